@@ -1,0 +1,152 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"mcptray/internal/atomicfile"
+	"mcptray/internal/health"
+	"mcptray/internal/text"
+	"mcptray/internal/watch"
+)
+
+// format is the version of the server file that this program writes, and the newest it reads.
+const format = 1
+
+// MaxName keeps a server's name plus a tool's under Cursor's limit of 60 characters.
+const MaxName = 24
+
+// Server is what the user set up. It holds the names of secrets, never their values.
+type Server struct {
+	Format int    `json:"format"`
+	Name   string `json:"-"`
+
+	// Either Kind names a bundled server, or Command starts someone else's.
+	Kind    string   `json:"kind,omitempty"`
+	Command []string `json:"command,omitempty"`
+	Dir     string   `json:"dir,omitempty"` // where Command runs; empty for the server's data folder
+
+	Settings map[string][]string `json:"settings,omitempty"`
+	Secrets  map[string]Secret   `json:"secrets,omitempty"` // by environment variable
+	Clients  []string            `json:"clients,omitempty"` // the AI apps it was connected to
+	Restarts int                 `json:"restarts"`          // raising it restarts every copy
+}
+
+// Secret describes a token that is in the keychain.
+type Secret struct {
+	Saved    time.Time `json:"saved"`
+	Checked  time.Time `json:"checked,omitzero"`   // when the service last accepted it
+	Rejected bool      `json:"rejected,omitempty"` // a later check failed
+	Account  string    `json:"account,omitempty"`
+	Lacks    string    `json:"lacks,omitempty"` // a permission that the server needs
+}
+
+// StartsLike reports whether a process started for s is still right for other.
+func (s Server) StartsLike(other Server) bool {
+	return s.Restarts == other.Restarts && s.Kind == other.Kind && s.Dir == other.Dir &&
+		slices.Equal(s.Command, other.Command) && maps.EqualFunc(s.Settings, other.Settings, slices.Equal)
+}
+
+// ValidName reports whether every AI app and every file system accepts name.
+func ValidName(name string) bool {
+	return len(name) <= MaxName && filepath.IsLocal(name) && name[0] != '-' &&
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+func (s Store) serverFile(name string) string { return s.path("servers", name+".json") }
+
+// ServerTarget is the file that describes the named server.
+func (s Store) ServerTarget(name string) watch.Target {
+	return watch.Target{Dir: s.path("servers"), Pattern: name + ".json"}
+}
+
+// Names lists the servers in alphabetical order.
+func (s Store) Names() ([]string, error) {
+	files, err := namesIn(s.path("servers"), "", ".json")
+	var names []string
+	for _, file := range files {
+		if name := strings.TrimSuffix(file, ".json"); ValidName(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names, err
+}
+
+// Server reads one server. Its errors are health.Problems.
+func (s Store) Server(name string) (Server, error) {
+	server, err := Server{}, fs.ErrNotExist
+	if ValidName(name) {
+		server, err = readJSON[Server](s.serverFile(name))
+	}
+	if err == nil && server.Kind == "" && len(server.Command) == 0 {
+		err = errors.New("it has neither a kind nor a command")
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Server{Name: name}, &health.Problem{
+			Code:    health.ServerMissing,
+			Message: text.T("MCP Tray has no server named %q.", name),
+			Next:    text.T("Check the name, or add the server in MCP Tray."),
+		}
+	case server.Format > format:
+		return Server{Name: name}, &health.Problem{
+			Code:    health.StateUnreadable,
+			Message: text.T("%s was set up by a newer version of MCP Tray.", name),
+			Next:    text.T("Update MCP Tray to use it."),
+		}
+	case err != nil:
+		return Server{Name: name}, &health.Problem{
+			Code:    health.StateUnreadable,
+			Message: text.T("MCP Tray cannot read its settings for %s.", name),
+			Next:    text.T("Remove the server and add it again."),
+			Details: fmt.Sprintf("%s: %v", s.serverFile(name), err),
+		}
+	}
+	server.Name = name
+	return server, nil
+}
+
+// Save writes a server, whose name must be valid. Hold the Lock from reading it until then.
+func (s Store) Save(server Server) error {
+	server.Format = format
+	if err := os.MkdirAll(s.path("logs", server.Name), ownerOnly); err != nil {
+		return err
+	}
+	return writeJSON(s.serverFile(server.Name), server, atomicfile.Options{})
+}
+
+// Delete removes a server with its logs and data. Its own file goes last, so that a Delete that
+// fails can be tried again.
+func (s Store) Delete(name string) error {
+	if !ValidName(name) {
+		return fs.ErrInvalid
+	}
+	s.forgetRuns(name)
+	if err := errors.Join(os.RemoveAll(s.path("logs", name)), os.RemoveAll(s.path("data", name))); err != nil {
+		return err
+	}
+	return os.Remove(s.serverFile(name))
+}
+
+// Lock keeps other goroutines and processes from changing servers until unlock is called.
+func (s Store) Lock(ctx context.Context) (unlock func(), err error) {
+	if err := os.MkdirAll(s.Dir, ownerOnly); err != nil {
+		return nil, err
+	}
+	lock := flock.New(s.path("lock"))
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

@@ -1,0 +1,85 @@
+// Package text is the message catalogue. Every sentence that a user reads passes through it,
+// keyed by its English wording, so a translation is data and needs no change to the code.
+package text
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// Catalogue maps English messages to their translations. A translation may reorder its
+// arguments with fmt's explicit indexes, as in "%[2]s".
+type Catalogue map[string]string
+
+var current atomic.Pointer[Catalogue]
+
+// Use makes c the language of all later messages. What c lacks stays English.
+func Use(c Catalogue) { current.Store(&c) }
+
+// A Phrase is a message held in a table. It is translated when it is shown.
+type Phrase string
+
+func (p Phrase) String() string {
+	if c := current.Load(); c != nil {
+		if translated, ok := (*c)[string(p)]; ok {
+			return translated
+		}
+	}
+	return string(p)
+}
+
+// T translates format, which must be a constant, and fills it in as fmt.Sprintf does.
+func T(format string, args ...any) string {
+	if translated := Phrase(format).String(); translated != format {
+		return fmt.Sprintf(translated, args...)
+	}
+	return fmt.Sprintf(format, args...) // in this form, go vet checks the callers
+}
+
+// Count returns one when n is 1, and otherwise many with n in the place of its %d.
+func Count(n int, one, many Phrase) string {
+	if n == 1 {
+		return one.String()
+	}
+	return fmt.Sprintf(many.String(), n)
+}
+
+// List joins items as a sentence does: "A, B and C".
+func List(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return T("%s and %s", strings.Join(items[:last], T(", ")), items[last])
+}
+
+// Ago says roughly how long ago t was.
+func Ago(t time.Time) string {
+	const day = 24 * time.Hour
+	switch d := time.Since(t); {
+	case d < time.Minute:
+		return T("just now")
+	case d < time.Hour:
+		return Count(int(d/time.Minute), "a minute ago", "%d minutes ago")
+	case d < day:
+		return Count(int(d/time.Hour), "an hour ago", "%d hours ago")
+	default:
+		return Count(int(d/day), "a day ago", "%d days ago")
+	}
+}
+
+// Duration writes d with the precision that a person would read.
+func Duration(d time.Duration) string {
+	switch {
+	case d < time.Millisecond:
+		return T("<1 ms")
+	case d < time.Second:
+		return T("%d ms", d.Milliseconds())
+	case d < time.Minute:
+		return T("%.1f s", d.Seconds())
+	default:
+		return T("%d min %d s", int(d.Minutes()), int(d.Seconds())%60)
+	}
+}
