@@ -1,0 +1,75 @@
+package clientconfig
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/shirou/gopsutil/v4/process"
+	"howett.net/plist"
+)
+
+// An identity tells an app's processes by where they are installed, never by their name: other
+// programs are called "claude" too.
+type identity struct {
+	bundleID string   // on macOS
+	programs []string // lower-case patterns for the end of the program's path
+}
+
+// ErasesEdits reports whether the app is running and would overwrite a change to its file.
+func (s System) ErasesEdits(ctx context.Context, c Client) (bool, error) {
+	if c.erasesEdits == nil {
+		return false, nil
+	}
+	pids, err := process.PidsWithContext(ctx)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(pids, func(pid int32) bool {
+		p := &process.Process{Pid: pid}
+		program, err := p.ExeWithContext(ctx)
+		return err == nil && c.erasesEdits.matches(program) && s.sharesHome(ctx, p)
+	}), nil
+}
+
+func (id identity) matches(program string) bool {
+	program = strings.TrimSuffix(program, " (deleted)") // Linux, after an update
+	if contents, _, ok := strings.Cut(program, ".app/Contents/MacOS/"); ok {
+		return bundleID(contents+".app") == id.bundleID
+	}
+	parts := strings.Split(strings.ToLower(strings.ReplaceAll(program, `\`, "/")), "/")
+	return slices.ContainsFunc(id.programs, func(pattern string) bool {
+		from := max(0, len(parts)-strings.Count(pattern, "/")-1)
+		matched, _ := path.Match(pattern, strings.Join(parts[from:], "/"))
+		return matched
+	})
+}
+
+func bundleID(app string) string {
+	var info struct {
+		ID string `plist:"CFBundleIdentifier"`
+	}
+	if data, err := os.ReadFile(filepath.Join(app, "Contents", "Info.plist")); err == nil {
+		_, _ = plist.Unmarshal(data, &info) // a bundle that cannot be read has no id
+	}
+	return info.ID
+}
+
+// sharesHome is false for a process that is known to belong to another user or home folder,
+// and so to write another file.
+func (s System) sharesHome(ctx context.Context, p *process.Process) bool {
+	if uids, err := p.UidsWithContext(ctx); err == nil && len(uids) > 0 && int(uids[0]) != os.Getuid() {
+		return false
+	}
+	if s.OS != "linux" {
+		return true
+	}
+	env, _ := p.EnvironWithContext(ctx)
+	return !slices.ContainsFunc(env, func(variable string) bool {
+		home, ok := strings.CutPrefix(variable, "HOME=")
+		return ok && filepath.Clean(home) != filepath.Clean(s.Home)
+	})
+}

@@ -1,0 +1,62 @@
+package clientconfig
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// A style is the way that a file is laid out. New text is built with "\n" for a line break and
+// "\t" for a level of indentation, and place turns those into the file's own.
+type style struct {
+	newline, indent string // both empty in a file that is one line
+}
+
+func styleOf(d document) style {
+	s := style{newline: "\n", indent: "  "}
+	if bytes.Contains(d.text, []byte("\r\n")) {
+		s.newline = "\r\n"
+	}
+	all := members(&d.root)
+	if len(all) == 0 {
+		return s
+	}
+	if !bytes.Contains(d.text[d.root.StartOffset:d.root.EndOffset], []byte("\n")) {
+		return style{}
+	}
+	if indent := d.indentAt(all[0].Name.StartOffset); indent != "" {
+		s.indent = indent
+	}
+	return s
+}
+
+// place fits built text into a line that starts with margin.
+func (s style) place(built, margin string) string {
+	if s.newline == "" {
+		margin = ""
+	}
+	return strings.NewReplacer("\n", s.newline+margin, "\t", s.indent).Replace(built)
+}
+
+func object(pairs ...string) string {
+	return "{\n\t" + strings.ReplaceAll(strings.Join(pairs, ",\n"), "\n", "\n\t") + "\n}"
+}
+
+func pair(name, value string) string { return quote(name) + ": " + value }
+
+func list(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = quote(item)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+func entryText(name string, e Entry) string {
+	return pair(name, object(pair("command", quote(e.Command)), pair("args", list(e.Args))))
+}
+
+func quote(s string) string {
+	quoted, _ := json.Marshal(s) // a string always encodes
+	return string(quoted)
+}
