@@ -1,0 +1,83 @@
+package figma
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+)
+
+// A refusal is a reply that is not a success. Figma's statuses are ambiguous (403 has four
+// meanings), so its text counts first.
+type refusal struct {
+	kit.Reply
+	text string // in lower case; empty if the reply is not in one of Figma's two envelopes
+}
+
+func refusalOf(reply kit.Reply) refusal {
+	var envelope struct {
+		Err     string `json:"err"`
+		Message string `json:"message"`
+	}
+	_ = json.Unmarshal(reply.Body, &envelope) // a proxy's page leaves both empty
+	return refusal{reply, strings.ToLower(cmp.Or(envelope.Err, envelope.Message))}
+}
+
+func (r refusal) says(words string) bool { return strings.Contains(r.text, words) }
+
+func (r refusal) lacksScope() bool { return strings.HasPrefix(r.text, "invalid scope") }
+
+func (r refusal) rejectsToken() bool {
+	return !r.lacksScope() && (r.says("token") && (r.says("invalid") || r.says("expired")) ||
+		r.Status == http.StatusUnauthorized && r.text != "")
+}
+
+func (r refusal) explain() error {
+	switch {
+	case r.lacksScope():
+		return kit.Fail(toolerror.PermissionDenied, "The Figma token may not read designs. Ask the user to make a new one with %s ticked, and to replace it in MCP Tray.", contentScope)
+	case r.rejectsToken():
+		return kit.Fail(toolerror.AuthExpired, "Figma no longer accepts the token. It may have expired: tokens last 90 days at most. Ask the user to replace it in MCP Tray.")
+	case r.Status == http.StatusTooManyRequests:
+		return r.rateLimited()
+	case r.Status >= http.StatusInternalServerError:
+		return kit.Fail(toolerror.UpstreamDown, "Figma is having trouble. Try again in a few minutes.")
+	case r.text == "":
+		return notFromFigma()
+	case r.says("not exportable"):
+		return kit.Fail(toolerror.PermissionDenied, "The file's owner does not let viewers copy or export it. Ask the owner to allow that, or to give edit access.")
+	case r.says("too large"):
+		return kit.Fail(toolerror.TooLarge, "That is too much for Figma to send at once. Ask the user for a link to one frame.")
+	case r.says("file type not supported"):
+		return unsupportedFile()
+	case r.Status == http.StatusForbidden || r.Status == http.StatusNotFound:
+		return kit.Fail(toolerror.NotFound, "The file does not exist, or the token's account cannot open it. Ask the user to check the link, and that the file is shared with that account.")
+	}
+	return kit.Fail(toolerror.InvalidArgument, "Figma refused the request: %.200q. Ask the user to copy the link again.", r.text)
+}
+
+func (r refusal) rateLimited() error {
+	when := "later"
+	if seconds, err := strconv.ParseInt(r.Header.Get("Retry-After"), 10, 32); err == nil {
+		when = "in " + strconv.FormatInt(seconds, 10) + " seconds"
+		if wait := time.Duration(seconds) * time.Second; wait > 2*time.Minute {
+			when = "on " + time.Now().Add(wait+time.Minute).Format("2 January at 15:04 MST")
+		}
+	}
+	switch {
+	case r.Header.Get("X-Figma-Plan-Tier") == "starter":
+		return kit.Fail(toolerror.RateLimited, "This file is in a free Figma team, which allows about 6 reads a month. Try again %s, or ask the user to copy it to a paid team.", when)
+	case r.Header.Get("X-Figma-Rate-Limit-Type") == "low":
+		return kit.Fail(toolerror.RateLimited, "A View or Collab seat in Figma allows about 6 reads a month. Try again %s, or use a Dev or Full seat.", when)
+	}
+	return kit.Fail(toolerror.RateLimited, "Figma is limiting how often files are read. Try again %s.", when)
+}
+
+func notFromFigma() error {
+	return kit.Fail(toolerror.UpstreamDown, "The answer was not one that Figma gives. A company proxy or a Wi-Fi sign-in page may be in the way. Ask the user to check their network.")
+}

@@ -1,0 +1,47 @@
+package figma
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"mcptray/internal/health"
+	"mcptray/internal/text"
+	"mcptray/servers/kit"
+)
+
+const contentScope = "file_content:read"
+
+// readingScopes each allow reading designs. The last two are deprecated.
+var readingScopes = []string{contentScope, "files:read", "file_read"}
+
+// checkToken asks who the token's owner is, which is not a rationed read.
+func checkToken(ctx context.Context, cfg kit.Config) (kit.Verdict, error) {
+	reply, err := newAPI(cfg).get(ctx, "/v1/me")
+	if err != nil {
+		return kit.Verdict{}, nil //nolint:nilerr // Offline is no reason to refuse a token.
+	}
+	var me struct {
+		Handle string `json:"handle"`
+	}
+	switch refusal := refusalOf(reply); {
+	case reply.Status == http.StatusOK:
+		accepted := json.Unmarshal(reply.Body, &me) == nil && me.Handle != ""
+		return kit.Verdict{Accepted: accepted, Account: me.Handle}, nil
+	case refusal.lacksScope(): // a valid token; the text lists the scopes that it does have
+		held, _, _ := strings.Cut(refusal.text, "this endpoint")
+		if slices.ContainsFunc(readingScopes, func(scope string) bool { return strings.Contains(held, scope) }) {
+			return kit.Verdict{Accepted: true}, nil
+		}
+		return kit.Verdict{Accepted: true, Lacks: contentScope}, nil
+	case refusal.rejectsToken():
+		return kit.Verdict{}, &health.Problem{
+			Code:    health.TokenRejected,
+			Message: text.T("Figma does not accept this token."),
+			Next:    text.T("It may have expired, or part of it is missing. Copy it again, or make a new one."),
+		}
+	}
+	return kit.Verdict{}, nil
+}

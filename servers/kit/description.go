@@ -1,0 +1,57 @@
+// Package kit is what every bundled server shares: how it describes itself, and how its tools
+// are declared, fail and are logged.
+package kit
+
+import (
+	"context"
+
+	"mcptray/internal/text"
+)
+
+// A Description is all that the rest of MCP Tray knows about a bundled server. The window draws
+// its forms from it.
+type Description struct {
+	Kind    string // its name on the command line, and of its icon
+	Title   string
+	Summary text.Phrase
+	Notice  text.Phrase // what to know before spending any effort on it
+	Try     text.Phrase // a first thing to ask
+
+	Settings []Setting
+	Token    *Token // nil if it needs none
+
+	// Register adds the tools. It must succeed with an empty Config, and do no slow work.
+	Register func(*Server, Config)
+}
+
+// Config is what a server is started with.
+type Config struct {
+	Settings Settings
+	Token    string
+}
+
+// Token describes the secret that a server needs, and how a person gets one.
+type Token struct {
+	Variable string      // the environment variable that carries it
+	Name     text.Phrase // the service's own word for it
+	Page     string
+	Steps    text.Phrase // what to do on that page
+	Boxes    []Box
+
+	// Check asks the service about a token, without spending any of the user's allowance.
+	// It fails only if the service rejects the token.
+	Check func(ctx context.Context, cfg Config) (Verdict, error)
+}
+
+// A Box is a permission to tick while making a token.
+type Box struct {
+	Label string // as the service spells it
+	Why   text.Phrase
+}
+
+// A Verdict is what the service said about a token that it did not reject.
+type Verdict struct {
+	Accepted bool   // false if the service could not be asked
+	Account  string // whose it is, if the token may ask that
+	Lacks    string // the label of a Box that the server cannot work without
+}

@@ -1,0 +1,30 @@
+package kit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"mcptray/internal/toolerror"
+)
+
+// Fail returns the error that a tool gives when the model or the user can act on it. The message
+// must say what happened and what to do: some apps show nothing else.
+func Fail(code toolerror.Code, format string, args ...any) *toolerror.Error {
+	return &toolerror.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// classify gives any other error a code, and keeps its text from the model.
+func classify(err error) *toolerror.Error {
+	if known, ok := errors.AsType[*toolerror.Error](err); ok {
+		return known
+	}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return Fail(toolerror.Timeout, "This took too long and was stopped. Try again, or ask for less at once.")
+	case errors.Is(err, context.Canceled):
+		return Fail(toolerror.Cancelled, "The call was cancelled.")
+	default:
+		return Fail(toolerror.Internal, "The server met an unexpected fault. Its Logs tab in MCP Tray has the details.")
+	}
+}

@@ -1,0 +1,135 @@
+package kit
+
+import (
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcptray/internal/health"
+	"mcptray/internal/text"
+)
+
+// Settings are a server's settings by key. Most keys have one value; a list has several.
+type Settings map[string][]string
+
+// Get returns the value of a setting, or "".
+func (s Settings) Get(key string) string {
+	if values := s[key]; len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+// A Type decides how a setting is checked, and which control the window gives it.
+type Type int
+
+// The types of setting.
+const (
+	Folders Type = iota + 1 // a list of folders that exist
+	Address                 // a web address that a token may be sent to
+)
+
+// Setting describes one setting.
+type Setting struct {
+	Key      string
+	Type     Type
+	Label    text.Phrase
+	Help     text.Phrase
+	Default  string      // shown in an empty control
+	Missing  text.Phrase // if set, the server needs a value, and this asks for one
+	Advanced bool
+}
+
+// Clean checks settings as a person gave them, and returns them as they are stored. A key whose
+// values are all empty is left out.
+func (d *Description) Clean(given Settings) (Settings, error) {
+	cleaned := Settings{}
+	for key, values := range given {
+		i := slices.IndexFunc(d.Settings, func(s Setting) bool { return strings.EqualFold(s.Key, key) })
+		if i < 0 {
+			var keys []string
+			for _, s := range d.Settings {
+				keys = append(keys, s.Key)
+			}
+			return nil, health.Invalid(text.T("%s has no setting named %q.", d.Title, key), text.T("It has: %s.", strings.Join(keys, ", ")))
+		}
+		setting := d.Settings[i]
+		for _, value := range values {
+			value, err := setting.clean(value)
+			if err != nil {
+				return nil, err
+			}
+			if value != "" && !slices.Contains(cleaned[setting.Key], value) {
+				cleaned[setting.Key] = append(cleaned[setting.Key], value)
+			}
+		}
+		if setting.Type != Folders && len(cleaned[setting.Key]) > 1 {
+			return nil, health.Invalid(text.T("The setting %q takes one value.", setting.Key), text.T("Give it only once."))
+		}
+	}
+	return cleaned, nil
+}
+
+func (s Setting) clean(value string) (string, error) {
+	if strings.TrimSpace(value) == "" {
+		return "", nil
+	}
+	if s.Type == Folders {
+		return cleanFolder(value)
+	}
+	return cleanAddress(strings.TrimSpace(value))
+}
+
+func cleanFolder(value string) (string, error) {
+	// Explorer's "Copy as path" adds quotes, but a real name may have them too.
+	if !isFolder(ExpandHome(value)) {
+		value = strings.Trim(value, "\"' \t\r\n")
+	}
+	return filepath.Abs(ExpandHome(value))
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// MissingFolder reports the first folder in cleaned settings that is not there, or gives nil. A
+// server still starts then, since the folder may be on a disk that is unplugged for now.
+func (d *Description) MissingFolder(settings Settings) *health.Problem {
+	for _, s := range d.Settings {
+		for _, path := range settings[s.Key] {
+			if s.Type == Folders && !isFolder(path) {
+				return &health.Problem{
+					Code: health.FolderWrong, Setting: s.Key,
+					Message: text.T("There is no folder at %s.", path),
+					Next:    text.T("Choose a folder that exists, or plug in its disk."),
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// ExpandHome puts the user's home folder in the place of a leading "~".
+func ExpandHome(path string) string {
+	rest, ok := strings.CutPrefix(path, "~")
+	if home, err := os.UserHomeDir(); ok && err == nil && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return home + rest
+	}
+	return path
+}
+
+func cleanAddress(value string) (string, error) {
+	u, err := url.Parse(value)
+	if err != nil || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Scheme != "https" && u.Scheme != "http" {
+		return "", health.Invalid(text.T("That is not a plain web address."), text.T("Give one like https://api.example.com, with no password or question mark in it."))
+	}
+	if host := u.Hostname(); u.Scheme == "http" && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+		return "", health.Invalid(text.T("Your token would travel to %s unencrypted.", host), text.T("Use an address that starts with https://."))
+	}
+	u.Fragment = ""
+	return strings.TrimRight(u.String(), "/"), nil
+}

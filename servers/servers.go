@@ -1,0 +1,24 @@
+// Package servers lists the servers that are built into MCP Tray.
+package servers
+
+import (
+	"slices"
+
+	"mcptray/servers/figma"
+	"mcptray/servers/files"
+	"mcptray/servers/kit"
+)
+
+// Bundled is the gallery, in the order that it is shown.
+var Bundled = []*kit.Description{
+	&figma.Description,
+	&files.Description,
+}
+
+// ByKind returns the bundled server of the given kind, or nil.
+func ByKind(kind string) *kit.Description {
+	if i := slices.IndexFunc(Bundled, func(d *kit.Description) bool { return d.Kind == kind }); i >= 0 {
+		return Bundled[i]
+	}
+	return nil
+}
