@@ -1,0 +1,53 @@
+package launcher
+
+import (
+	"strings"
+	"time"
+
+	"mcptray/internal/store"
+	"mcptray/internal/toolerror"
+)
+
+const (
+	progressEvery = 200 * time.Millisecond
+	maxToolName   = 128 // MCP's limit
+)
+
+// A callRecorder keeps the record of tool calls that the window shows.
+type callRecorder struct {
+	template store.Call
+	record   func(store.Call)
+}
+
+// A call is one being recorded. Ending a nil call, as any other request has, does nothing.
+type call struct {
+	store.Call
+	token  key
+	record func(store.Call)
+}
+
+func (r *callRecorder) begin(m message) *call {
+	r.template.Seq++
+	c := &call{Call: r.template, token: keyOf(m.params.Get("_meta.progressToken")), record: r.record}
+	name := m.params.Get("name").Str
+	c.Tool = strings.Clone(name[:min(len(name), maxToolName)]) // not to hold on to the arguments
+	c.Started, c.Outcome = time.Now(), store.Running
+	c.record(c.Call)
+	return c
+}
+
+func (c *call) progress(done, total float64) {
+	first := c.Progress == 0
+	c.Progress, c.Total = done, total
+	if elapsed := time.Since(c.Started); first || elapsed-c.Duration >= progressEvery {
+		c.Duration = elapsed
+		c.record(c.Call)
+	}
+}
+
+func (c *call) end(outcome store.Outcome, code toolerror.Code) {
+	if c != nil {
+		c.Duration, c.Outcome, c.Code = time.Since(c.Started), outcome, code
+		c.record(c.Call)
+	}
+}

@@ -1,0 +1,145 @@
+package launcher
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+)
+
+// The methods that the relay has a part in. All others only pass through.
+const (
+	methodCall        = "tools/call"
+	methodDiscover    = "server/discover"
+	methodInitialize  = "initialize"
+	methodListTools   = "tools/list"
+	methodListen      = "subscriptions/listen"
+	methodPing        = "ping"
+	methodSetLevel    = "logging/setLevel"
+	methodSubscribe   = "resources/subscribe"
+	methodUnsubscribe = "resources/unsubscribe"
+
+	noticeAcknowledged = "notifications/subscriptions/acknowledged"
+	noticeCancelled    = "notifications/cancelled"
+	noticeInitialized  = "notifications/initialized"
+	noticeProgress     = "notifications/progress"
+	noticeUpdated      = "notifications/resources/updated"
+)
+
+// JSON-RPC's error codes, and MCP's for a protocol version that a server lacks.
+const (
+	codeParse          = -32700
+	codeInvalidRequest = -32600
+	codeNoSuchMethod   = -32601
+	codeInvalidParams  = -32602
+	codeInternal       = -32603
+	codeWrongVersion   = -32022
+)
+
+// Keys in _meta, as gjson paths.
+const (
+	metaPrefix       = `io\.modelcontextprotocol/`
+	metaVersion      = metaPrefix + "protocolVersion"
+	metaSubscription = metaPrefix + "subscriptionId"
+)
+
+// A message is one JSON-RPC line. Only its envelope is decoded, and it is passed on byte for
+// byte unless a rule changes it.
+type message struct {
+	raw                         string
+	method                      string
+	id, params, result, failure gjson.Result
+}
+
+// envelope picks out a message's members, and reports whether they make a JSON-RPC message.
+func envelope(raw string) (message, bool) {
+	m := message{raw: raw}
+	var version, method gjson.Result
+	gjson.Parse(raw).ForEach(func(name, value gjson.Result) bool {
+		switch name.Str {
+		case "jsonrpc":
+			version = value
+		case "method":
+			method = value
+		case "id":
+			m.id = value
+		case "params":
+			m.params = value
+		case "result":
+			m.result = value
+		case "error":
+			m.failure = value
+		}
+		return true
+	})
+	m.method = method.Str
+	switch {
+	case version.Str != "2.0":
+		return m, false
+	case method.Exists():
+		return m, m.method != "" && (!m.id.Exists() || keyOf(m.id) != "")
+	case m.failed():
+		code := m.failure.Get("code")
+		return m, code.Type == gjson.Number && keyOf(code) != "" && m.failure.Get("message").Type == gjson.String
+	default:
+		return m, m.result.Exists() && keyOf(m.id) != ""
+	}
+}
+
+func (m message) isRequest() bool  { return m.method != "" && m.id.Exists() }
+func (m message) isResponse() bool { return m.method == "" }
+func (m message) failed() bool     { return m.failure.Type != gjson.Null }
+
+// modern reports whether a request belongs to the era without a handshake.
+func (m message) modern() bool { return m.params.Get("_meta." + metaVersion).Exists() }
+
+// A key is an id in a form that is equal however the id was spelled.
+type key string
+
+// keyOf returns "" for what is not an id: MCP allows only strings and integers.
+func keyOf(id gjson.Result) key {
+	switch {
+	case id.Type == gjson.String:
+		return key(`"` + id.Str)
+	case id.Type != gjson.Number || id.Num != math.Trunc(id.Num):
+		return ""
+	case strings.ContainsAny(id.Raw, ".eE"):
+		return key(strconv.FormatFloat(id.Num, 'f', -1, 64))
+	default:
+		return key(id.Raw) // exact, even above 2^53
+	}
+}
+
+// set returns the JSON text with the value at path replaced or added. All three are valid by
+// construction.
+func set(text, path, value string) string {
+	changed, err := sjson.SetRaw(text, path, value)
+	if err != nil {
+		return text
+	}
+	return changed
+}
+
+func encode[T any](v T) string {
+	text, _ := json.Marshal(v) // the relay's own values always encode
+	return string(text)
+}
+
+func notification(method, params string) string {
+	return `{"jsonrpc":"2.0","method":` + encode(method) + `,"params":` + params + `}`
+}
+
+func request(id, method, params string) string {
+	return `{"jsonrpc":"2.0","id":` + id + `,"method":` + encode(method) + `,"params":` + params + `}`
+}
+
+func response(id, result string) string {
+	return `{"jsonrpc":"2.0","id":` + id + `,"result":` + result + `}`
+}
+
+func errorResponse(id string, code int, text string) string {
+	return `{"jsonrpc":"2.0","id":` + id + `,"error":{"code":` + strconv.Itoa(code) + `,"message":` + encode(text) + `}}`
+}

@@ -1,0 +1,66 @@
+package launcher
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+)
+
+// Command is how to start a server.
+type Command struct {
+	Path string
+	Args []string
+	Env  []string // added to the launcher's own
+	Dir  string
+	// Secrets are the values to keep out of the logs.
+	Secrets []string
+	// Bundled says that the server starts no programs and ends with its input, so it needs no
+	// guard against the launcher being killed.
+	Bundled bool
+}
+
+// A process is a running server, together with whatever it starts.
+type process struct {
+	pid            int
+	stdin          io.WriteCloser
+	stdout, stderr io.ReadCloser
+	// wait blocks until the server itself has ended, and says how.
+	wait func() string
+	// terminate asks all of them to end. kill ends them, and is the last call.
+	terminate, kill func()
+}
+
+func spawn(c Command) (*process, error) {
+	// Pipes of our own, so that waiting for the server does not wait for a grandchild that holds one.
+	stdinR, stdin, err1 := os.Pipe()
+	stdout, stdoutW, err2 := os.Pipe()
+	stderr, stderrW, err3 := os.Pipe()
+	defer closeAll(stdinR, stdoutW, stderrW)
+
+	cmd := exec.Command(c.Path, c.Args...) //nolint:gosec,noctx // The user's own server; child ends it.
+	cmd.Dir = c.Dir
+	cmd.Env = append(cmd.Environ(), c.Env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdinR, stdoutW, stderrW
+	p := &process{stdin: stdin, stdout: stdout, stderr: stderr}
+	err := errors.Join(err1, err2, err3)
+	if err == nil {
+		p.terminate, p.kill, err = startGroup(cmd, c.Bundled)
+	}
+	if err != nil {
+		closeAll(stdin, stdout, stderr)
+		return nil, err
+	}
+	p.pid = cmd.Process.Pid
+	p.wait = func() string {
+		_ = cmd.Wait() // the state says the same
+		return cmd.ProcessState.String()
+	}
+	return p, nil
+}
+
+func closeAll(closers ...io.Closer) {
+	for _, c := range closers {
+		_ = c.Close()
+	}
+}

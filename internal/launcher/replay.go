@@ -1,0 +1,191 @@
+package launcher
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+)
+
+// ownIDs is where the ids of the relay's own requests start: beyond any client's count, and
+// still a 32-bit number, which is all that some servers accept.
+const ownIDs = 2_000_000_000
+
+// lists are the capabilities whose contents a restart can change.
+var lists = []string{"tools", "prompts", "resources"}
+
+// withListChanged makes a greeting promise change notices, without which some clients ignore them.
+func withListChanged(result string) string {
+	for _, list := range lists {
+		if gjson.Get(result, "capabilities."+list).IsObject() {
+			result = set(result, "capabilities."+list+".listChanged", "true")
+		}
+	}
+	return result
+}
+
+// prepare tells a server what the client has set up so far, as the era requires. The first
+// handshake and its replays are the same steps.
+func (s *session) prepare() {
+	l := s.link
+	if l == nil || l.closing {
+		return
+	}
+	l.era = s.era
+	switch {
+	case s.era == legacy:
+		s.await(methodInitialize, s.hello, s.greeted)
+	case s.era == modern && !l.heard:
+		// With no handshake, a call would go to a server that may be dying as it starts.
+		l.probed = true
+		s.await(methodListTools, s.listParams(""), func(m message) { s.checkTools(m, 0) })
+	default:
+		s.resume()
+	}
+}
+
+// own sends a request whose answer the client never sees.
+func (s *session) own(method, params string, then func(message)) {
+	var id string
+	for id == "" || s.open[key(id)] != nil {
+		s.serial++
+		id = strconv.Itoa(ownIDs + s.serial%100_000_000)
+	}
+	s.link.own[key(id)] = then
+	s.link.send(request(id, method, params))
+}
+
+// await is own, with the client's requests held back until the answer has come.
+func (s *session) await(method, params string, then func(message)) {
+	l := s.link
+	l.awaited++
+	s.own(method, params, func(m message) {
+		then(m)
+		l.awaited--
+		s.resume()
+	})
+}
+
+func (s *session) greeted(m message) {
+	if m.failed() || !m.result.IsObject() {
+		s.handshakeRefused(m)
+		return
+	}
+	s.link.greeted = true
+	s.offer.greeted(m.result)
+	version := m.result.Get("protocolVersion").Str
+	if s.greeting == "" {
+		s.greeting = withListChanged(m.result.Raw)
+	} else if agreed := gjson.Get(s.greeting, "protocolVersion").Str; version != agreed {
+		s.note(store.Warning, text.T("The server now speaks protocol %s, not %s. If it misbehaves, reopen the AI app.", version, agreed))
+	}
+	s.sendInitialized()
+	ignore := func(message) {}
+	if s.level != "" {
+		s.await(methodSetLevel, s.level, ignore)
+	}
+	for _, uri := range s.subscribed {
+		s.await(methodSubscribe, set("{}", "uri", encode(uri)), ignore)
+	}
+	if s.offer.given() && s.link.initialized {
+		s.own(methodListTools, s.listParams(""), func(m message) { s.checkTools(m, 0) })
+	}
+}
+
+func (s *session) handshakeRefused(m message) {
+	code := m.failure.Get("code").Int()
+	switch {
+	case s.link.probed:
+		s.host.replace(false)
+	case s.greeting == "" && (code == codeInvalidParams || code == codeWrongVersion):
+		// That is between the two of them, and the client may try another version.
+		s.era, s.link.era = undecided, undecided
+		for _, p := range slices.Clone(s.queue) {
+			if p.method == methodInitialize {
+				s.answer(p, set(m.raw, "id", p.id.Raw))
+			}
+		}
+	default:
+		s.note(store.Error, text.T("The server refused to begin: %s", m.failure.Get("message").Str))
+		s.host.replace(true)
+	}
+}
+
+// sendInitialized passes the client's notice on, once to each server, when both are ready for it.
+func (s *session) sendInitialized() {
+	if l := s.link; s.initialized && l != nil && l.greeted && !l.initialized {
+		l.initialized = l.send(notification(noticeInitialized, "{}"))
+	}
+}
+
+// remember keeps the legacy requests that set something up in the server.
+func (s *session) remember(m message) {
+	switch uri := m.params.Get("uri").Str; m.method {
+	case methodSetLevel:
+		s.level = set("{}", "level", encode(m.params.Get("level").Str))
+	case methodSubscribe, methodUnsubscribe:
+		s.subscribed = slices.DeleteFunc(s.subscribed, func(other string) bool { return other == uri })
+		if m.method == methodSubscribe {
+			s.subscribed = append(s.subscribed, uri)
+		}
+	}
+}
+
+func (s *session) listParams(cursor string) string {
+	params := "{}"
+	if s.era == modern {
+		params = set(params, "_meta", s.meta)
+	}
+	if cursor != "" {
+		params = set(params, "cursor", encode(cursor))
+	}
+	return params
+}
+
+// checkTools reads a new server's tools page by page, to see whether a restart changed them.
+func (s *session) checkTools(m message, page int) {
+	const maxPages = 100
+	if m.failed() {
+		return
+	}
+	s.offer.checked(page > 0, m.result)
+	if cursor := m.result.Get("nextCursor").Str; cursor != "" && page < maxPages {
+		s.own(methodListTools, s.listParams(cursor), func(m message) { s.checkTools(m, page+1) })
+	}
+}
+
+// resume releases what waited for the server, if it is ready, and has the client look again at
+// whatever may have changed while there was none.
+func (s *session) resume() {
+	if !s.ready() {
+		return
+	}
+	s.outage = nil
+	for _, l := range s.listens {
+		s.sendListen(l)
+	}
+	s.flush()
+	if !s.missed {
+		return
+	}
+	s.missed = false
+	for _, l := range s.listens {
+		s.announceOn(l)
+	}
+	if s.era != legacy || !s.initialized {
+		return
+	}
+	for _, list := range lists {
+		if gjson.Get(s.greeting, "capabilities."+list).IsObject() {
+			s.toClient(notification(listChanged(list), "{}"))
+		}
+	}
+	for _, uri := range s.subscribed {
+		s.toClient(notification(noticeUpdated, set("{}", "uri", encode(uri))))
+	}
+}
+
+func listChanged(list string) string { return "notifications/" + list + "/list_changed" }
