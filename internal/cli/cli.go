@@ -1,0 +1,166 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"mcptray/internal/health"
+	"mcptray/internal/manager"
+	"mcptray/internal/redact"
+	"mcptray/internal/text"
+)
+
+// A Window shows the window until the user quits. It gives a health.NoWindow problem if it cannot.
+type Window func(context.Context, *manager.Manager) error
+
+// cli is what the commands share.
+type cli struct {
+	version  string
+	manager  *manager.Manager // set before a command runs, except serve
+	parsed   bool             // the command and its arguments made sense
+	in       *os.File
+	out, err io.Writer
+}
+
+// Main runs the command line, and returns the exit status.
+func Main(version string, window Window) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	c := &cli{version: version, in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	cmd, err := c.root(window).ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		return 130
+	case !c.parsed:
+		reason, _, _ := strings.Cut(redact.NewMasker().Apply(err.Error()), "\n")
+		c.report(health.Invalid(text.T("That is not how to use %s: %s.", cmd.CommandPath(), reason), text.T("See: %s --help", cmd.CommandPath())))
+		return 2
+	}
+	c.report(err)
+	return 1
+}
+
+func (c *cli) root(window Window) *cobra.Command {
+	cobra.MousetrapHelpText = "" // a double click in Explorer opens the window
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:           "mcptray",
+		Short:         text.T("Connect AI apps to Figma, your files and other MCP servers"),
+		Long:          text.T("MCP Tray connects AI apps to Figma, your files and other MCP servers.\nWith no command, it opens its window."),
+		Version:       c.version,
+		SilenceErrors: true, // Main reports them
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
+			c.parsed = true
+			if cmd.Name() == "serve" {
+				return nil
+			}
+			if c.manager, err = manager.New(c.version); err != nil || cmd.Name() == "run" {
+				return err
+			}
+			if err := c.manager.Refresh(); err != nil { // the command itself may still work
+				c.report(err)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			err := window(cmd.Context(), c.manager)
+			if !health.Is(err, health.NoWindow) {
+				return err
+			}
+			c.say(health.From(err).Message + "\n")
+			return c.withoutWindow()
+		},
+	}
+	root.CompletionOptions.HiddenDefaultCmd = true
+	root.SetOut(c.out)
+	root.AddCommand(c.add(), c.set(), c.token(), c.connect(), c.disconnect(), c.restart(),
+		c.status(), c.logs(), c.call(), c.remove(), c.run(), c.serve())
+	return root
+}
+
+func (c *cli) withoutWindow() error {
+	if err := c.showStatus(); err != nil {
+		return err
+	}
+	c.say("\n" + text.T(`Commands to try:
+  mcptray add files --set folders=~/Documents
+  mcptray add figma && mcptray token set figma
+  mcptray connect figma
+  mcptray --help`))
+	return nil
+}
+
+func (c *cli) say(line string) { _, _ = fmt.Fprintln(c.out, line) }
+
+// report prints what happened, and then the next step.
+func (c *cli) report(err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Only the top level.
+		for _, one := range joined.Unwrap() {
+			c.report(one)
+		}
+		return
+	}
+	if !errors.Is(err, errReported) {
+		_, _ = fmt.Fprintln(c.err, strings.Join(describe(health.From(err)), "\n"))
+	}
+}
+
+// errReported is the failure of a command that has said all there is to say.
+var errReported = errors.New("already reported")
+
+func describe(p *health.Problem) []string {
+	lines := []string{p.Message}
+	for _, step := range []string{p.Next, commandFor(p)} {
+		if step != "" {
+			lines = append(lines, step)
+		}
+	}
+	for line := range strings.Lines(p.Details) {
+		lines = append(lines, "  "+strings.TrimSuffix(line, "\n"))
+	}
+	return lines
+}
+
+func commandFor(p *health.Problem) string {
+	switch p.Fix {
+	case health.FixToken:
+		return text.T("Run: mcptray token set %s", p.Server)
+	case health.FixRestart:
+		return text.T("Run: mcptray restart %s", p.Server)
+	case health.FixConnect:
+		return text.T("Run: mcptray connect %s --client %s", p.Server, p.Client)
+	case health.FixSettings:
+		return text.T("Run: mcptray set %s %s=VALUE", p.Server, p.Setting)
+	case health.FixShowFile:
+		if !strings.Contains(p.Details, p.File) {
+			return text.T("The file is %s", p.File)
+		}
+	}
+	return ""
+}
+
+// pairs reads KEY=VALUE arguments. A key may come more than once.
+func pairs(args []string) (map[string][]string, error) {
+	values := map[string][]string{}
+	for _, arg := range args {
+		key, value, ok := strings.Cut(arg, "=")
+		if !ok || key == "" {
+			return nil, health.Invalid(text.T("%q is not of the form KEY=VALUE.", redact.NewMasker().Apply(arg)),
+				text.T("Put an equals sign between the two, with no spaces around it."))
+		}
+		values[key] = append(values[key], value)
+	}
+	return values, nil
+}

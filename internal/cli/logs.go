@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+)
+
+func (c *cli) logs() *cobra.Command {
+	var follow bool
+	var limit int
+	cmd := &cobra.Command{
+		Use: "logs NAME", Short: text.T("Show what a server wrote to stderr, from all its copies"), Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			server, err := c.manager.Server(args[0])
+			if err != nil {
+				return err
+			}
+			if follow {
+				for lines := range c.manager.FollowLogs(cmd.Context(), server.Name, limit) {
+					if err := c.printLog(lines); err != nil {
+						return err
+					}
+				}
+				return nil
+			}
+			lines := c.manager.Logs(server.Name, limit)
+			if len(lines) == 0 && limit > 0 {
+				_, _ = fmt.Fprintln(c.err, text.T("Nothing is logged yet. Lines appear once an AI app starts %s.", server.Title))
+			}
+			return c.printLog(lines)
+		},
+	}
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, text.T("keep showing new lines"))
+	cmd.Flags().IntVarP(&limit, "lines", "n", 1000, text.T("how many earlier lines to show"))
+	return cmd
+}
+
+func (c *cli) printLog(lines []store.LogLine) error {
+	out := bufio.NewWriter(c.out)
+	for _, line := range lines {
+		_, _ = fmt.Fprintln(out, manager.FormatLogLine(line)) // Flush reports errors
+	}
+	return out.Flush()
+}

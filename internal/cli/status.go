@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+)
+
+func (c *cli) status() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "status", Short: text.T("Show the AI apps found, and how each server stands"), Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if !asJSON {
+				return c.showStatus()
+			}
+			state, err := c.manager.State()
+			if err != nil {
+				return err
+			}
+			encoder := json.NewEncoder(c.out)
+			encoder.SetIndent("", "  ")
+			encoder.SetEscapeHTML(false)
+			return encoder.Encode(state)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, text.T("print JSON"))
+	return cmd
+}
+
+func (c *cli) showStatus() error {
+	state, err := c.manager.State()
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(c.out, 0, 0, 3, ' ', 0)
+	row := func(format string, args ...any) { _, _ = fmt.Fprintf(table, format+"\n", args...) } // Flush reports errors
+	row("%s", text.T("AI apps"))
+	for _, app := range state.Apps {
+		switch {
+		case app.Problem != nil:
+			row("  %s\t%s", app.Name, app.Problem.Message)
+		case app.Found:
+			row("  %s\t%s", app.Name, text.T("Found"))
+		default:
+			row("  %s\t%s", app.Name, text.T("Not found"))
+		}
+	}
+	row("\n%s", text.T("Servers"))
+	if len(state.Servers) == 0 {
+		row("  %s", text.T("None yet. See: mcptray add --help"))
+	}
+	for _, server := range state.Servers {
+		row("  %s\t%s", server.Name, server.Summary())
+		for _, token := range server.Tokens {
+			row("    %s\t%s", token.Variable, token)
+		}
+		for _, connection := range server.Connections {
+			if connection.On() {
+				row("    %s\t%s", manager.AppName(connection.App), connection)
+			}
+		}
+		if server.Problem != nil {
+			for _, line := range describe(server.Problem) {
+				row("    \t%s", line)
+			}
+		}
+	}
+	return table.Flush()
+}
+
+func (c *cli) restart() *cobra.Command {
+	return &cobra.Command{
+		Use: "restart NAME", Short: text.T("Replace a server's process while AI apps stay connected"), Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			result, err := c.manager.Restart(cmd.Context(), args[0])
+			if err == nil {
+				c.say(result.String())
+			}
+			return err
+		},
+	}
+}

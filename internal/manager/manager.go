@@ -1,0 +1,110 @@
+// Package manager is what a user can do, and the state that results. The window and the command
+// line are two thin faces on it. Errors that a user can act on are health.Problems.
+package manager
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"mcptray/clientconfig"
+	"mcptray/internal/health"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+	"mcptray/keychain"
+)
+
+// Manager acts for one user. It keeps no state of its own, and is safe for concurrent use.
+type Manager struct {
+	store   store.Store
+	system  clientconfig.System
+	self    string // this program
+	version string
+}
+
+// New returns the Manager of the current user. It touches nothing.
+func New(version string) (*Manager, error) {
+	home, err := os.UserHomeDir()
+	if err != nil || !filepath.IsAbs(home) {
+		return nil, health.Invalid(text.T("MCP Tray cannot find your home folder."), text.T("Set HOME (USERPROFILE on Windows) to its full path."))
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return &Manager{store: store.In(home), system: clientconfig.ThisSystem(home), self: self, version: version}, nil
+}
+
+// Version is MCP Tray's version.
+func (m *Manager) Version() string { return m.version }
+
+func (m *Manager) keychain() keychain.Keychain { return keychain.Keychain{RecordedBus: m.store.Bus()} }
+
+// SessionBus returns the address of the Linux desktop's message bus, or "".
+func (m *Manager) SessionBus() string { return m.keychain().SessionBus() }
+
+// Refresh brings up to date what launchers depend on: the copy of the program that AI apps
+// start, and the way to the keychain. Before any server is added there is nothing to do.
+func (m *Manager) Refresh() error {
+	if names, err := m.store.Names(); len(names) == 0 {
+		return err
+	}
+	if err := m.recordBus(); err != nil {
+		return err
+	}
+	if _, err := os.Stat(m.store.Program()); os.IsNotExist(err) && !m.anyConnected() {
+		return nil
+	}
+	return m.installProgram()
+}
+
+func (m *Manager) anyConnected() bool {
+	names, _ := m.store.Names()
+	return slices.ContainsFunc(names, func(name string) bool {
+		server, _ := m.store.Server(name)
+		return len(server.Clients) > 0
+	})
+}
+
+func (m *Manager) recordBus() error {
+	if address := m.SessionBus(); address != "" {
+		return m.store.RecordBus(address)
+	}
+	return nil
+}
+
+// installProgram prefers the static build beside this program, which starts faster and needs no
+// graphics libraries.
+func (m *Manager) installProgram() error {
+	source := m.self
+	static := filepath.Join(filepath.Dir(m.self), "mcptray-static")
+	if runtime.GOOS == "windows" {
+		static += ".exe"
+	}
+	if _, err := os.Stat(static); err == nil {
+		source = static
+	}
+	return m.store.InstallProgram(source, m.version)
+}
+
+// update changes a server under the store's lock.
+func (m *Manager) update(ctx context.Context, name string, change func(*store.Server) error) (store.Server, error) {
+	if server, err := m.store.Server(name); err != nil { // so that a typing mistake creates nothing
+		return server, err
+	}
+	unlock, err := m.store.Lock(ctx)
+	if err != nil {
+		return store.Server{}, err
+	}
+	defer unlock()
+	server, err := m.store.Server(name)
+	if err == nil {
+		err = change(&server)
+	}
+	if err == nil {
+		err = m.store.Save(server)
+	}
+	return server, err
+}

@@ -1,0 +1,104 @@
+package manager
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"mcptray/internal/health"
+	"mcptray/internal/redact"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+	"mcptray/servers/kit"
+)
+
+// Set changes the given settings, removes those given as empty, and restarts the server's
+// running copies.
+func (m *Manager) Set(ctx context.Context, name string, changes kit.Settings) error {
+	return m.reconfigure(ctx, name, func(server *store.Server) error { return applySettings(server, changes) })
+}
+
+func applySettings(server *store.Server, changes kit.Settings) error {
+	cleaned, err := cleanSettings(*server, changes)
+	if err != nil {
+		return err
+	}
+	if server.Settings == nil {
+		server.Settings = kit.Settings{}
+	}
+	for key := range changes {
+		if server.Kind != "" { // its keys are read in any letter case
+			key = strings.ToLower(key)
+		}
+		delete(server.Settings, key)
+	}
+	maps.Copy(server.Settings, cleaned)
+	return nil
+}
+
+func cleanSettings(server store.Server, changes kit.Settings) (kit.Settings, error) {
+	for key, values := range changes {
+		_, isToken := server.Secrets[key]
+		given := strings.Join(values, " ")
+		if given != "" && (isToken || redact.NamesSecret(key)) || redact.HoldsSecret(key+" "+given) {
+			return nil, secretInPlainText()
+		}
+	}
+	if server.Kind != "" {
+		return cleanBundled(server, changes)
+	}
+	return cleanVariables(changes)
+}
+
+func cleanBundled(server store.Server, changes kit.Settings) (kit.Settings, error) {
+	d, err := Bundled(server.Kind)
+	if err != nil {
+		return nil, err
+	}
+	cleaned, err := d.Clean(changes)
+	if err != nil {
+		return nil, err
+	}
+	// A folder that was chosen earlier may stay while its disk is unplugged.
+	added := kit.Settings{}
+	for key, values := range cleaned {
+		added[key] = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return slices.Contains(server.Settings[key], v) })
+	}
+	if missing := d.MissingFolder(added); missing != nil {
+		return nil, missing
+	}
+	return cleaned, nil
+}
+
+func cleanVariables(changes kit.Settings) (kit.Settings, error) {
+	cleaned := kit.Settings{}
+	for variable, values := range changes {
+		if err := checkVariable(variable); err != nil {
+			return nil, err
+		}
+		if len(values) > 1 {
+			return nil, health.Invalid(text.T("The setting %q takes one value.", variable), text.T("Give it only once."))
+		}
+		if !slices.Contains(values, "") {
+			cleaned[variable] = values
+		}
+	}
+	return cleaned, nil
+}
+
+func checkVariable(name string) error {
+	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
+	if redact.HoldsSecret(name) {
+		return secretInPlainText()
+	}
+	if name == "" || len(name) > 128 || !strings.Contains(letters, name[:1]) || strings.Trim(name, letters+"0123456789") != "" {
+		return health.Invalid(text.T("That is not the name of an environment variable."), text.T("Use letters, digits and underscores, such as NOTION_TOKEN."))
+	}
+	return nil
+}
+
+func secretInPlainText() error {
+	return health.Invalid(text.T("That looks like a token, and it would be saved as plain text."),
+		text.T("Leave it out, then put it in the keychain with: mcptray token set NAME VARIABLE"))
+}

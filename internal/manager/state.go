@@ -1,0 +1,224 @@
+package manager
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"mcptray/clientconfig"
+	"mcptray/internal/health"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+	"mcptray/servers"
+	"mcptray/servers/kit"
+)
+
+// State is everything that the window and the status command show.
+type State struct {
+	Servers []Server `json:"servers"`
+	Apps    []App    `json:"apps"`
+}
+
+// Server is how one server stands.
+type Server struct {
+	Name        string           `json:"name"`
+	Title       string           `json:"title"`
+	Kind        string           `json:"kind,omitempty"`
+	Description *kit.Description `json:"-"` // nil for someone else's server
+	Command     []string         `json:"command,omitempty"`
+	Settings    kit.Settings     `json:"settings,omitempty"`
+	Tokens      []Token          `json:"tokens,omitempty"`
+	Connections []Connection     `json:"connections"`
+	Runs        []store.Run      `json:"runs,omitempty"` // the launchers that AI apps have running
+
+	Status   Status          `json:"status"`
+	Problem  *health.Problem `json:"problem,omitempty"`
+	LastUsed time.Time       `json:"lastUsed,omitzero"` // an AI app's last call that succeeded
+	UsedIn   string          `json:"lastUsedIn,omitempty"`
+}
+
+// Token is what is known about a token without opening the keychain.
+type Token struct {
+	Variable string     `json:"variable"`
+	State    TokenState `json:"state"`
+	Account  string     `json:"account,omitempty"`
+	Lacks    string     `json:"lacks,omitempty"` // a permission that the server needs
+}
+
+// TokenState is how a token stands.
+type TokenState string
+
+// The states of a token.
+const (
+	TokenMissing   TokenState = "missing"
+	TokenSaved     TokenState = "saved" // there is no way to check it
+	TokenUnchecked TokenState = "unchecked"
+	TokenAccepted  TokenState = "accepted"
+	TokenRejected  TokenState = "rejected"
+)
+
+func (t Token) String() string {
+	switch {
+	case t.State == TokenMissing:
+		return text.T("No token yet")
+	case t.State == TokenRejected:
+		return text.T("No longer accepted")
+	case t.State == TokenUnchecked:
+		return text.T("In your keychain · unchecked")
+	case t.Account != "":
+		return text.T("In your keychain · %s", t.Account)
+	}
+	return text.T("In your keychain")
+}
+
+// Connection is how a server stands with one AI app.
+type Connection struct {
+	App   string          `json:"app"`
+	State ConnectionState `json:"state"`
+
+	Client clientconfig.Client `json:"-"`
+}
+
+// ConnectionState is how far an AI app has taken up a server.
+type ConnectionState string
+
+// The states of a connection.
+const (
+	AppMissing ConnectionState = "app-missing"
+	Unreadable ConnectionState = "unreadable" // the app's file cannot be read
+	Off        ConnectionState = "off"
+	Waiting    ConnectionState = "waiting" // the app has not yet started the entry
+	Connected  ConnectionState = "connected"
+	Outdated   ConnectionState = "outdated" // the app has tools that have since changed
+)
+
+// On reports whether the app's file has the entry.
+func (c Connection) On() bool {
+	return c.State == Waiting || c.State == Connected || c.State == Outdated
+}
+
+func (c Connection) String() string {
+	switch c.State {
+	case AppMissing:
+		return text.T("Not found on this computer")
+	case Unreadable:
+		return text.T("Its settings file has a problem")
+	case Off:
+		return text.T("Not connected")
+	case Waiting:
+		return text.T("Open or restart %s to load it", c.Client.Short)
+	case Outdated:
+		return text.T("Reopen %s to see the changed tools", c.Client.Short)
+	case Connected:
+	}
+	return text.T("Connected")
+}
+
+// State reads how everything stands. It opens neither the keychain nor the network.
+func (m *Manager) State() (State, error) {
+	state := State{Servers: []Server{}}
+	for _, c := range clientconfig.Clients {
+		state.Apps = append(state.Apps, m.readApp(c))
+	}
+	names, err := m.store.Names()
+	for _, name := range names {
+		state.Servers = append(state.Servers, m.serverState(name, state.Apps))
+	}
+	return state, err
+}
+
+// Server reads how one server stands.
+func (m *Manager) Server(name string) (Server, error) {
+	if _, err := m.store.Server(name); health.Is(err, health.ServerMissing) {
+		return Server{}, err
+	}
+	var apps []App
+	for _, c := range clientconfig.Clients {
+		apps = append(apps, m.readApp(c))
+	}
+	return m.serverState(name, apps), nil
+}
+
+func (m *Manager) serverState(name string, apps []App) Server {
+	stored, err := m.store.Server(name)
+	s := Server{
+		Name: name, Title: titleOf(stored), Kind: stored.Kind, Description: servers.ByKind(stored.Kind),
+		Command: stored.Command, Settings: stored.Settings, Runs: m.appRuns(name),
+	}
+	for _, app := range apps {
+		s.Connections = append(s.Connections, Connection{App: app.ID, State: m.connectionState(s, app), Client: app.config.Client})
+	}
+	calls := m.store.Calls(name).Tail().Next(statusRecords)
+	for _, call := range calls {
+		if call.Outcome == store.Succeeded && !call.Own {
+			s.LastUsed, s.UsedIn = call.Started.Add(call.Duration), call.Client
+		}
+	}
+	for _, variable := range variablesOf(stored) {
+		s.Tokens = append(s.Tokens, tokenOf(stored, variable, afterCalls(stored.Secrets[variable], calls)))
+	}
+	if s.Problem = health.From(err); err == nil {
+		s.Problem = s.rootProblem(stored, apps)
+	}
+	s.Status = s.status()
+	return s
+}
+
+func (m *Manager) connectionState(s Server, app App) ConnectionState {
+	switch {
+	case app.Problem != nil:
+		return Unreadable
+	case !app.Found:
+		return AppMissing
+	case !app.has(s.Name):
+		return Off
+	case !m.store.Seen(s.Name, app.ID):
+		return Waiting
+	case app.config.Client.ReadsOnce && slices.ContainsFunc(s.Runs, func(r store.Run) bool { return r.Client == app.ID && r.ToolsChanged }):
+		return Outdated
+	}
+	return Connected
+}
+
+func variablesOf(server store.Server) []string {
+	if d := servers.ByKind(server.Kind); d != nil && d.Token != nil {
+		return []string{d.Token.Variable}
+	}
+	return slices.Sorted(maps.Keys(server.Secrets))
+}
+
+func tokenOf(server store.Server, variable string, secret store.Secret) Token {
+	t := Token{Variable: variable, State: TokenAccepted, Account: secret.Account, Lacks: secret.Lacks}
+	switch {
+	case secret.Saved.IsZero():
+		t.State = TokenMissing
+	case secret.Rejected:
+		t.State = TokenRejected
+	case server.Kind == "":
+		t.State = TokenSaved
+	case secret.Checked.IsZero():
+		t.State = TokenUnchecked
+	}
+	return t
+}
+
+// titleOf is a server's name as people know it: "Figma" for figma, and "Figma 2" for figma-2.
+func titleOf(server store.Server) string {
+	d := servers.ByKind(server.Kind)
+	if d == nil {
+		return server.Name
+	}
+	if rest, ok := strings.CutPrefix(server.Name+"-", d.Kind+"-"); ok {
+		return strings.TrimSpace(d.Title + " " + strings.TrimSuffix(rest, "-"))
+	}
+	return server.Name
+}
+
+// AppName is the name of the AI app with the given id, or the id if it is not a known one.
+func AppName(id string) string {
+	if c, ok := clientconfig.ByID(id); ok {
+		return c.Name
+	}
+	return id
+}

@@ -1,0 +1,202 @@
+package manager
+
+import (
+	"os/exec"
+	"slices"
+
+	"mcptray/internal/health"
+	"mcptray/internal/launcher"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+	"mcptray/internal/toolerror"
+	"mcptray/servers"
+)
+
+// statusRecords is how far back a server's status looks among its calls.
+const statusRecords = 400
+
+// Status is a server's state in a word.
+type Status string
+
+// The statuses. Working needs a real call from an AI app that succeeded.
+const (
+	NeedsSetup     Status = "needs-setup"
+	NeedsAttention Status = "needs-attention"
+	NotConnected   Status = "not-connected"
+	WaitingForApp  Status = "waiting"
+	Ready          Status = "ready"
+	Working        Status = "working"
+)
+
+func (s Server) status() Status {
+	has := func(states ...ConnectionState) bool {
+		return slices.ContainsFunc(s.Connections, func(c Connection) bool { return slices.Contains(states, c.State) })
+	}
+	started := has(Connected, Outdated) || slices.ContainsFunc(s.Runs, func(r store.Run) bool { return !isKnownApp(r.Client) })
+	switch {
+	case s.Problem != nil && (s.Problem.Code == health.TokenMissing || s.Problem.Code == health.SettingMissing):
+		return NeedsSetup
+	case s.Problem != nil:
+		return NeedsAttention
+	case started && !s.LastUsed.IsZero():
+		return Working
+	case started:
+		return Ready
+	case has(Waiting):
+		return WaitingForApp
+	}
+	return NotConnected
+}
+
+// isKnownApp is false for an app that the user gave the entry by hand.
+func isKnownApp(id string) bool { return AppName(id) != id }
+
+// StatusText is the status in a few words.
+func (s Server) StatusText() string {
+	switch s.Status {
+	case NeedsSetup:
+		return text.T("Needs set-up")
+	case NeedsAttention:
+		return text.T("Needs attention")
+	case WaitingForApp:
+		i := slices.IndexFunc(s.Connections, func(c Connection) bool { return c.State == Waiting })
+		return text.T("Waiting for %s", s.Connections[i].Client.Short)
+	case Ready:
+		return text.T("Ready")
+	case Working:
+		return text.T("Working")
+	case NotConnected:
+	}
+	return text.T("Not connected")
+}
+
+// Summary is the status, with when the server was last used.
+func (s Server) Summary() string {
+	switch {
+	case s.Status != Working:
+		return s.StatusText()
+	case s.UsedIn == "":
+		return text.T("Working · last used %s", text.Ago(s.LastUsed))
+	}
+	return text.T("Working · last used %s in %s", text.Ago(s.LastUsed), AppName(s.UsedIn))
+}
+
+// Troubled reports whether the user has something to do before the server works.
+func (s Server) Troubled() bool { return s.Problem != nil }
+
+// Summary is all servers' statuses in one line.
+func (s State) Summary() string {
+	troubled := slices.DeleteFunc(slices.Clone(s.Servers), func(server Server) bool { return !server.Troubled() })
+	switch {
+	case len(s.Servers) == 0:
+		return text.T("No servers yet")
+	case len(troubled) == 1:
+		return text.T("%s: %s", troubled[0].Title, troubled[0].StatusText())
+	case len(troubled) > 1:
+		return text.T("%d servers need attention", len(troubled))
+	case len(s.Servers) == 1:
+		return text.T("%s: %s", s.Servers[0].Title, s.Servers[0].StatusText())
+	}
+	return text.T("%d servers, no problems", len(s.Servers))
+}
+
+// afterCalls returns what is known about a token, given the calls made with it since its last check.
+func afterCalls(secret store.Secret, calls []store.Call) store.Secret {
+	for _, call := range calls {
+		switch {
+		case secret.Saved.IsZero() || call.Started.Before(secret.Saved) || call.Started.Before(secret.Checked):
+		case call.Outcome == store.Succeeded:
+			secret.Checked, secret.Rejected, secret.Lacks = call.Started, false, ""
+		case call.Code == toolerror.AuthExpired:
+			secret.Rejected = true
+		}
+	}
+	return secret
+}
+
+// rootProblem returns the first broken link in the chain from the server's set-up to the AI apps.
+func (s Server) rootProblem(stored store.Server, apps []App) *health.Problem {
+	if p := needsSetup(stored); p != nil {
+		return p
+	}
+	for _, run := range s.Runs {
+		if run.Problem != nil && run.Restarts >= stored.Restarts {
+			return forServer(run.Problem, s.Name)
+		}
+	}
+	if len(s.Command) > 0 && len(s.Runs) == 0 {
+		if _, err := exec.LookPath(s.Command[0]); err != nil {
+			return forServer(launcher.CannotRun(s.Title, err), s.Name)
+		}
+	}
+	if s.Description != nil {
+		if p := s.Description.MissingFolder(s.Settings); p != nil {
+			p.Fix, p.Server = health.FixSettings, s.Name
+			return p
+		}
+	}
+	for _, token := range s.Tokens {
+		if token.State == TokenRejected {
+			return tokenRejected(stored)
+		}
+		if token.Lacks != "" {
+			return &health.Problem{
+				Code: health.TokenScope, Fix: health.FixToken, Server: s.Name,
+				Message: text.T("Your token lacks the permission %s, which %s needs.", token.Lacks, s.Title),
+				Next:    text.T("Make a new one with that box ticked."),
+			}
+		}
+	}
+	for _, app := range apps {
+		switch {
+		case !app.Found || !slices.Contains(stored.Clients, app.ID):
+		case app.Problem != nil:
+			return app.Problem
+		case !app.has(s.Name):
+			return &health.Problem{
+				Code: health.ConfigOverwritten, Fix: health.FixConnect, Server: s.Name, Client: app.ID,
+				Message: text.T("%s is no longer in %s's settings.", s.Title, app.Name),
+				Next:    text.T("Connect it again to go on using it there."),
+			}
+		}
+	}
+	return nil
+}
+
+func needsSetup(server store.Server) *health.Problem {
+	d := servers.ByKind(server.Kind)
+	switch {
+	case server.Kind == "":
+		return nil
+	case d == nil:
+		return &health.Problem{
+			Code:    health.StateUnreadable,
+			Message: text.T("%s was set up by a newer version of MCP Tray.", server.Name),
+			Next:    text.T("Update MCP Tray to use it."),
+		}
+	case d.Token != nil && server.Secrets[d.Token.Variable].Saved.IsZero():
+		return &health.Problem{
+			Code: health.TokenMissing, Fix: health.FixToken, Server: server.Name,
+			Message: text.T("%s needs a token.", titleOf(server)),
+			Next:    text.T("Add one in MCP Tray."),
+		}
+	}
+	for _, setting := range d.Settings {
+		if setting.Missing != "" && len(server.Settings[setting.Key]) == 0 {
+			return &health.Problem{
+				Code: health.SettingMissing, Fix: health.FixSettings, Server: server.Name, Setting: setting.Key,
+				Message: text.T("%s is not set up yet.", titleOf(server)),
+				Next:    setting.Missing.String(),
+			}
+		}
+	}
+	return nil
+}
+
+func tokenRejected(server store.Server) *health.Problem {
+	return &health.Problem{
+		Code: health.TokenRejected, Fix: health.FixToken, Server: server.Name,
+		Message: text.T("%s no longer accepts your token.", titleOf(server)),
+		Next:    text.T("It may have expired. Get a new one."),
+	}
+}

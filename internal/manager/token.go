@@ -1,0 +1,223 @@
+package manager
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"mcptray/internal/health"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+	"mcptray/keychain"
+	"mcptray/servers"
+	"mcptray/servers/kit"
+)
+
+const (
+	checkLimit = 8 * time.Second
+	// keychainLimit leaves time to type the keychain's password. A launcher gets less, since
+	// its client is waiting too.
+	keychainLimit         = 45 * time.Second
+	launcherKeychainLimit = 15 * time.Second
+)
+
+// MaxToken is the longest token, in bytes.
+const MaxToken = keychain.MaxSize
+
+// itemName is a token's name in the keychain. Stored items depend on it.
+func itemName(server, variable string) string { return server + "/" + variable }
+
+// CheckToken asks a bundled server's service about a pasted token, and stores nothing. It fails
+// if the token cannot be right; a service that cannot be reached gives the zero Verdict.
+func CheckToken(ctx context.Context, d *kit.Description, settings kit.Settings, pasted string) (kit.Verdict, error) {
+	settings, err := d.Clean(settings)
+	if err != nil {
+		return kit.Verdict{}, err
+	}
+	_, verdict, err := examine(ctx, d, settings, pasted)
+	return verdict, err
+}
+
+// examine returns the token in pasted, and what its service says. d is nil for someone else's server.
+func examine(ctx context.Context, d *kit.Description, settings kit.Settings, pasted string) (string, kit.Verdict, error) {
+	invisible := func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+	token := strings.TrimFunc(pasted, invisible)
+	if d != nil { // its tokens never hold quotes
+		token = strings.TrimFunc(token, func(r rune) bool { return invisible(r) || strings.ContainsRune("\"'`“”‘’", r) })
+	}
+	var err error
+	switch {
+	case token == "":
+		err = health.Invalid(text.T("The token is empty."), text.T("Copy it again, then paste it."))
+	case len(token) > MaxToken:
+		err = health.Invalid(text.T("That is over %d KB, which is too long for a token.", MaxToken>>10), text.T("Copy only the token, then paste it."))
+	case strings.Contains(token, "\x00"), d != nil && strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):
+		err = health.Invalid(text.T("That has spaces or characters that a token does not have."), text.T("Copy only the token, then paste it."))
+	}
+	if err != nil || d == nil {
+		return token, kit.Verdict{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	verdict, err := d.Token.Check(limited, kit.Config{Settings: settings, Token: token})
+	return token, verdict, errors.Join(err, ctx.Err())
+}
+
+// TokenVariable returns the variable that a server's token goes in. given may be empty when
+// there is only one that it can be.
+func (m *Manager) TokenVariable(name, given string) (string, error) {
+	server, err := m.store.Server(name)
+	if err != nil {
+		return "", err
+	}
+	return tokenVariable(server, given)
+}
+
+func tokenVariable(server store.Server, given string) (string, error) {
+	d := servers.ByKind(server.Kind)
+	switch {
+	case d == nil && given != "":
+		return given, checkVariable(given)
+	case d == nil && len(server.Secrets) == 1:
+		return slices.Collect(maps.Keys(server.Secrets))[0], nil
+	case d == nil:
+		return "", health.Invalid(text.T("MCP Tray needs to know which variable %s reads its token from.", server.Name),
+			text.T("Name it, as in: mcptray token set %s API_TOKEN", server.Name))
+	case d.Token == nil:
+		return "", health.Invalid(text.T("%s needs no token.", d.Title), text.T("Connect it to an AI app to use it."))
+	case given != "" && !strings.EqualFold(given, d.Token.Variable):
+		// What was given is not repeated: it may be the token itself.
+		return "", health.Invalid(text.T("A token is never given as an argument, and %s has only %s.", d.Title, d.Token.Variable),
+			text.T("Run this, and paste the token when asked: mcptray token set %s", server.Name))
+	}
+	return d.Token.Variable, nil
+}
+
+// SetToken checks a pasted token, puts it in the keychain, and restarts the server's running
+// copies. A token that the service rejects replaces nothing.
+func (m *Manager) SetToken(ctx context.Context, name, variable, pasted string) (Token, error) {
+	server, err := m.store.Server(name)
+	if err != nil {
+		return Token{}, err
+	}
+	variable, secret, err := m.storeToken(ctx, server, variable, pasted)
+	if err != nil {
+		return Token{}, err
+	}
+	return tokenOf(server, variable, secret), m.reconfigure(ctx, name, func(server *store.Server) error {
+		if server.Secrets == nil {
+			server.Secrets = map[string]store.Secret{}
+		}
+		server.Secrets[variable] = secret
+		delete(server.Settings, variable)
+		return nil
+	})
+}
+
+func (m *Manager) storeToken(ctx context.Context, server store.Server, given, pasted string) (string, store.Secret, error) {
+	variable, err := tokenVariable(server, given)
+	if err != nil {
+		return "", store.Secret{}, err
+	}
+	token, verdict, err := examine(ctx, servers.ByKind(server.Kind), server.Settings, pasted)
+	if err != nil {
+		return "", store.Secret{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, keychainLimit)
+	defer cancel()
+	if err := m.keychain().Set(limited, itemName(server.Name, variable), token); err != nil {
+		return "", store.Secret{}, keychainProblem(err)
+	}
+	return variable, judged(store.Secret{Saved: time.Now()}, verdict), m.recordBus()
+}
+
+func judged(secret store.Secret, verdict kit.Verdict) store.Secret {
+	if verdict.Accepted {
+		secret.Checked, secret.Rejected, secret.Account, secret.Lacks = time.Now(), false, verdict.Account, verdict.Lacks
+	}
+	return secret
+}
+
+// RecheckToken asks a bundled server's service about the saved token, and records the answer.
+func (m *Manager) RecheckToken(ctx context.Context, name string) (Token, error) {
+	server, err := m.store.Server(name)
+	if err != nil {
+		return Token{}, err
+	}
+	d := servers.ByKind(server.Kind)
+	if d == nil || d.Token == nil {
+		return Token{}, health.Invalid(text.T("%s has no token that MCP Tray can check.", titleOf(server)), text.T("Call one of its tools to try it."))
+	}
+	variable := d.Token.Variable
+	token, err := m.loadToken(ctx, keychainLimit, server, variable)
+	if err != nil {
+		return Token{}, err
+	}
+	_, verdict, err := examine(ctx, d, server.Settings, token)
+	rejected := health.Is(err, health.TokenRejected)
+	if !rejected && !verdict.Accepted {
+		return Token{}, &health.Problem{
+			Code:    health.Offline,
+			Message: text.T("%s cannot be reached, so the token was not checked.", d.Title),
+			Next:    text.T("Check the internet connection, then try again."),
+		}
+	}
+	checked := server.Secrets[variable].Saved
+	server, err = m.update(ctx, name, func(server *store.Server) error {
+		if secret, ok := server.Secrets[variable]; ok && secret.Saved.Equal(checked) { // not replaced meanwhile
+			secret.Rejected = rejected
+			server.Secrets[variable] = judged(secret, verdict)
+		}
+		return nil
+	})
+	if err == nil && rejected {
+		err = tokenRejected(server)
+	}
+	return tokenOf(server, variable, server.Secrets[variable]), err
+}
+
+func (m *Manager) loadToken(ctx context.Context, limit time.Duration, server store.Server, variable string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	token, err := m.keychain().Get(ctx, itemName(server.Name, variable))
+	if errors.Is(err, keychain.ErrNotFound) {
+		return "", &health.Problem{
+			Code: health.TokenMissing, Fix: health.FixToken, Server: server.Name,
+			Message: text.T("The token for %s is not in your keychain.", titleOf(server)),
+			Next:    text.T("Add it in MCP Tray."),
+		}
+	}
+	return token, keychainProblem(err)
+}
+
+func keychainProblem(err error) error {
+	switch {
+	case errors.Is(err, keychain.ErrLocked):
+		return &health.Problem{
+			Code: health.KeychainLocked, Details: err.Error(),
+			Message: text.T("Your keychain is locked."),
+			Next:    text.T("Unlock it, then try again."),
+		}
+	case errors.Is(err, keychain.ErrTimeout):
+		return &health.Problem{
+			Code:    health.KeychainSlow,
+			Message: text.T("Your keychain did not answer in time."),
+			Next:    text.T("Look for a window that asks for its password, then try again."),
+		}
+	case errors.Is(err, keychain.ErrUnavailable):
+		next := text.T("Sign out and in again, then try again.")
+		if runtime.GOOS == "linux" {
+			next = text.T("Install GNOME Keyring or KWallet, then sign out and in again.")
+		}
+		return &health.Problem{
+			Code: health.KeychainUnavailable, Details: err.Error(), Next: next,
+			Message: text.T("No keychain is available, and MCP Tray keeps tokens nowhere else."),
+		}
+	}
+	return err
+}

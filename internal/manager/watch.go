@@ -1,0 +1,74 @@
+package manager
+
+import (
+	"context"
+	"iter"
+	"path/filepath"
+	"time"
+
+	"mcptray/clientconfig"
+	"mcptray/internal/watch"
+)
+
+// breather lets a burst of changes cost one reading, and not one each.
+const breather = 100 * time.Millisecond
+
+// States gives the state now and after each change, until ctx ends. In between it does no work.
+func (m *Manager) States(ctx context.Context) iter.Seq2[State, error] {
+	return func(yield func(State, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		changes := watch.Changes(ctx, m.targets)
+		awaited, ended := map[string]bool{}, make(chan string)
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-changes:
+			case id := <-ended:
+				delete(awaited, id)
+			}
+			state, err := m.State()
+			for _, server := range state.Servers {
+				for _, run := range server.Runs {
+					if !awaited[run.ID] {
+						awaited[run.ID] = true
+						go m.reportEnd(ctx, server.Name, run.ID, ended)
+					}
+				}
+			}
+			if !yield(state, err) {
+				return
+			}
+			rest(ctx)
+		}
+	}
+}
+
+// reportEnd lasts as long as the launcher does, since a wait for a lock cannot be interrupted.
+func (m *Manager) reportEnd(ctx context.Context, name, id string, ended chan<- string) {
+	m.store.AwaitRun(name, id)
+	select {
+	case ended <- id:
+	case <-ctx.Done():
+	}
+}
+
+func (m *Manager) targets() []watch.Target {
+	targets := m.store.Targets()
+	for _, c := range clientconfig.Clients {
+		if path, err := m.system.File(c); err == nil {
+			for _, file := range []string{path, clientconfig.File{Path: path}.Target()} {
+				targets = append(targets, watch.Target{Dir: filepath.Dir(file), Pattern: filepath.Base(file)})
+			}
+		}
+	}
+	return targets
+}
+
+func rest(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(breather):
+	}
+}
