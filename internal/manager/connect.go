@@ -37,6 +37,9 @@ func (m *Manager) readApp(c clientconfig.Client) App {
 	return app
 }
 
+// Usable reports whether servers can be connected to the app.
+func (a App) Usable() bool { return a.Found && a.Problem == nil }
+
 // has reports whether the app's file has our entry for the named server.
 func (a App) has(name string) bool { return runs(name)(a.entries[name]) }
 

@@ -4,7 +4,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"mcptray/clientconfig"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
 	"mcptray/internal/watch"
@@ -41,10 +45,39 @@ func Caller(client string, own bool) string {
 	case client == "":
 		return text.T("Another app")
 	}
-	return AppName(client)
+	if c, ok := clientconfig.ByID(client); ok {
+		return c.Short
+	}
+	return client
 }
 
 // FormatLogLine writes a line as plain text, for a terminal or the clipboard.
 func FormatLogLine(l store.LogLine) string {
-	return fmt.Sprintf("%s %-7s [%s] %s", l.Time.Local().Format("2006-01-02 15:04:05.000"), l.Level, Caller(l.Client, l.Own), l.Text)
+	return fmt.Sprintf("%s %-7s [%s] %s", l.Time.Local().Format("2006-01-02 15:04:05.000"), l.Level, Caller(l.Client, l.Own), Readable(l.Text))
+}
+
+// Readable turns a JSON log line into its message and key=value pairs, without the time and
+// level that are shown beside it. Any other line stays as it is.
+func Readable(line string) string {
+	if !strings.HasPrefix(line, "{") || !gjson.Valid(line) {
+		return line
+	}
+	var message string
+	var fields []string
+	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
+		switch plain := value.Type == gjson.String && !strings.Contains(value.Raw, `\`); {
+		case key.Str == "time" || key.Str == "level":
+		case message == "" && plain && (key.Str == "msg" || key.Str == "message"):
+			message = value.Str
+		case plain && !strings.Contains(value.Str, " "):
+			fields = append(fields, strings.Trim(key.Raw, `"`)+"="+value.Str)
+		default:
+			fields = append(fields, strings.Trim(key.Raw, `"`)+"="+value.Raw)
+		}
+		return true
+	})
+	if message == "" {
+		return line
+	}
+	return strings.Join(append([]string{message}, fields...), " ")
 }

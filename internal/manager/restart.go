@@ -19,16 +19,15 @@ const (
 
 // Restarted says how a restart went.
 type Restarted struct {
-	Title  string
 	Copies int // the running copies that were replaced
 	Tools  int // with no copies, the number of tools at a trial start
 }
 
 func (r Restarted) String() string {
 	if r.Copies > 0 {
-		return text.T("%s was restarted. Your AI apps stayed connected.", r.Title)
+		return text.T("Restarted. Your AI apps stayed connected.")
 	}
-	return text.T("No AI app is running %s now. A trial start worked, with %s.", r.Title, text.Count(r.Tools, "1 tool", "%d tools"))
+	return text.T("Not in use now. A trial start worked, with %s.", text.Count(r.Tools, "1 tool", "%d tools"))
 }
 
 // Restart replaces the process of every running copy of a server, and waits for the outcome.
@@ -41,7 +40,7 @@ func (m *Manager) Restart(ctx context.Context, name string) (Restarted, error) {
 	if err != nil {
 		return Restarted{}, err
 	}
-	result := Restarted{Title: titleOf(server)}
+	var result Restarted
 	runs, settled := m.awaitRuns(ctx, name, restartLimit, func(run store.Run) bool {
 		return run.Restarts >= server.Restarts && run.Phase != store.Starting
 	})
@@ -56,7 +55,7 @@ func (m *Manager) Restart(ctx context.Context, name string) (Restarted, error) {
 	case !settled:
 		return result, &health.Problem{
 			Code:    health.StartTimeout,
-			Message: text.T("%s did not react to the restart.", result.Title),
+			Message: text.T("%s did not react to the restart.", titleOf(server)),
 			Next:    text.T("Quit the AI app that uses it, and open it again."),
 		}
 	case len(runs) == 0:

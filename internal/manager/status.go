@@ -181,13 +181,11 @@ func needsSetup(server store.Server) *health.Problem {
 			Next:    text.T("Add one in MCP Tray."),
 		}
 	}
-	for _, setting := range d.Settings {
-		if setting.Missing != "" && len(server.Settings[setting.Key]) == 0 {
-			return &health.Problem{
-				Code: health.SettingMissing, Fix: health.FixSettings, Server: server.Name, Setting: setting.Key,
-				Message: text.T("%s is not set up yet.", titleOf(server)),
-				Next:    setting.Missing.String(),
-			}
+	if setting := d.Lacking(server.Settings); setting != nil {
+		return &health.Problem{
+			Code: health.SettingMissing, Fix: health.FixSettings, Server: server.Name, Setting: setting.Key,
+			Message: text.T("%s is not set up yet.", titleOf(server)),
+			Next:    setting.Missing.String(),
 		}
 	}
 	return nil

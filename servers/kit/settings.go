@@ -43,6 +43,16 @@ type Setting struct {
 	Advanced bool
 }
 
+// Lacking returns the first setting that the server needs and does not have, or nil.
+func (d *Description) Lacking(settings Settings) *Setting {
+	for i, s := range d.Settings {
+		if s.Missing != "" && len(settings[s.Key]) == 0 {
+			return &d.Settings[i]
+		}
+	}
+	return nil
+}
+
 // Clean checks settings as a person gave them, and returns them as they are stored. A key whose
 // values are all empty is left out.
 func (d *Description) Clean(given Settings) (Settings, error) {

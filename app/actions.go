@@ -1,0 +1,128 @@
+package app
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"mcptray/internal/health"
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+)
+
+// A notice is news about a server, shown on its page: work under way, or how an action went.
+// It is kept by the window, since a restart from the tray has no page.
+type notice struct {
+	message string
+	cancel  context.CancelFunc // set while the work is under way
+	problem *health.Problem
+}
+
+func (n *notice) underWay() bool { return n != nil && n.cancel != nil }
+
+// notify replaces a server's notice. Good news goes away by itself.
+func (w *window) notify(name string, n *notice) {
+	w.notices[name] = n
+	if n != nil && n.cancel == nil && n.problem == nil {
+		after(w.ctx, confirmationTime, func() {
+			if w.notices[name] == n {
+				w.notify(name, nil)
+			}
+		})
+	}
+	w.setState(w.state)
+}
+
+// report returns what to call when an action on a server ends. success may be empty.
+func (w *window) report(name, success string) func(error) {
+	return func(err error) {
+		switch problem := failure(err); {
+		case problem != nil:
+			w.notify(name, &notice{problem: problem})
+		case err == nil && success != "":
+			w.notify(name, &notice{message: success})
+		default:
+			w.notify(name, nil)
+		}
+	}
+}
+
+func (w *window) restart(name string) {
+	if n := w.notices[name]; n.underWay() {
+		n.cancel()
+	}
+	ctx, cancel := context.WithCancel(w.ctx)
+	mine := &notice{message: text.T("Restarting…"), cancel: cancel}
+	w.notify(name, mine)
+	background(ctx, func(ctx context.Context) (manager.Restarted, error) {
+		return w.manager.Restart(ctx, name)
+	}, func(result manager.Restarted, err error) {
+		cancel()
+		if w.notices[name] != mine {
+			return
+		}
+		w.report(name, result.String())(err)
+		if problem := failure(err); problem != nil && (w.hidden || w.selected != name) {
+			go w.app.SendNotification(fyne.NewNotification(problem.Message, problem.Next))
+		}
+	})
+}
+
+// connect adds a server to each of the AI apps. One that fails does not stop the others.
+func (w *window) connect(name string, clients ...string) {
+	w.perform(text.T("Connecting"), func(ctx context.Context) error {
+		var first error
+		for _, client := range clients {
+			if err := w.manager.Connect(ctx, name, client); first == nil {
+				first = err
+			}
+		}
+		return first
+	}, w.report(name, ""))
+}
+
+func (w *window) disconnect(name, client string) {
+	w.perform(text.T("Disconnecting"), func(ctx context.Context) error { return w.manager.Disconnect(ctx, name, client) }, w.report(name, ""))
+}
+
+func (w *window) remove(server manager.Server) {
+	consequence := text.T("It will be taken out of your AI apps, and its logs will be deleted.")
+	if len(server.Tokens) > 0 {
+		consequence = text.T("It will be taken out of your AI apps, and its token and logs will be deleted.")
+	}
+	w.confirm(text.T("Remove the %s server?", server.Title), consequence, text.T("Remove"), func() {
+		w.perform(text.T("Removing %s", server.Title), func(ctx context.Context) error {
+			return w.manager.Remove(ctx, server.Name)
+		}, w.report(server.Name, ""))
+	})
+}
+
+func (w *window) newToken(server manager.Server, variable string) {
+	w.replaceToken(server, variable, func() { w.report(server.Name, text.T("The new token is saved and in use."))(nil) })
+}
+
+// fixButton returns the one button that a problem offers, or none.
+func (w *window) fixButton(p *health.Problem) []fyne.CanvasObject {
+	server, _ := w.server(p.Server)
+	var button fyne.CanvasObject
+	switch p.Fix {
+	case health.FixToken:
+		if len(server.Tokens) != 1 { // each has its own button on the page
+			return nil
+		}
+		title := text.T("Get a new token")
+		if p.Code == health.TokenMissing {
+			title = text.T("Add a token")
+		}
+		button = primary(title, func() { w.newToken(server, server.Tokens[0].Variable) })
+	case health.FixRestart:
+		button = primary(text.T("Try again"), func() { w.restart(p.Server) })
+	case health.FixConnect:
+		button = primary(text.T("Connect again"), func() { w.connect(p.Server, p.Client) })
+	case health.FixShowFile:
+		button = primary(text.T("Show the file"), func() { w.showFolder(p.File) })
+	default: // a setting is changed just below the banner
+		return nil
+	}
+	return []fyne.CanvasObject{button}
+}

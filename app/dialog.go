@@ -1,0 +1,119 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"mcptray/internal/health"
+	"mcptray/internal/text"
+)
+
+const (
+	dialogWidth = 520
+	// moment is how long work may take before it shows progress.
+	moment           = 400 * time.Millisecond
+	confirmationTime = 5 * time.Second
+)
+
+// modal shows a dialog until the function that it returns is called.
+func (w *window) modal(title string, body fyne.CanvasObject, buttons ...fyne.CanvasObject) (dismiss func()) {
+	content := inset(gapMedium+2, gapMedium+4, stack(gapMedium, subheading(title), body, trailing(buttons...)))
+	content.Resize(fyne.NewSize(dialogWidth, 0)) // wrapped text learns its height from its width
+	popup := widget.NewModalPopUp(atLeast(fyne.NewSize(dialogWidth, 0), content), w.Canvas())
+	popup.Show()
+	return popup.Hide
+}
+
+// inform shows a dialog that only needs closing.
+func (w *window) inform(title string, body fyne.CanvasObject, buttons ...fyne.CanvasObject) {
+	done := primary(text.T("Close"), nil)
+	done.OnTapped = w.modal(title, body, append(buttons, done)...)
+}
+
+func (w *window) showProblem(err error) {
+	p := health.From(err)
+	body := stack(gapMedium, paragraph(p.Next))
+	if p.Details != "" {
+		body.Add(detailsBox(p.Details))
+	}
+	w.inform(p.Message, body)
+}
+
+func (w *window) showDetails(p *health.Problem) {
+	w.inform(text.T("Details"), detailsBox(p.Details), w.copyButton(func() string { return p.Error() + "\n" + p.Details }))
+}
+
+func detailsBox(details string) fyne.CanvasObject {
+	return atLeast(fyne.NewSize(0, 140), panel(container.NewVScroll(inset(gapSmall, gapMedium, paragraph(details).small()))))
+}
+
+// confirm asks before something that cannot be undone.
+func (w *window) confirm(question, consequence, verb string, yes func()) {
+	cancel := widget.NewButton(text.T("Cancel"), nil)
+	proceed := &widget.Button{Text: verb, Importance: widget.DangerImportance}
+	cancel.OnTapped = w.modal(question, paragraph(consequence), cancel, proceed)
+	proceed.OnTapped = func() {
+		cancel.OnTapped()
+		yes()
+	}
+}
+
+// A wait is what a dialog says while work goes on.
+type wait struct {
+	after                 time.Duration // how long the work may take before the dialog shows
+	title, advice, status string
+}
+
+// progress runs work behind a dialog from which it can be cancelled.
+func (w *window) progress(about wait, work func(context.Context) error, done func(error)) {
+	ctx, cancel := context.WithCancel(w.ctx)
+	dismiss := func() {}
+	spinner := widget.NewActivity()
+	after(ctx, about.after, func() {
+		body := stack(gapMedium, row(gapSmall, 1, spinner, paragraph(about.status).muted()))
+		if about.advice != "" {
+			body = stack(gapMedium, paragraph(about.advice), body)
+		}
+		dismiss = w.modal(about.title, body, widget.NewButton(text.T("Cancel"), cancel))
+		spinner.Start()
+	})
+	background(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(_ struct{}, err error) {
+		cancel()
+		spinner.Stop()
+		dismiss()
+		done(err)
+	})
+}
+
+// perform runs something that the user asked for, and calls done with the state up to date. If
+// an AI app must be quit first, it asks for that and then goes on by itself.
+func (w *window) perform(title string, work func(context.Context) error, done func(error)) {
+	w.progress(wait{after: moment, title: title, status: text.T("If your keychain asks for its password, enter it there.")}, work, func(err error) {
+		if !health.Is(err, health.ClientRunning) {
+			w.refresh(func() { done(err) })
+			return
+		}
+		p := health.From(err)
+		quit := wait{title: p.Message, advice: p.Next, status: text.T("MCP Tray goes on by itself once it has quit.")}
+		w.progress(quit, func(ctx context.Context) error { return w.manager.AwaitQuit(ctx, p.Client) }, func(err error) {
+			if err != nil {
+				w.refresh(func() { done(err) })
+				return
+			}
+			w.perform(title, work, done)
+		})
+	})
+}
+
+// failure is the problem to show for err: none if it is nil, or the user cancelled.
+func failure(err error) *health.Problem {
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return health.From(err)
+}

@@ -1,0 +1,156 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+	"mcptray/servers/kit"
+)
+
+// overview is the tab with a server's token, settings and AI apps.
+type overview struct {
+	window   *window
+	box      fyne.CanvasObject
+	sections *fyne.Container
+	shown    manager.Server
+	advanced bool
+}
+
+func newOverview(w *window) *overview {
+	o := &overview{window: w, sections: stack(gapMedium + 4)}
+	o.box = container.NewVScroll(inset(gapMedium, gapLarge, o.sections))
+	return o
+}
+
+// update redraws only for a change that shows here, since that loses the focus and any typing.
+// After an action it always does, so that a control that was refused goes back.
+func (o *overview) update(server manager.Server, afterAction bool) {
+	server.Runs, server.Problem, server.LastUsed, server.UsedIn, server.Status = nil, nil, time.Time{}, "", ""
+	if afterAction || !reflect.DeepEqual(server, o.shown) {
+		o.shown = server
+		o.draw()
+	}
+}
+
+func (o *overview) draw() {
+	server, w := o.shown, o.window
+	var sections, advanced []fyne.CanvasObject
+	if len(server.Tokens) > 0 {
+		sections = append(sections, o.tokens())
+	}
+	if d := server.Description; d != nil {
+		for _, setting := range d.Settings {
+			if setting.Advanced {
+				advanced = append(advanced, o.setting(setting))
+			} else {
+				sections = append(sections, o.setting(setting))
+			}
+		}
+	}
+	sections = append(sections, o.connections())
+	if d := server.Description; d != nil {
+		try := row(gapMedium, 0, paragraph(text.T("“%s”", d.Try)), w.copyButton(d.Try.String))
+		sections = append(sections, section(text.T("Try asking"), card(try)))
+	} else if len(server.Command) > 0 {
+		advanced = append(advanced, o.command())
+	}
+
+	more := leading()
+	if o.advanced {
+		sections = append(sections, advanced...)
+	} else if len(advanced) > 0 {
+		more.Add(subtle(text.T("Advanced"), theme.SettingsIcon(), func() {
+			o.advanced = true
+			o.draw()
+		}))
+	}
+	remove := subtle(text.T("Remove server…"), theme.DeleteIcon(), func() { w.remove(server) })
+	refill(o.sections, append(sections, row(gapSmall, 0, more, remove))...)
+}
+
+var tokenTones = map[manager.TokenState]tone{
+	manager.TokenMissing: toneIdle, manager.TokenSaved: toneGood, manager.TokenUnchecked: toneWaiting,
+	manager.TokenAccepted: toneGood, manager.TokenRejected: toneWarning,
+}
+
+func (o *overview) tokens() fyne.CanvasObject {
+	server, w := o.shown, o.window
+	var rows []fyne.CanvasObject
+	for _, token := range server.Tokens {
+		words := token.String()
+		if server.Description == nil {
+			words = text.T("%s: %s", token.Variable, token)
+		}
+		line := row(gapSmall, 0, badge(tokenTones[token.State], paragraph(words).clipped()))
+		if token.State == manager.TokenUnchecked {
+			line.Add(widget.NewButton(text.T("Check now"), func() {
+				w.perform(text.T("Checking the token"), func(ctx context.Context) error {
+					_, err := w.manager.RecheckToken(ctx, server.Name)
+					return err
+				}, w.report(server.Name, ""))
+			}))
+		}
+		verb := text.T("Replace")
+		if token.State == manager.TokenMissing {
+			verb = text.T("Add")
+		}
+		line.Add(widget.NewButton(verb, func() { w.newToken(server, token.Variable) }))
+		rows = append(rows, line)
+	}
+	return section(text.T("Token"), card(rows...))
+}
+
+func (o *overview) setting(s kit.Setting) fyne.CanvasObject {
+	name, w := o.shown.Name, o.window
+	return w.settingControl(s, o.shown.Settings[s.Key], true, func(values []string) {
+		w.perform(text.T("Saving"), func(ctx context.Context) error {
+			return w.manager.Set(ctx, name, kit.Settings{s.Key: values})
+		}, w.report(name, text.T("The change is saved and in use.")))
+	})
+}
+
+var connectionTones = map[manager.ConnectionState]tone{
+	manager.AppMissing: toneOff, manager.Unreadable: toneWarning, manager.Off: toneIdle,
+	manager.Waiting: toneWaiting, manager.Connected: toneGood, manager.Outdated: toneWarning,
+}
+
+func (o *overview) connections() fyne.CanvasObject {
+	name, w := o.shown.Name, o.window
+	var rows []fyne.CanvasObject
+	for _, c := range o.shown.Connections {
+		tick := &widget.Check{Text: c.Client.Name, Checked: c.On()}
+		tick.OnChanged = func(on bool) {
+			tick.Checked = c.On() // the tick shows what the app's file holds, and moves when that does
+			if on {
+				w.connect(name, c.App)
+			} else {
+				w.disconnect(name, c.App)
+			}
+		}
+		if c.State == manager.AppMissing {
+			tick.Disable()
+		}
+		status := badge(connectionTones[c.State], paragraph(c.String()).muted())
+		rows = append(rows, row(gapSmall, 1, atLeast(fyne.NewSize(170, 0), inset(-gapTight*2, -gapSmall+2, tick)), status))
+	}
+	return section(text.T("Use it in"), card(rows...))
+}
+
+func (o *overview) command() fyne.CanvasObject {
+	rows := []fyne.CanvasObject{paragraph(strings.Join(o.shown.Command, " ")).small()}
+	for _, key := range slices.Sorted(maps.Keys(o.shown.Settings)) {
+		rows = append(rows, paragraph(key+"="+o.shown.Settings.Get(key)).small())
+	}
+	return section(text.T("Command"), card(rows...))
+}

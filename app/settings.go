@@ -1,0 +1,90 @@
+package app
+
+import (
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"mcptray/internal/text"
+	"mcptray/servers/kit"
+)
+
+// settingControl draws one setting. If saves is set, each change restarts a server, so typed
+// text is reported only when the user presses Save.
+func (w *window) settingControl(s kit.Setting, values []string, saves bool, changed func([]string)) fyne.CanvasObject {
+	var control fyne.CanvasObject
+	if s.Type == kit.Folders {
+		control = w.folderList(values, changed)
+	} else {
+		control = textControl(s, values, saves, changed)
+	}
+	return section(s.Label.String(), control, caption(s.Help.String()))
+}
+
+func textControl(s kit.Setting, values []string, saves bool, changed func([]string)) fyne.CanvasObject {
+	entry := widget.NewEntry()
+	entry.PlaceHolder = s.Default
+	if len(values) > 0 {
+		entry.Text = values[0]
+	}
+	report := func(value string) { changed([]string{value}) }
+	if !saves {
+		entry.OnChanged = report
+		return entry
+	}
+	entry.OnSubmitted = report
+	return row(gapSmall, 0, entry, widget.NewButton(text.T("Save"), func() { report(entry.Text) }))
+}
+
+func (w *window) folderList(folders []string, changed func([]string)) fyne.CanvasObject {
+	box := stack(0)
+	var draw func()
+	set := func(next []string) {
+		folders = next
+		draw()
+		changed(next)
+	}
+	add := func() {
+		w.pickFolder(func(folder string) {
+			if !slices.Contains(folders, folder) {
+				set(append(slices.Clone(folders), folder))
+			}
+		})
+	}
+	draw = func() {
+		var rows []fyne.CanvasObject
+		for i, folder := range folders {
+			name := stack(0, paragraph(filepath.Base(folder)).clipped(), caption(folder).clipped())
+			remove := subtle(text.T("Remove"), nil, func() { set(slices.Delete(slices.Clone(folders), i, i+1)) })
+			rows = append(rows, row(gapSmall+2, 1, tone{theme.IconNameFolder, colorMuted}.symbol(), name, remove))
+		}
+		choose := widget.NewButtonWithIcon(text.T("Add a folder…"), theme.ContentAddIcon(), add)
+		hint := paragraph("").muted()
+		if len(folders) == 0 {
+			hint.set(text.T("No folder is chosen yet."))
+		}
+		refill(box, card(append(rows, row(gapSmall, 0, hint, choose))...))
+	}
+	draw()
+	return box
+}
+
+func (w *window) pickFolder(picked func(path string)) {
+	picker := dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+		if err != nil {
+			w.showProblem(err)
+		} else if folder != nil {
+			picked(filepath.FromSlash(folder.Path()))
+		}
+	}, w)
+	picker.SetTitleText(text.T("Open the folder, then choose it"))
+	picker.SetConfirmText(text.T("Choose this folder"))
+	picker.SetDismissText(text.T("Cancel"))
+	picker.Show()
+	picker.SetView(dialog.ListView) // Fyne ignores this before Show
+	picker.Resize(w.Canvas().Size().SubtractWidthHeight(4*gapLarge, 3*gapLarge))
+}

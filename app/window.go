@@ -1,0 +1,178 @@
+// Package app is the window and the tray icon. It draws what the manager reports and passes on
+// what the user does, and holds no rule of its own.
+package app
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+)
+
+var (
+	openingSize  = fyne.NewSize(940, 660)
+	smallestSize = fyne.NewSize(760, 500)
+)
+
+// A page fills the window beside the sidebar.
+type page interface {
+	content() fyne.CanvasObject
+	update(manager.State)
+}
+
+// window is the state of the user interface. It is used only on Fyne's goroutine.
+type window struct {
+	fyne.Window
+	app     fyne.App
+	ctx     context.Context //nolint:containedctx // The app's life, which callbacks from Fyne cannot be handed.
+	manager *manager.Manager
+
+	state   manager.State
+	sidebar *sidebar
+	tray    *tray // nil where there can be none
+	body    *fyne.Container
+	hidden  bool
+
+	page      page
+	leavePage context.CancelFunc
+	selected  string // the server whose page shows, if any
+
+	notices map[string]*notice // by server
+}
+
+func newWindow(ctx context.Context, a fyne.App, m *manager.Manager) *window {
+	w := &window{
+		Window: a.NewWindow(text.T("MCP Tray")), app: a, ctx: ctx, manager: m,
+		body: container.NewStack(), leavePage: func() {}, notices: map[string]*notice{},
+	}
+	w.sidebar = newSidebar(w)
+	w.SetPadded(false)
+	w.SetContent(atLeast(smallestSize, container.New(columns{flexible: 1, stretch: true}, w.sidebar.box, container.New(limited{readingWidth}, w.body))))
+	w.Resize(openingSize)
+	w.CenterOnScreen()
+	w.SetMaster()
+	w.tray = newTray(w)
+	w.SetCloseIntercept(w.dismiss)
+
+	go func() {
+		for state, err := range m.States(ctx) {
+			fyne.DoAndWait(func() {
+				w.setState(state)
+				if err != nil && w.Canvas().Overlays().Top() == nil {
+					w.showProblem(err)
+				}
+			})
+		}
+	}()
+	return w
+}
+
+func (w *window) setState(state manager.State) {
+	w.state = state
+	w.tray.update(state)
+	if w.hidden {
+		return
+	}
+	if _, ok := w.server(w.selected); w.page == nil || w.selected != "" && !ok {
+		w.showFirst()
+		return
+	}
+	w.sidebar.update(state, w.selected)
+	w.page.update(state)
+}
+
+// refresh reads the state now, so that what follows an action sees its result.
+func (w *window) refresh(then func()) {
+	background(w.ctx, func(context.Context) (manager.State, error) { return w.manager.State() }, func(state manager.State, _ error) {
+		w.setState(state) // the watch reports any error
+		then()
+	})
+}
+
+func (w *window) server(name string) (manager.Server, bool) {
+	if i := slices.IndexFunc(w.state.Servers, func(s manager.Server) bool { return s.Name == name }); i >= 0 {
+		return w.state.Servers[i], true
+	}
+	return manager.Server{}, false
+}
+
+// show replaces the page. The context that build gets ends when the page is left.
+func (w *window) show(selected string, build func(context.Context) page) {
+	w.leavePage()
+	var ctx context.Context
+	ctx, w.leavePage = context.WithCancel(w.ctx)
+	w.Canvas().Unfocus()
+	w.selected, w.page = selected, build(ctx)
+	w.sidebar.update(w.state, selected)
+	w.page.update(w.state)
+	w.body.Objects = []fyne.CanvasObject{w.page.content()}
+	w.body.Refresh()
+}
+
+func (w *window) showGallery() { w.show("", func(context.Context) page { return newGallery(w) }) }
+
+func (w *window) showServer(name string) {
+	if _, ok := w.server(name); !ok {
+		w.showGallery()
+		return
+	}
+	w.show(name, func(ctx context.Context) page { return newServerPage(ctx, w, name) })
+}
+
+// showFirst shows a server that needs the user, or else any, or else the gallery.
+func (w *window) showFirst() {
+	if len(w.state.Servers) == 0 {
+		w.showGallery()
+		return
+	}
+	w.showServer(w.state.Servers[max(0, slices.IndexFunc(w.state.Servers, manager.Server.Troubled))].Name)
+}
+
+// dismiss hides the window if a tray icon can bring it back, and otherwise quits.
+func (w *window) dismiss() {
+	if w.tray == nil || !trayShown() {
+		w.app.Quit()
+		return
+	}
+	w.hidden = true
+	if w.selected != "" { // a server's page follows logs and the clock, which nobody would see
+		w.leavePage()
+	}
+	w.Hide()
+}
+
+func (w *window) raise() {
+	if w.hidden {
+		w.hidden = false
+		if w.selected != "" {
+			w.showServer(w.selected)
+		}
+		w.setState(w.state)
+	}
+	w.Show()
+	w.RequestFocus()
+}
+
+// background runs work off Fyne's goroutine, and then done on it.
+func background[T any](ctx context.Context, work func(context.Context) (T, error), done func(T, error)) {
+	go func() {
+		result, err := work(ctx)
+		fyne.Do(func() { done(result, err) })
+	}()
+}
+
+// after runs f on Fyne's goroutine once d has passed, unless ctx has ended by then.
+func after(ctx context.Context, d time.Duration, f func()) {
+	time.AfterFunc(d, func() {
+		fyne.Do(func() {
+			if ctx.Err() == nil {
+				f()
+			}
+		})
+	})
+}

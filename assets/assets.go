@@ -1,0 +1,15 @@
+// Package assets holds the files that are built into the program.
+package assets
+
+import "embed"
+
+// The PNG files are rendered from app.svg and attention.svg by "make icons": a tray cannot show SVG.
+//
+//go:embed icons
+var icons embed.FS
+
+// Icon returns the named file in the icons folder, or nil if there is none.
+func Icon(name string) []byte {
+	data, _ := icons.ReadFile("icons/" + name)
+	return data
+}

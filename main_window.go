@@ -1,0 +1,20 @@
+//go:build cgo
+
+package main
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"mcptray/app"
+	"mcptray/internal/cli"
+	"mcptray/internal/manager"
+)
+
+func window(meta metadata) cli.Window {
+	return func(ctx context.Context, m *manager.Manager) error {
+		d := meta.Details
+		return app.Run(ctx, m, fyne.AppMetadata{ID: d.ID, Name: d.Name, Version: d.Version, Build: d.Build, Migrations: meta.Migrations})
+	}
+}
