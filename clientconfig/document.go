@@ -35,7 +35,7 @@ type document struct {
 // parse reads a config file. A blank one is an empty object. Its errors are Faults.
 func parse(text []byte) (document, error) {
 	if len(bytes.Trim(text, blanks)) == 0 {
-		text = []byte("{}\n")
+		text = []byte("{}" + newlineOf(text))
 	}
 	if err := checkSyntax(text); err != nil {
 		return document{}, err

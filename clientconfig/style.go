@@ -13,10 +13,7 @@ type style struct {
 }
 
 func styleOf(d document) style {
-	s := style{newline: "\n", indent: "  "}
-	if bytes.Contains(d.text, []byte("\r\n")) {
-		s.newline = "\r\n"
-	}
+	s := style{newline: newlineOf(d.text), indent: "  "}
 	all := members(&d.root)
 	if len(all) == 0 {
 		return s
@@ -28,6 +25,13 @@ func styleOf(d document) style {
 		s.indent = indent
 	}
 	return s
+}
+
+func newlineOf(text []byte) string {
+	if bytes.Contains(text, []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 // place fits built text into a line that starts with margin.

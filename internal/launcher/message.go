@@ -58,32 +58,41 @@ type message struct {
 func envelope(raw string) (message, bool) {
 	m := message{raw: raw}
 	var version, method gjson.Result
+	repeated := false // peers differ on which of two they take
 	gjson.Parse(raw).ForEach(func(name, value gjson.Result) bool {
+		var member *gjson.Result
 		switch name.Str {
 		case "jsonrpc":
-			version = value
+			member = &version
 		case "method":
-			method = value
+			member = &method
 		case "id":
-			m.id = value
+			member = &m.id
 		case "params":
-			m.params = value
+			member = &m.params
 		case "result":
-			m.result = value
+			member = &m.result
 		case "error":
-			m.failure = value
+			member = &m.failure
+		default:
+			return true
 		}
+		repeated, *member = repeated || member.Exists(), value
 		return true
 	})
 	m.method = method.Str
 	switch {
-	case version.Str != "2.0":
+	case version.Str != "2.0" || repeated:
 		return m, false
 	case method.Exists():
-		return m, m.method != "" && (!m.id.Exists() || keyOf(m.id) != "")
+		return m, m.method != "" && !m.failed() && (!m.id.Exists() || keyOf(m.id) != "")
 	case m.failed():
-		code := m.failure.Get("code")
-		return m, code.Type == gjson.Number && keyOf(code) != "" && m.failure.Get("message").Type == gjson.String
+		var failure struct {
+			Code    *int64  `json:"code"`
+			Message *string `json:"message"`
+		}
+		valid := json.Unmarshal([]byte(m.failure.Raw), &failure) == nil && failure.Code != nil && failure.Message != nil
+		return m, valid && keyOf(m.id) != ""
 	default:
 		return m, m.result.Exists() && keyOf(m.id) != ""
 	}
@@ -104,7 +113,7 @@ func keyOf(id gjson.Result) key {
 	switch {
 	case id.Type == gjson.String:
 		return key(`"` + id.Str)
-	case id.Type != gjson.Number || id.Num != math.Trunc(id.Num):
+	case id.Type != gjson.Number || id.Num != math.Trunc(id.Num) || math.Abs(id.Num) >= math.MaxInt64:
 		return ""
 	case strings.ContainsAny(id.Raw, ".eE"):
 		return key(strconv.FormatFloat(id.Num, 'f', -1, 64))

@@ -31,7 +31,7 @@ var shapes = []shape{
 	newShape(`\b((?:`+strings.Join(tokenPrefixes, "|")+`)[\w-]*[A-Za-z0-9]{12}[\w-]*)`, tokenPrefixes...),
 	newShape(`\b(AKIA[A-Z0-9]{16}|AIza[\w-]{35}|ATATT[\w=-]{20,})`, "akia", "aiza", "atatt"),
 	newShape(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, "eyj"),
-	newShape(`(?i)(?:\bbearer|authorization["']?\s*[:=]\s*["']?(?:basic|token))\s+([\w.~+/=-]{12,})`, "bearer", "authorization"),
+	newShape(`(?i)(?:\bbearer|authorization["']?\s*[:=]\s*["']?(?:basic|token))\s+([\w.~+/=-]{16,})`, "bearer", "authorization"),
 	newShape(`://[^\s/:@]*:([^\s/@]+)@`, "@"),
 	newShape(`(?i)`+secretName+`(?:\\?["']?\s*[:=]\s*\\?["']|=)([^\s"'\\&,;\[]{8,})`, "token", "secret", "passw", "key", "cookie"),
 	// After a bare colon, prose is as likely as a secret, so the value must hold a digit.

@@ -16,6 +16,7 @@ import (
 
 	"mcptray/internal/atomicfile"
 	"mcptray/internal/health"
+	"mcptray/internal/redact"
 	"mcptray/internal/text"
 	"mcptray/internal/watch"
 )
@@ -96,7 +97,7 @@ func (s Store) Server(name string) (Server, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return Server{Name: name}, &health.Problem{
 			Code:    health.ServerMissing,
-			Message: text.T("MCP Tray has no server named %q.", name),
+			Message: text.T("MCP Tray has no server named %q.", redact.NewMasker().Apply(name)),
 			Next:    text.T("Check the name, or add the server in MCP Tray."),
 		}
 	case server.Format > format:

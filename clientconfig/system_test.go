@@ -1,0 +1,112 @@
+package clientconfig
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"mcptray/internal/testbed"
+)
+
+// systemWith makes a system that has the given files, and folders where a name ends in a slash.
+func systemWith(t *testing.T, goos string, paths ...string) System {
+	t.Helper()
+	root := filepath.Join(testbed.TempDir(t), "[odd]")
+	for _, path := range paths {
+		if strings.HasSuffix(path, "/") {
+			testbed.Must(t, os.MkdirAll(filepath.Join(root, path), 0o700))
+		} else {
+			testbed.WriteFile(t, filepath.Join(root, path), "{}")
+		}
+	}
+	return System{OS: goos, Root: root, Home: filepath.Join(root, "me"), Getenv: func(string) string { return "" }}
+}
+
+func TestEachSystemsPlaces(t *testing.T) {
+	const (
+		classic = "me/AppData/Roaming/Claude/claude_desktop_config.json"
+		pack    = "me/AppData/Local/Packages/Claude_pzs8sxrjxfjjc/"
+		private = pack + "LocalCache/Roaming/Claude/claude_desktop_config.json"
+		mac     = "me/Library/Application Support/Claude/claude_desktop_config.json"
+	)
+	for _, c := range []struct {
+		os, client string
+		has        []string
+		installed  bool
+		file       string // empty if it cannot be told
+	}{
+		{"darwin", "claude-desktop", nil, false, mac},
+		{"darwin", "claude-desktop", []string{"Applications/Claude.app/"}, true, mac},
+		{"darwin", "cursor", []string{"me/Applications/Cursor.app/"}, true, "me/.cursor/mcp.json"},
+		{"linux", "claude-desktop", []string{"me/.claude/", "me/.claude.json", "Applications/Claude.app/"}, false, "me/.config/Claude/claude_desktop_config.json"},
+		{"linux", "claude-desktop", []string{"usr/lib/claude-desktop/"}, true, "me/.config/Claude/claude_desktop_config.json"},
+		{"linux", "cursor", []string{"me/.config/Cursor/"}, true, "me/.cursor/mcp.json"},
+		{"windows", "cursor", []string{"me/.cursor/"}, true, "me/.cursor/mcp.json"},
+		{"windows", "claude-desktop", []string{"me/AppData/Local/AnthropicClaude/"}, true, classic},
+		{"windows", "claude-desktop", []string{private, classic}, true, private},
+		{"windows", "claude-desktop", []string{pack, classic}, true, classic},
+		{"windows", "claude-desktop", []string{pack}, true, private},
+		{"windows", "claude-desktop", []string{private, "me/AppData/Local/Packages/Claude_other/"}, true, private},
+		{"windows", "claude-desktop", []string{private, strings.Replace(private, "pzs8", "other", 1)}, true, ""},
+	} {
+		s := systemWith(t, c.os, c.has...)
+		client, _ := ByID(c.client)
+		file, err := s.File(client)
+		if s.Installed(client) != c.installed || (err != nil) != (c.file == "") || err == nil && file != filepath.Join(s.Root, c.file) {
+			t.Errorf("%+v: installed %v, file %q, %v", c, s.Installed(client), file, err)
+		}
+	}
+}
+
+func TestTheEnvironmentMovesTheConfigFolder(t *testing.T) {
+	for goos, variable := range map[string]string{"linux": "XDG_CONFIG_HOME", "windows": "APPDATA"} {
+		s := systemWith(t, goos)
+		s.Getenv = func(name string) string { return map[string]string{variable: s.Root}[name] }
+		if file, _ := s.File(Clients[0]); file != filepath.Join(s.Root, "Claude", "claude_desktop_config.json") {
+			t.Errorf("%s: %s", goos, file)
+		}
+	}
+}
+
+func TestClaudeIsKnownByWhereItIsNotByItsName(t *testing.T) {
+	dir := filepath.ToSlash(testbed.TempDir(t))
+	for app, id := range map[string]string{"Renamed.app": "com.anthropic.claudefordesktop", "Claude.app": "com.example.claude"} {
+		testbed.WriteFile(t, filepath.Join(dir, app, "Contents", "Info.plist"),
+			`<plist version="1.0"><dict><key>CFBundleIdentifier</key><string>`+id+`</string></dict></plist>`)
+	}
+	for program, want := range map[string]bool{
+		dir + "/Renamed.app/Contents/MacOS/Claude":                                      true,
+		dir + "/Renamed.app/Contents/Helpers/chrome-native-host":                        false,
+		dir + "/Claude.app/Contents/MacOS/Claude":                                       false,
+		`C:\Program Files\WindowsApps\Claude_1.3.0.0_x64__pzs8sxrjxfjjc\app\Claude.exe`: true,
+		`C:\Users\me\AppData\Local\AnthropicClaude\app-0.9.3\claude.exe`:                true,
+		`C:\Users\me\AppData\Roaming\Claude\claude-code\2.1.0\claude.exe`:               false,
+		`C:\Users\me\.local\bin\claude.exe`:                                             false,
+		"/usr/lib/claude-desktop/claude-desktop (deleted)":                              true,
+		"/home/me/bin/claude-desktop":                                                   false,
+		"/usr/bin/claude":                                                               false,
+		"claude":                                                                        false,
+	} {
+		if got := Clients[0].erasesEdits.matches(program); got != want {
+			t.Errorf("%s: %v", program, got)
+		}
+	}
+}
+
+func TestOnlyThisHomesClaudeCounts(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the stand-in is a Linux program")
+	}
+	s := systemWith(t, "linux")
+	for _, home := range []string{"/someone/else", s.Home} {
+		claude := testbed.StandInClaude(t)
+		claude.Env = []string{"HOME=" + home}
+		testbed.Start(t, claude)
+		testbed.Eventually(t, "the stand-in runs", func() bool {
+			running, err := s.ErasesEdits(t.Context(), Clients[0])
+			return err == nil && running == (home == s.Home)
+		})
+	}
+}

@@ -1,0 +1,91 @@
+package testbed
+
+import (
+	"encoding/json"
+	"io"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcptray/servers/kit"
+)
+
+// The protocol versions of the two eras.
+const (
+	Legacy = "2025-11-25"
+	Modern = "2026-07-28"
+)
+
+// Client is go-sdk's client, connected to a server.
+type Client struct {
+	*mcp.ClientSession
+	tb testing.TB
+}
+
+// Connect connects a client until the test ends. opts may be nil.
+func Connect(tb testing.TB, transport mcp.Transport, version string, opts *mcp.ClientOptions) Client {
+	tb.Helper()
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, opts)
+	session, err := client.Connect(tb.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
+	Must(tb, err)
+	tb.Cleanup(func() { _ = session.Close() })
+	return Client{session, tb}
+}
+
+// Open starts the named server from an AI app's config file, as that app would.
+func (h *Home) Open(config, name, version string) Client {
+	h.tb.Helper()
+	return Connect(h.tb, &mcp.CommandTransport{Command: h.Entry(config, name)}, version, nil)
+}
+
+// Try calls a tool with arguments in JSON, and returns its text and whether it is an error.
+func (c Client) Try(tool, arguments string) (text string, isError bool) {
+	c.tb.Helper()
+	result, err := c.CallTool(c.tb.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	Must(c.tb, err)
+	for _, content := range result.Content {
+		if t, ok := content.(*mcp.TextContent); ok {
+			text += t.Text
+		}
+	}
+	return text, result.IsError
+}
+
+// Call is Try for a call that must succeed.
+func (c Client) Call(tool, arguments string) string {
+	c.tb.Helper()
+	text, isError := c.Try(tool, arguments)
+	if isError {
+		c.tb.Fatalf("%s %s: %s", tool, arguments, text)
+	}
+	return text
+}
+
+// Fail is Try for a call that must fail.
+func (c Client) Fail(tool, arguments string) string {
+	c.tb.Helper()
+	text, isError := c.Try(tool, arguments)
+	if !isError {
+		c.tb.Fatalf("%s %s succeeded: %.500s", tool, arguments, text)
+	}
+	return text
+}
+
+// ToolNames lists the tools.
+func (c Client) ToolNames() []string {
+	c.tb.Helper()
+	var names []string
+	for tool, err := range c.Tools(c.tb.Context(), nil) {
+		Must(c.tb, err)
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+// Serve connects a client to a bundled server inside the test's own process.
+func Serve(tb testing.TB, d *kit.Description, cfg kit.Config, logs io.Writer) Client {
+	tb.Helper()
+	near, far := mcp.NewInMemoryTransports()
+	go func() { _ = kit.NewServer(d, cfg, "test", logs).Serve(tb.Context(), far) }()
+	return Connect(tb, near, Modern, nil)
+}

@@ -1,0 +1,72 @@
+package text
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestACatalogueTranslatesEveryKindOfMessage(t *testing.T) {
+	Use(Catalogue{"%s is in %s.": "%[2]s 里有 %[1]s。", "%s and %s": "%s和%s", ", ": "、", "%d tools": "%d 个工具", "Folders": "文件夹"})
+	defer Use(nil)
+	got := strings.Join([]string{
+		T("%s is in %s.", "A", "B"), List([]string{"A", "B", "C"}), Count(3, "1 tool", "%d tools"), Phrase("Folders").String(), T("Not translated: %d", 1),
+	}, "|")
+	if want := "B 里有 A。|A、B和C|3 个工具|文件夹|Not translated: 1"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// prose is how a label or a sentence starts.
+var prose = regexp.MustCompile(`^[A-Z][a-z]+($|[ .…])`)
+
+// Text for users is written in the packages below. A literal there that looks like prose must be
+// an argument of this package, or sit in a table, whose type then makes it a Phrase.
+func TestNoTextForUsersBypassesTheCatalogue(t *testing.T) {
+	checked := 0
+	for _, dir := range []string{"app", "clientconfig", "internal/cli", "internal/health", "internal/manager", "internal/store"} {
+		files, _ := filepath.Glob(filepath.Join("..", "..", dir, "*.go"))
+		for _, path := range slices.DeleteFunc(files, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+			fset := token.NewFileSet()
+			file, err := parser.ParseFile(fset, path, nil, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			checked++
+			for _, literal := range bareProse(file) {
+				t.Errorf("%s: %s is not in the catalogue", fset.Position(literal.Pos()), literal.Value)
+			}
+		}
+	}
+	if checked < 40 {
+		t.Errorf("only %d files were checked", checked)
+	}
+}
+
+func bareProse(file *ast.File) (found []*ast.BasicLit) {
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.GenDecl:
+			return !slices.Contains(file.Decls, ast.Decl(n))
+		case *ast.CallExpr:
+			if call, ok := n.Fun.(*ast.SelectorExpr); ok {
+				pkg, _ := call.X.(*ast.Ident)
+				return pkg == nil || pkg.Name != "text" && pkg.Name != "filepath"
+			}
+			name, _ := n.Fun.(*ast.Ident)
+			return name == nil || name.Name != "fromEnv"
+		case *ast.BasicLit:
+			if value, err := strconv.Unquote(n.Value); err == nil && prose.MatchString(value) {
+				found = append(found, n)
+			}
+		}
+		return true
+	})
+	return found
+}
