@@ -12,8 +12,10 @@ import (
 
 // tray is the icon and its menu.
 type tray struct {
-	window   *window
-	desktop  desktop.App
+	window  *window
+	desktop desktop.App
+	// menu is changed in place: as the tray starts, Fyne shows the first menu that it was given again.
+	menu     *fyne.Menu
 	shown    []string // what the menu was built from
 	troubled bool
 }
@@ -23,7 +25,7 @@ func newTray(w *window) *tray {
 	if !ok || !canOfferTray(w.manager) {
 		return nil
 	}
-	t := &tray{window: w, desktop: d}
+	t := &tray{window: w, desktop: d, menu: fyne.NewMenu(text.T("MCP Tray"))}
 	t.update(manager.State{}) // Fyne starts a tray only if it has a menu before the app runs
 	return t
 }
@@ -43,10 +45,10 @@ func (t *tray) update(state manager.State) {
 	if len(state.Servers) > 0 {
 		items = append(items, fyne.NewMenuItemSeparator())
 	}
-	items = append(items, fyne.NewMenuItem(text.T("Open MCP Tray"), w.raise), &fyne.MenuItem{Label: text.T("Quit"), IsQuit: true})
+	items = append(items, fyne.NewMenuItem(text.T("Open MCP Tray"), w.raise), &fyne.MenuItem{Label: text.T("Quit"), IsQuit: true, Action: w.app.Quit})
 	if !slices.Equal(shown, t.shown) {
-		t.shown = shown
-		t.desktop.SetSystemTrayMenu(fyne.NewMenu(text.T("MCP Tray"), items...))
+		t.shown, t.menu.Items = shown, items
+		t.desktop.SetSystemTrayMenu(t.menu)
 	}
 	if troubled := slices.ContainsFunc(state.Servers, manager.Server.Troubled); troubled != t.troubled {
 		t.troubled = troubled

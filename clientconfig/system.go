@@ -81,7 +81,8 @@ func (s System) Installed(c Client) bool {
 
 // File returns the path of the config file that the app reads, which need not exist yet.
 func (s System) File(c Client) (string, error) {
-	classic := filepath.Join(s.expand(c.file))
+	folder, inside := s.expand(c.file)
+	classic := filepath.Join(folder, inside)
 	// Windows shows a packaged app its private file if there is one, and else the classic one.
 	// So creating a private file beside a classic one would hide all of the user's servers.
 	var existing, possible []string

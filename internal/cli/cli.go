@@ -106,7 +106,7 @@ func (c *cli) say(line string) { _, _ = fmt.Fprintln(c.out, line) }
 
 // report prints what happened, and then the next step.
 func (c *cli) report(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Only the top level.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, one := range joined.Unwrap() {
 			c.report(one)
 		}

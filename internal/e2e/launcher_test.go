@@ -36,6 +36,19 @@ func connect(tb testing.TB, cmd *exec.Cmd, version string, opts *mcp.ClientOptio
 	return testbed.Connect(tb, &mcp.CommandTransport{Command: cmd}, version, opts)
 }
 
+// managerOf returns what the window would act through, in the scratch home.
+func managerOf(tb testing.TB, h *testbed.Home) *manager.Manager {
+	tb.Helper()
+	tb.Setenv("XDG_CONFIG_HOME", "")
+	for _, variable := range slices.Concat(h.Stripped(), h.Desktop) {
+		name, value, _ := strings.Cut(variable, "=")
+		tb.Setenv(name, value)
+	}
+	m, err := manager.New("test")
+	testbed.Must(tb, err)
+	return m
+}
+
 func inBothEras(t *testing.T, test func(t *testing.T, version string)) {
 	t.Helper()
 	for _, version := range []string{testbed.Legacy, testbed.Modern} {
@@ -134,10 +147,7 @@ func TestAKilledLauncherLeavesNoStaleStatus(t *testing.T) {
 	go func() {
 		_, _ = client.CallTool(t.Context(), &mcp.CallToolParams{Meta: mcp.Meta{"progressToken": "p"}, Name: "work", Arguments: json.RawMessage(`{"count":4}`)})
 	}()
-	t.Setenv("HOME", h.Dir)
-	t.Setenv("USERPROFILE", h.Dir)
-	m, err := manager.New("test")
-	testbed.Must(t, err)
+	m := managerOf(t, h)
 	testbed.Eventually(t, "the call shows with its progress", func() bool {
 		running := m.Activity("puppet").Running
 		return len(running) == 1 && running[0].Progress == 4 && running[0].Total == 10 && running[0].Client == "cursor"

@@ -41,11 +41,11 @@ func awaitStatus(tb testing.TB, h *testbed.Home, name string, want manager.Statu
 	testbed.Eventually(tb, name+" is "+string(want), func() bool { return statusOf(tb, h, name).Status == want })
 }
 
-// serverPID waits until the one running copy of a server has a process other than old.
-func serverPID(tb testing.TB, h *testbed.Home, name string, old int) (pid int) {
+// figmaPID waits until the one running copy of Figma has a process other than old.
+func figmaPID(tb testing.TB, h *testbed.Home, old int) (pid int) {
 	tb.Helper()
-	testbed.Eventually(tb, name+" has a new process", func() bool {
-		if runs := statusOf(tb, h, name).Runs; len(runs) == 1 {
+	testbed.Eventually(tb, "Figma has a new process", func() bool {
+		if runs := statusOf(tb, h, "figma").Runs; len(runs) == 1 {
 			pid = runs[0].ServerPID
 		}
 		return pid != 0 && pid != old
@@ -112,9 +112,9 @@ func TestFromAnEmptyLaptopToFigmaInBothApps(t *testing.T) {
 	awaitLog("[Claude] call tool=get_design")
 
 	// Restart replaces the process behind the same connection.
-	pid := serverPID(t, h, "figma", 0)
+	pid := figmaPID(t, h, 0)
 	testbed.Holds(t, h.Run("restart", "figma"), "stayed connected")
-	serverPID(t, h, "figma", pid)
+	figmaPID(t, h, pid)
 	testbed.Holds(t, claude.Call("get_design", design), "Welcome")
 	awaitLog("Restarting.")
 

@@ -20,7 +20,7 @@ func TestATokenIsFoundInWhatPeoplePaste(t *testing.T) {
 func TestABadTokenReplacesNothing(t *testing.T) {
 	h, _, _ := withFigma(t)
 	for pasted, want := range map[string]string{
-		secondToken: "does not accept", " \n": "empty", "my token " + secondToken: "spaces", strings.Repeat("x", 1<<20): "too long",
+		secondToken: "does not accept", "\n": "empty", "my token " + secondToken: "spaces", strings.Repeat("x", 1<<20): "too long",
 	} {
 		r := h.Try(pasted, "token", "set", "figma")
 		testbed.Holds(t, r.Stderr, want)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -91,19 +92,25 @@ func (d *desktop) awaitTrayItem(label string) (id int32) {
 
 func (d *desktop) clickTray(label string) {
 	d.t.Helper()
-	testbed.Must(d.t, d.tray().Call("com.canonical.dbusmenu.Event", 0, d.awaitTrayItem(label), "clicked", dbus.MakeVariant(""), uint32(0)).Err)
+	var id int32
+	testbed.Eventually(d.t, "the menu holds still", func() bool { // a click during a rebuild is lost
+		id = d.awaitTrayItem(label)
+		time.Sleep(300 * time.Millisecond)
+		return id == d.awaitTrayItem(label)
+	})
+	_ = d.tray().Call("com.canonical.dbusmenu.Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0)) // Quit may not reply
 }
 
 func TestRestartInTheTray(t *testing.T) {
 	h, api, ring := withFigma(t)
 	client := h.Open(h.Cursor, "figma", testbed.Legacy)
 	client.Call("get_design", design)
-	pid := serverPID(t, h, "figma", 0)
+	pid := figmaPID(t, h, 0)
 
 	d := openWindow(t, h, ring)
 	d.awaitTrayItem("Figma: Working")
 	d.clickTray("Restart Figma")
-	serverPID(t, h, "figma", pid)
+	figmaPID(t, h, pid)
 	testbed.Holds(t, client.Call("get_design", design), "Welcome")
 
 	api.Accept(secondToken, "Studio")
@@ -111,6 +118,7 @@ func TestRestartInTheTray(t *testing.T) {
 	d.awaitTrayItem("Figma: Needs attention")
 
 	d.clickTray("Quit")
+	testbed.Eventually(t, "the app has quit", func() bool { return !running(strconv.Itoa(d.app.Process.Pid)) })
 	testbed.Must(t, d.app.Wait())
 	api.Accept(firstToken, "Studio")
 	testbed.Holds(t, client.Call("get_design", design), "Welcome")
@@ -134,9 +142,9 @@ func TestFigmaIsSetUpWithTheMouse(t *testing.T) {
 	testbed.Eventually(t, "both apps have it", func() bool { return statusOf(t, h, "figma").Connections[1].State == manager.Waiting })
 
 	testbed.Holds(t, h.Open(h.Claude, "figma", testbed.Legacy).Call("get_design", design), "Welcome")
-	pid := serverPID(t, h, "figma", 0)
+	pid := figmaPID(t, h, 0)
 	d.click(870, 43) // Restart
-	serverPID(t, h, "figma", pid)
+	figmaPID(t, h, pid)
 	if found := h.FilesHolding(firstToken[5:]); len(found) > 0 {
 		t.Errorf("the token is in %v", found)
 	}

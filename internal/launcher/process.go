@@ -38,7 +38,7 @@ func spawn(c Command) (*process, error) {
 	stderr, stderrW, err3 := os.Pipe()
 	defer closeAll(stdinR, stdoutW, stderrW)
 
-	cmd := exec.Command(c.Path, c.Args...) //nolint:gosec,noctx // The user's own server; child ends it.
+	cmd := exec.Command(c.Path, c.Args...) //nolint:noctx // The user's own server; child ends it.
 	cmd.Dir = c.Dir
 	cmd.Env = append(cmd.Environ(), c.Env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdinR, stdoutW, stderrW

@@ -139,7 +139,7 @@ func (p *player) check(verb, rest string) bool {
 		}
 		got := strings.Join(box.take(1), "")
 		raw := strings.HasSuffix(verb, "raw")
-		if raw && got != rest || !raw && !(gjson.Valid(got) && p.matches(gjson.Parse(rest), gjson.Parse(got))) {
+		if raw && got != rest || !raw && (!gjson.Valid(got) || !p.matches(gjson.Parse(rest), gjson.Parse(got))) {
 			p.t.Fatalf("%s\nwant %s\n got %.600s\nlog:\n%s", verb, rest, got, p.log())
 		}
 	case "log", "nolog", "calls":

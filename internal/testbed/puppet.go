@@ -79,7 +79,7 @@ var puppetTools = map[string]func(context.Context, puppetCall) string{
 	},
 	// spawn starts a stubborn grandchild that holds the server's pipes, and gives its process id.
 	"spawn": func(context.Context, puppetCall) string {
-		cmd := exec.Command(os.Args[0], puppetFlag, "stubborn", "idle") //nolint:noctx // It is meant to be left behind.
+		cmd := exec.Command(os.Args[0], puppetFlag, "stubborn", "idle")
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		if err := cmd.Start(); err != nil {
 			return err.Error()
@@ -89,16 +89,16 @@ var puppetTools = map[string]func(context.Context, puppetCall) string{
 }
 
 func runPuppet(traits []string) {
+	if reason := os.Getenv("PUPPET_FAILS"); reason != "" {
+		fmt.Fprintln(os.Stderr, reason)
+		os.Exit(1)
+	}
 	if slices.Contains(traits, "stubborn") {
 		signal.Ignore(syscall.SIGTERM)
 		defer time.Sleep(2 * time.Minute)
 	}
 	if slices.Contains(traits, "idle") {
 		return
-	}
-	if reason := os.Getenv("PUPPET_FAILS"); reason != "" {
-		fmt.Fprintln(os.Stderr, reason)
-		os.Exit(1)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "puppet", Version: "1"}, nil)
 	if extra := os.Getenv("PUPPET_EXTRA_TOOL"); extra != "" {

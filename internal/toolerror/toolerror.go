@@ -64,9 +64,7 @@ func (e *Error) Text(operationID string) string {
 // Parse reads what Text wrote. It returns nil for any other text.
 func Parse(text string) *Error {
 	var r report
-	if json.Unmarshal([]byte(text), &r) != nil {
-		return nil
-	}
+	_ = json.Unmarshal([]byte(text), &r) // other text leaves it without a code
 	e := r.Error.Error
 	if e.Code == "" || len(e.Code) > 32 || strings.Trim(string(e.Code), "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") != "" {
 		return nil

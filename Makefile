@@ -1,0 +1,63 @@
+EXE      := $(shell go env GOEXE)
+TOOLS    := $(CURDIR)/build/tools
+LINTER   := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
+GITLEAKS := $(TOOLS)/gitleaks-v8.30.1/gitleaks
+
+.PHONY: run build test lint cross secrets test-clients test-windows fuzz bench icons
+
+run: build
+	build/mcptray$(EXE)
+
+# AI apps are given the static build, which the app finds beside itself.
+build:
+	@.ci/setup build
+	@echo "The first build takes a few minutes."
+	CGO_ENABLED=1 go build -o build/mcptray$(EXE) .
+	CGO_ENABLED=0 go build -o build/mcptray-static$(EXE) .
+
+test:
+	@.ci/setup build test
+	$(MAKE) lint cross secrets
+	go test -race -count=1 -timeout 30m ./...
+
+lint: $(LINTER)
+	go vet -tags clients ./...
+	$(LINTER) run
+	GOOS=darwin CGO_ENABLED=0 $(LINTER) run $(NO_WINDOW)
+	GOOS=windows CGO_ENABLED=0 $(LINTER) run $(NO_WINDOW)
+
+NO_WINDOW := . ./clientconfig/... ./internal/... ./keychain/... ./servers/...
+
+cross:
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build -o build/darwin/mcptray-static .
+	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -o build/windows/mcptray-static.exe .
+
+secrets: $(GITLEAKS)
+	$(GITLEAKS) git --no-banner --redact --verbose .
+
+test-clients:
+	@.ci/setup test clients
+	.ci/clients
+
+test-windows:
+	@.ci/setup windows
+	.ci/windows
+
+fuzz:
+	go test -run '^$$' -fuzz Frames -fuzztime 1m ./internal/launcher
+	go test -run '^$$' -fuzz Edit -fuzztime 1m ./clientconfig
+	go test -run '^$$' -fuzz Link -fuzztime 1m ./servers/figma
+
+bench:
+	@.ci/setup test
+	go test -run '^$$' -bench . -count 5 ./internal/e2e
+
+icons:
+	@.ci/setup icons
+	for name in app attention; do rsvg-convert -w 256 -o assets/icons/$$name.png assets/icons/$$name.svg; done
+
+$(LINTER):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(GITLEAKS):
+	GOBIN=$(@D) go install github.com/zricethezav/gitleaks/v8@v8.30.1

@@ -1,0 +1,119 @@
+//go:build clients
+
+package e2e
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"mcptray/internal/testbed"
+	"mcptray/servers/figma/figmatest"
+)
+
+// tool returns one of the programs that "make test-clients" installs, in the scratch home with a
+// stripped environment. It and all that it starts end with the test.
+func tool(t *testing.T, h *testbed.Home, name string, args ...string) *exec.Cmd {
+	t.Helper()
+	dir := os.Getenv("MCPTRAY_TEST_CLIENTS")
+	if dir == "" {
+		t.Fatal(`run these tests with "make test-clients", which also takes the network away`)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, filepath.Join(dir, name), args...)
+	cmd.Dir, cmd.Env = h.Dir, []string{"HOME=" + h.Dir, "PATH=" + os.Getenv("PATH")}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	t.Cleanup(func() {
+		if cmd.Process != nil {
+			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		}
+	})
+	return cmd
+}
+
+func output(t *testing.T, cmd *exec.Cmd, env ...string) string {
+	t.Helper()
+	cmd.Env = append(cmd.Env, env...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Errorf("%s: %v", cmd.Path, err)
+	}
+	return string(out)
+}
+
+// Each app is given the entry that MCP Tray wrote for Cursor, in its own file and format.
+func TestRealApps(t *testing.T) {
+	for name, try := range map[string]func(*testing.T, *testbed.Home){
+		"Claude Code": tryClaudeCode, "Codex": tryCodex, "Gemini CLI": tryGemini, "Inspector": tryInspector,
+	} {
+		t.Run(name, func(t *testing.T) {
+			h, _, _ := withFigma(t)
+			try(t, h)
+			logs := h.Run("logs", "figma") // the launcher stands in for a server that cannot start, too
+			testbed.Holds(t, logs, "Started")
+			testbed.Lacks(t, logs, " error ")
+		})
+	}
+}
+
+func tryClaudeCode(t *testing.T, h *testbed.Home) {
+	testbed.WriteFile(t, h.Path(".claude.json"), testbed.ReadFile(t, h.Cursor))
+	testbed.Holds(t, output(t, tool(t, h, "claude", "mcp", "list"),
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1"), "✔ Connected")
+}
+
+func tryGemini(t *testing.T, h *testbed.Home) {
+	const quiet = `{"privacy":{"usageStatisticsEnabled":false},"telemetry":{"enabled":false},"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},`
+	testbed.WriteFile(t, h.Path(".gemini", "settings.json"), quiet+testbed.ReadFile(t, h.Cursor)[1:])
+	testbed.Holds(t, output(t, tool(t, h, "gemini", "mcp", "list"), "GEMINI_CLI_TRUST_WORKSPACE=true"), "(stdio) - Connected")
+}
+
+func tryInspector(t *testing.T, h *testbed.Home) {
+	for _, era := range []string{"legacy", "modern"} {
+		cmd := tool(t, h, "mcp-inspector", "--cli", "--config", h.Cursor, "--server", "figma", "--protocol-era", era,
+			"--method", "tools/call", "--tool-name", "get_design", "--tool-arg", "url="+figmatest.Link)
+		testbed.Holds(t, output(t, cmd, "MCP_INSPECTOR_SECRET_STORE=memory", "MCP_AUTO_OPEN_ENABLED=false"), "Welcome")
+	}
+}
+
+func tryCodex(t *testing.T, h *testbed.Home) {
+	entry := h.Entry(h.Cursor, "figma")
+	args, _ := json.Marshal(entry.Args[1:])
+	testbed.WriteFile(t, h.Path(".codex", "config.toml"), fmt.Sprintf(`check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+otel.metrics_exporter = "none"
+features = { plugins = false, apps = false, daemon_updates = false, in_app_updates = false }
+[mcp_servers.figma]
+command = '%s'
+args = %s
+`, entry.Path, args))
+	cmd := tool(t, h, "codex", "app-server")
+	stdin, err := cmd.StdinPipe()
+	testbed.Must(t, err)
+	stdout, err := cmd.StdoutPipe()
+	testbed.Must(t, err)
+	testbed.Start(t, cmd)
+	_, err = io.WriteString(stdin, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"0"}}}
+{"method":"initialized"}
+{"id":2,"method":"mcpServerStatus/list","params":{}}
+`)
+	testbed.Must(t, err)
+	lines := bufio.NewScanner(stdout)
+	for lines.Scan() {
+		if strings.HasPrefix(lines.Text(), `{"id":2,`) {
+			break
+		}
+	}
+	testbed.Holds(t, lines.Text(), `"get_design"`, `"mcptray-figma"`, `"toolsError":null`)
+}

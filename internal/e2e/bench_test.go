@@ -1,0 +1,107 @@
+package e2e
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/testbed"
+)
+
+func withFiles(b *testing.B) *testbed.Home {
+	b.Helper()
+	h := testbed.NewHome(b)
+	h.Run("add", "files", "--set", "folders=.")
+	h.Run("connect", "files")
+	return h
+}
+
+// BenchmarkStart is from spawning the written entry to having its tool list.
+func BenchmarkStart(b *testing.B) {
+	figma, _, _ := withFigma(b)
+	for name, h := range map[string]*testbed.Home{"figma": figma, "files": withFiles(b)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				client := connect(b, h.Entry(h.Cursor, name), testbed.Legacy, nil)
+				client.ToolNames()
+				b.StopTimer()
+				testbed.Must(b, client.Close())
+				b.StartTimer()
+			}
+		})
+	}
+}
+
+// BenchmarkCall is the cheapest call there is, where the relay weighs most, and a large one.
+func BenchmarkCall(b *testing.B) {
+	files, puppet := withFiles(b), withPuppet(b)
+	const large = `{"text":"0123456789","count":100000}`
+	for _, c := range []struct {
+		name, tool, arguments string
+		command               func() *exec.Cmd
+	}{
+		{"small/direct", "list_allowed_directories", `{}`, func() *exec.Cmd { return files.Command(files.Program, "serve", "files", "--set", "folders=.") }},
+		{"small/relayed", "list_allowed_directories", `{}`, func() *exec.Cmd { return files.Entry(files.Cursor, "files") }},
+		{"1MB/direct", "echo", large, func() *exec.Cmd { return puppet.Command(testbed.Puppet(b)[0], testbed.Puppet(b)[1]) }},
+		{"1MB/relayed", "echo", large, func() *exec.Cmd { return puppet.Entry(puppet.Cursor, "puppet") }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			client := connect(b, c.command(), testbed.Legacy, nil)
+			for b.Loop() {
+				client.Call(c.tool, c.arguments)
+			}
+		})
+	}
+}
+
+// BenchmarkRestart is from the user's click to the next answered call, keychain included.
+func BenchmarkRestart(b *testing.B) {
+	h, _, _ := withFigma(b)
+	client := h.Open(h.Cursor, "figma", testbed.Legacy)
+	client.ToolNames()
+	m := managerOf(b, h)
+	for b.Loop() {
+		result, err := m.Restart(b.Context(), "figma")
+		if err != nil || result.Copies != 1 {
+			b.Fatal(result, err)
+		}
+		client.Call("get_design", design)
+	}
+}
+
+// BenchmarkIdle is what a launcher and its server use while nothing happens. It needs Linux.
+func BenchmarkIdle(b *testing.B) {
+	h, _, _ := withFigma(b)
+	h.Open(h.Cursor, "figma", testbed.Legacy).ToolNames()
+	awaitStatus(b, h, "figma", manager.Ready)
+	run := statusOf(b, h, "figma").Runs[0]
+	use := func() (cpuSeconds, kilobytes float64) {
+		for _, pid := range []int{run.PID, run.ServerPID} {
+			p := &process.Process{Pid: int32(pid)}
+			times, err := p.Times()
+			testbed.Must(b, err)
+			cpuSeconds, kilobytes = cpuSeconds+times.User+times.System, kilobytes+pss(b, pid)
+		}
+		return cpuSeconds, kilobytes
+	}
+	before, _ := use()
+	for b.Loop() {
+		time.Sleep(10 * time.Second)
+	}
+	after, kilobytes := use()
+	b.ReportMetric(100*(after-before)/b.Elapsed().Seconds(), "%cpu")
+	b.ReportMetric(kilobytes/1024, "MB-pss")
+}
+
+func pss(b *testing.B, pid int) (kilobytes float64) {
+	b.Helper()
+	_, rest, _ := strings.Cut(testbed.ReadFile(b, fmt.Sprintf("/proc/%d/smaps_rollup", pid)), "Pss:")
+	_, err := fmt.Sscan(rest, &kilobytes)
+	testbed.Must(b, err)
+	return kilobytes
+}
