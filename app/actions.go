@@ -93,7 +93,13 @@ func (w *window) remove(server manager.Server) {
 	w.confirm(text.T("Remove the %s server?", server.Title), consequence, text.T("Remove"), func() {
 		w.perform(text.T("Removing %s", server.Title), func(ctx context.Context) error {
 			return w.manager.Remove(ctx, server.Name)
-		}, w.report(server.Name, ""))
+		}, func(err error) {
+			if _, stays := w.server(server.Name); stays || err == nil {
+				w.report(server.Name, "")(err)
+			} else {
+				w.showProblem(err)
+			}
+		})
 	})
 }
 

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -152,6 +153,10 @@ func TestFromAnEmptyLaptopToFigmaInBothApps(t *testing.T) {
 		t.Errorf("the config is now %q", got)
 	}
 	testbed.Lacks(t, testbed.ReadFile(t, h.Cursor), "figma")
+	testbed.Eventually(t, "its logs and data have gone", func() bool { // Windows keeps a folder until its watchers let go
+		left, _ := filepath.Glob(h.Path(".mcptray", "*", "figma"))
+		return len(left) == 0
+	})
 	if ring != nil && ring.Items() != 0 {
 		t.Error("the token is still in the keychain")
 	}

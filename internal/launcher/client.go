@@ -102,7 +102,7 @@ func (s *session) queueFull(m message) bool {
 
 func (s *session) decideEra(m message) {
 	switch {
-	case m.method == methodInitialize && s.era != legacy:
+	case m.opens() && s.era != legacy:
 		s.era, s.hello = legacy, paramsOf(m)
 		if s.probe != nil { // the client has given up on it
 			s.declineProbe()

@@ -105,6 +105,9 @@ func (m message) failed() bool     { return m.failure.Type != gjson.Null }
 // modern reports whether a request belongs to the era without a handshake.
 func (m message) modern() bool { return m.params.Get("_meta." + metaVersion).Exists() }
 
+// opens reports whether a request starts the legacy era. A modern initialize is the server's to refuse.
+func (m message) opens() bool { return m.method == methodInitialize && !m.modern() }
+
 // A key is an id in a form that is equal however the id was spelled.
 type key string
 

@@ -104,7 +104,7 @@ func (s *session) handshakeRefused(m message) {
 		// That is between the two of them, and the client may try another version.
 		s.era, s.link.era = undecided, undecided
 		for _, p := range slices.Clone(s.queue) {
-			if p.method == methodInitialize {
+			if p.opens() {
 				s.answer(p, set(m.raw, "id", p.id.Raw))
 			}
 		}

@@ -85,7 +85,7 @@ func isList(method string) bool {
 }
 
 func (s *session) forward(p *pending) {
-	if p.method == methodInitialize { // the relay has shaken hands for it
+	if p.opens() { // the relay has shaken hands for it
 		s.answer(p, response(p.id.Raw, s.greeting))
 		return
 	}

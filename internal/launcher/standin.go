@@ -28,6 +28,10 @@ func (s *session) standIn(p *pending) {
 	}
 	switch p.method {
 	case methodInitialize:
+		if !p.opens() {
+			s.decline(p)
+			return
+		}
 		if s.greeting == "" {
 			s.greeting = s.ownGreeting()
 		}

@@ -7,11 +7,13 @@ import (
 
 	"mcptray/clientconfig"
 	"mcptray/internal/health"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
 	"mcptray/servers"
 )
 
-// Remove takes a server out of every AI app, and deletes its tokens, logs and data. If a step
-// fails, the server stays, so that Remove can be tried again.
+// Remove takes a server out of every AI app, and deletes its tokens, logs and data. If an app
+// or the keychain refuses, the server stays, so that Remove can be tried again.
 func (m *Manager) Remove(ctx context.Context, name string) error {
 	if _, err := m.store.Server(name); health.Is(err, health.ServerMissing) {
 		return err
@@ -54,5 +56,16 @@ func (m *Manager) Remove(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	return m.store.Delete(name)
+	if err := m.store.Delete(name); err != nil {
+		return err
+	}
+	m.awaitRuns(ctx, name, restartLimit, func(run store.Run) bool { return run.Phase == store.Failed && run.ServerPID == 0 })
+	if err := m.store.Purge(name); err != nil {
+		return &health.Problem{
+			Code: health.Unknown, Details: err.Error(),
+			Message: text.T("%s was removed, but some of its logs or data could not be deleted.", titleOf(server)),
+			Next:    text.T("Quit your AI apps, then delete them yourself if you wish."),
+		}
+	}
+	return nil
 }

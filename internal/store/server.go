@@ -127,17 +127,22 @@ func (s Store) Save(server Server) error {
 	return writeJSON(s.serverFile(server.Name), server, atomicfile.Options{})
 }
 
-// Delete removes a server with its logs and data. Its own file goes last, so that a Delete that
-// fails can be tried again.
+// Delete removes a server, at which its launchers end its processes.
 func (s Store) Delete(name string) error {
 	if !ValidName(name) {
 		return fs.ErrInvalid
 	}
-	s.forgetRuns(name)
-	if err := errors.Join(os.RemoveAll(s.path("logs", name)), os.RemoveAll(s.path("data", name))); err != nil {
-		return err
-	}
 	return os.Remove(s.serverFile(name))
+}
+
+// Purge removes the logs and data of a server that has been deleted. Windows refuses while a
+// process still works in them.
+func (s Store) Purge(name string) error {
+	if !ValidName(name) {
+		return fs.ErrInvalid
+	}
+	s.forgetRuns(name)
+	return errors.Join(os.RemoveAll(s.path("logs", name)), os.RemoveAll(s.path("data", name)))
 }
 
 // Lock keeps other goroutines and processes from changing servers until unlock is called.

@@ -87,7 +87,7 @@ func Eventually(tb testing.TB, what string, holds func() bool) {
 	}
 }
 
-// TempDir is tb.TempDir with its links resolved, and a clean-up that also works under Wine.
+// TempDir is tb.TempDir with its links resolved, and a path short enough to hold a socket.
 func TempDir(tb testing.TB) string {
 	tb.Helper()
 	dir, err := os.MkdirTemp("", "mcptray-") //nolint:usetesting // See above.

@@ -54,7 +54,10 @@ func follow(ctx context.Context, targets func() []Target, signal func()) error {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-watcher.Errors: // events were lost, so anything may have changed
+		case lost := <-watcher.Errors:
+			if !errors.Is(lost, fsnotify.ErrEventOverflow) {
+				return lost
+			}
 		case event := <-watcher.Events:
 			if !slices.ContainsFunc(current, func(t Target) bool { return t.covers(event.Name) }) {
 				continue

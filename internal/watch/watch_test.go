@@ -3,6 +3,7 @@ package watch_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -34,12 +35,15 @@ func TestAFolderIsFollowedThroughItsCreationAndRemoval(t *testing.T) {
 	for _, content := range []string{"first", "second"} {
 		testbed.WriteFile(t, file, content)
 		awaitContent(t, changes, file, content)
-		testbed.Must(t, os.RemoveAll(top))
+		testbed.Eventually(t, "the folder has gone", func() bool { return os.RemoveAll(top) == nil }) // on Windows, once it is let go
 		awaitContent(t, changes, file, "")
 	}
 }
 
 func TestChangesAreNoticedWithNoWatcher(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there an overlong name only seems not to exist")
+	}
 	file := filepath.Join(testbed.TempDir(t), "wanted.json")
 	unwatchable := watch.Target{Dir: filepath.Join(filepath.Dir(file), strings.Repeat("long", 100))}
 	changes := watch.Changes(t.Context(), func() []watch.Target { return []watch.Target{unwatchable} })
