@@ -20,15 +20,18 @@ test:
 	$(MAKE) lint cross secrets
 	go test -race -count=1 -timeout 30m ./...
 
+# The other systems have fewer tests, which would make unparam see unused results.
 lint: $(LINTER)
 	go vet -tags clients ./...
 	$(LINTER) run
-	GOOS=darwin CGO_ENABLED=0 $(LINTER) run $(NO_WINDOW)
-	GOOS=windows CGO_ENABLED=0 $(LINTER) run $(NO_WINDOW)
+	GOOS=darwin CGO_ENABLED=0 $(LINTER) run --disable unparam $(NO_WINDOW)
+	GOOS=windows CGO_ENABLED=0 $(LINTER) run --disable unparam $(NO_WINDOW)
 
 NO_WINDOW := . ./clientconfig/... ./internal/... ./keychain/... ./servers/...
 
 cross:
+	GOOS=darwin CGO_ENABLED=0 go vet ./app
+	GOOS=windows CGO_ENABLED=0 go vet ./app
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go build -o build/darwin/mcptray-static .
 	GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -o build/windows/mcptray-static.exe .
 

@@ -59,6 +59,8 @@ func explain(doc []byte, at int, complaint string) (int, text.Phrase) {
 		return bytes.LastIndexByte(doc[:at], '\\'), "a backslash must be written twice"
 	case strings.Contains(complaint, "in string literal"):
 		return at, "a closing quote is missing"
+	case r == '`':
+		return at, "the backticks from around a pasted example must go"
 	case r == '/' || r == '#':
 		return at, "comments are not allowed"
 	case (r == '}' || r == ']') && bytes.HasSuffix(before, []byte(",")):

@@ -186,6 +186,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`{"a": "C:\users"}`:            "line 1, column 10: a backslash",
 		"{'a': 1}":                     "line 1, column 2: only straight double quotes",
 		`{"a": x`:                      "line 1, column 7: this character",
+		"```json\n{}\n```":             "line 1, column 1: the backticks",
 		"\n[]":                         "line 2, column 1: the settings must be",
 		`{"mcpServers": []}`:           "line 1, column 16: the servers must be",
 		strings.Repeat("[", 1<<20):     "line 1, column 10001",

@@ -26,7 +26,9 @@ func (c *cli) run() *cobra.Command {
 			}
 			// A client that has gone must not end the launcher before it has ended the server.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			c.manager.Run(cmd.Context(), args[0], client, c.in, c.out, c.err)
+			in, restore := polled(c.in)
+			defer restore()
+			c.manager.Run(cmd.Context(), args[0], client, in, c.out, c.err)
 			return nil
 		},
 	}

@@ -172,3 +172,13 @@ func TestEntriesSurviveAMovedAndAnUpdatedApp(t *testing.T) {
 	}
 	testbed.Holds(t, client.Call("list_directory", `{"path":"."}`), "Applications")
 }
+
+func TestAPathOrAVariableIsNotTakenForAToken(t *testing.T) {
+	h := testbed.NewHome(t)
+	testbed.WriteFile(t, h.Path("secret_projectfiles2027", "key.pem"), "")
+	h.Run("add", "files", "--set", "folders=secret_projectfiles2027", "--set", "folders=.")
+	h.Run("add", "other", "--", "server", "--private-key", "secret_projectfiles2027/key.pem", "--token=$TOKEN", "--max-tokens", "100000000")
+	if state := statusOf(t, h, "other"); len(state.Command) != 6 {
+		t.Errorf("the command is %q", state.Command)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -172,6 +173,22 @@ func TestAFullQueueRefusesAtOnce(t *testing.T) {
 		synctest.Wait()
 		if refused := r.client.take(2 * maxQueued); len(refused) != 10 {
 			t.Errorf("%d requests were refused, want 10", len(refused))
+		}
+	})
+}
+
+func TestAClientThatHangsUpWithoutReadingLeavesNoServer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t)
+		r.deaf = true
+		r.launch()
+		synctest.Wait()
+		go say(r.server().stdout, strings.Repeat(notification("notifications/message", "{}")+"\n", 10_000))
+		synctest.Wait()
+		_ = r.stdin.Close()
+		time.Sleep(2 * time.Second)
+		if r.server().alive() {
+			t.Error("the server still runs")
 		}
 	})
 }

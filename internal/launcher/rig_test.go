@@ -66,6 +66,7 @@ type rig struct {
 	store   store.Store
 	stdin   *io.PipeWriter
 	client  inbox
+	deaf    bool // the client reads nothing
 	changes chan struct{}
 	signal  context.CancelFunc
 	done    <-chan struct{}
@@ -87,7 +88,9 @@ func newRig(t *testing.T) *rig {
 func (r *rig) launch() {
 	in, stdin := io.Pipe()
 	stdout, out := io.Pipe()
-	go r.client.fill(stdout)
+	if !r.deaf {
+		go r.client.fill(stdout)
+	}
 	ctx, signal := context.WithCancel(r.t.Context())
 	r.stdin, r.signal = stdin, signal
 	opts := Options{

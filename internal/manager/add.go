@@ -94,19 +94,18 @@ func Bundled(kind string) (*kit.Description, error) {
 // pin makes a command typed in a terminal mean the same when an AI app starts it, with another
 // PATH and in another folder. dir is the current folder if an argument names something in it.
 func pin(command []string) (pinned []string, dir string, err error) {
-	for i, arg := range command {
-		flag, value, joined := strings.Cut(arg, "=")
-		if !joined && strings.HasPrefix(arg, "-") && i+1 < len(command) && !strings.HasPrefix(command[i+1], "-") {
-			value = command[i+1]
+	for i, arg := range command[1:] {
+		name, value, joined := strings.Cut(arg, "=")
+		if !joined || strings.ContainsAny(name, " /") {
+			name, value = "", arg
+			if before := command[i]; strings.HasPrefix(before, "-") && !strings.HasPrefix(arg, "-") {
+				name = before
+			}
 		}
-		if redact.HoldsSecret(arg) || value != "" && redact.NamesSecret(flag) {
+		if exposesSecret(name, value) {
 			return nil, "", secretInPlainText()
 		}
-		names := func(path string) bool {
-			_, err := os.Stat(path)
-			return err == nil && !filepath.IsAbs(path)
-		}
-		if i > 0 && (names(arg) || joined && names(value)) {
+		if _, statErr := os.Stat(value); statErr == nil && !filepath.IsAbs(value) {
 			dir, err = os.Getwd()
 		}
 	}

@@ -3,6 +3,7 @@ package manager
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -40,8 +41,8 @@ func applySettings(server *store.Server, changes kit.Settings) error {
 func cleanSettings(server store.Server, changes kit.Settings) (kit.Settings, error) {
 	for key, values := range changes {
 		_, isToken := server.Secrets[key]
-		given := strings.Join(values, " ")
-		if given != "" && (isToken || redact.NamesSecret(key)) || redact.HoldsSecret(key+" "+given) {
+		exposes := func(value string) bool { return isToken && value != "" || exposesSecret(key, value) }
+		if redact.HoldsSecret(key) || slices.ContainsFunc(values, exposes) {
 			return nil, secretInPlainText()
 		}
 	}
@@ -96,6 +97,15 @@ func checkVariable(name string) error {
 		return health.Invalid(text.T("That is not the name of an environment variable."), text.T("Use letters, digits and underscores, such as NOTION_TOKEN."))
 	}
 	return nil
+}
+
+// exposesSecret reports whether a value, given under a variable's or a flag's name, is a token.
+// A file that exists is not, nor is a reference to a variable.
+func exposesSecret(name, value string) bool {
+	if _, err := os.Stat(kit.ExpandHome(value)); err == nil || value == "" || value[0] == '$' {
+		return false
+	}
+	return redact.HoldsSecret(value) || redact.NamesSecret(name)
 }
 
 func secretInPlainText() error {

@@ -68,6 +68,7 @@ func TestTokenShapes(t *testing.T) {
 	for _, ordinary := range []string{
 		"Invalid token: expired yesterday", "max_tokens=100000000", "task-management-overview", "sk-learn-examples-folder",
 		"https://example.com:8080/a@b", "token refresh failed", "npm_config_registry", "@scope/server@1.2.3", "Bearer authentication",
+		"token=$NOTION_TOKEN",
 	} {
 		if HoldsSecret(ordinary) {
 			t.Errorf("%q became %q", ordinary, NewMasker().Apply(ordinary))

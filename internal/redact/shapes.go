@@ -33,7 +33,7 @@ var shapes = []shape{
 	newShape(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, "eyj"),
 	newShape(`(?i)(?:\bbearer|authorization["']?\s*[:=]\s*["']?(?:basic|token))\s+([\w.~+/=-]{16,})`, "bearer", "authorization"),
 	newShape(`://[^\s/:@]*:([^\s/@]+)@`, "@"),
-	newShape(`(?i)`+secretName+`(?:\\?["']?\s*[:=]\s*\\?["']|=)([^\s"'\\&,;\[]{8,})`, "token", "secret", "passw", "key", "cookie"),
+	newShape(`(?i)`+secretName+`(?:\\?["']?\s*[:=]\s*\\?["']|=)([^\s"'\\&,;\[$][^\s"'\\&,;]{7,})`, "token", "secret", "passw", "key", "cookie"),
 	// After a bare colon, prose is as likely as a secret, so the value must hold a digit.
 	newShape(`(?i)`+secretName+`:\s*([\w.~+/=-]{7,}\d[\w.~+/=-]*|[\w.~+/=-]*\d[\w.~+/=-]{7,})`, "token", "secret", "passw", "key", "cookie"),
 }
