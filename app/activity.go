@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
@@ -102,20 +103,22 @@ type callRow struct {
 	widget.BaseWidget
 	mark              *widget.Icon
 	tool, about, took *label
-	bar               *widget.ProgressBar
-	barBox            *fyne.Container
+	done              *portion
+	bar               fyne.CanvasObject
 }
 
 func newCallRow() fyne.CanvasObject {
-	r := &callRow{mark: widget.NewIcon(nil), tool: paragraph("").clipped(), about: caption("").clipped(), took: paragraph("").muted().clipped(), bar: widget.NewProgressBar()}
+	r := &callRow{mark: widget.NewIcon(nil), tool: paragraph("").clipped(), about: caption("").clipped(), took: paragraph("").muted().clipped(), done: &portion{}}
 	r.took.segment.Style.Alignment = fyne.TextAlignTrailing
-	r.barBox = atLeast(fyne.NewSize(140, 0), inset(-gapTight*2, 0, r.bar))
+	const thickness = 6
+	filled := container.New(r.done, newSurface(theme.ColorNamePrimary, "", thickness/2, stack(0)))
+	r.bar = newSurface(theme.ColorNameButton, "", thickness/2, atLeast(fyne.NewSize(140, thickness), filled))
 	r.ExtendBaseWidget(r)
 	return r
 }
 
 func (r *callRow) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(inset(gapTight*2, gapSmall+2, row(gapSmall+2, 1, r.mark, stack(0, r.tool, r.about), r.barBox, atLeast(fyne.NewSize(80, 0), r.took))))
+	return widget.NewSimpleRenderer(inset(gapTight*2, gapSmall+2, row(gapSmall+2, 1, r.mark, stack(0, r.tool, r.about), r.bar, atLeast(fyne.NewSize(80, 0), r.took))))
 }
 
 func (r *callRow) set(call store.Call) {
@@ -127,9 +130,10 @@ func (r *callRow) set(call store.Call) {
 	if call.Outcome == store.Running {
 		call.Duration = time.Since(call.Started).Truncate(100 * time.Millisecond)
 	}
-	r.barBox.Hidden = call.Outcome != store.Running || call.Total <= 0
-	if !r.barBox.Hidden {
-		r.bar.SetValue(call.Progress / call.Total)
+	if r.bar.Hide(); call.Outcome == store.Running && call.Total > 0 {
+		r.done.share = float32(min(max(call.Progress/call.Total, 0), 1))
+		about = text.T("%s · %.0f%%", about, r.done.share*100)
+		r.bar.Show()
 	}
 	r.mark.SetResource(outcome.tone.resource())
 	r.tool.segment.Text, r.about.segment.Text, r.took.segment.Text = call.Tool, about, text.Duration(call.Duration)

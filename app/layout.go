@@ -105,3 +105,12 @@ func (l limited) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	objects[0].Resize(fyne.NewSize(width, size.Height))
 	objects[0].Move(fyne.NewPos(float32(int(size.Width-width)/2), 0))
 }
+
+// portion gives its one object a share of the width.
+type portion struct{ share float32 }
+
+func (*portion) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (p *portion) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	objects[0].Resize(fyne.NewSize(size.Width*p.share, size.Height))
+}
