@@ -58,6 +58,7 @@ func newWindow(ctx context.Context, a fyne.App, m *manager.Manager) *window {
 	w.SetMaster()
 	w.tray = newTray(w)
 	w.SetCloseIntercept(w.dismiss)
+	a.Lifecycle().SetOnEnteredForeground(func() { w.refresh(func() {}) }) // an AI app may have been installed
 
 	go func() {
 		for state, err := range m.States(ctx) {

@@ -29,7 +29,7 @@ type NewServer struct {
 	Token    string       // for a bundled server; may be left for later
 }
 
-// Add adds a server. If it fails, nothing has been stored.
+// Add adds a server. A token that is rejected, or a keychain that refuses it, adds nothing.
 func (m *Manager) Add(ctx context.Context, n NewServer) error {
 	server, err := n.server()
 	if err != nil {

@@ -3,6 +3,7 @@ package manager
 import (
 	"context"
 	"iter"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -13,7 +14,8 @@ import (
 // breather lets a burst of changes cost one reading, and not one each.
 const breather = 100 * time.Millisecond
 
-// States gives the state now and after each change, until ctx ends. In between it does no work.
+// States gives the state now and after each change, until ctx ends. In between it does no work,
+// so it does not notice an AI app being installed.
 func (m *Manager) States(ctx context.Context) iter.Seq2[State, error] {
 	return func(yield func(State, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
@@ -54,12 +56,16 @@ func (m *Manager) reportEnd(ctx context.Context, name, id string, ended chan<- s
 	}
 }
 
+// targets never make the watcher fall back on the home folder. On macOS it opens all that is in
+// a folder, and Desktop and Documents are guarded by privacy prompts.
 func (m *Manager) targets() []watch.Target {
 	targets := m.store.Targets()
 	for _, c := range clientconfig.Clients {
 		if path, err := m.system.File(c); err == nil {
 			for _, file := range []string{path, clientconfig.File{Path: path}.Target()} {
-				targets = append(targets, watch.Target{Dir: filepath.Dir(file), Pattern: filepath.Base(file)})
+				if _, err := os.Stat(filepath.Dir(file)); err == nil {
+					targets = append(targets, watch.Target{Dir: filepath.Dir(file), Pattern: filepath.Base(file)})
+				}
 			}
 		}
 	}

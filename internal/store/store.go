@@ -37,8 +37,10 @@ func (s Store) DataDir(name string) (string, error) {
 	return dir, os.MkdirAll(dir, ownerOnly)
 }
 
-// Targets are the files that the state of the servers follows from.
+// Targets are the files that the state of the servers follows from. It creates the store, so
+// that they can be watched from inside it.
 func (s Store) Targets() []watch.Target {
+	_ = os.MkdirAll(s.Dir, ownerOnly) // if not, they are watched from above
 	targets := []watch.Target{s.ServerTarget("*"), {Dir: s.path("run"), Pattern: "[^.]*"}}
 	names, _ := s.Names() // whoever reads the state will meet the error
 	for _, name := range names {

@@ -14,9 +14,11 @@ var errPrivate = errors.New("holds secrets")
 // Someone who shares their home folder does not mean to share these.
 var private = []string{
 	".mcptray", "claude_desktop_config.json", "mcp.json", ".mcp.json", "mcp_config.json", ".claude.json",
+	"mcp-config.json", "cline_mcp_settings.json", ".claude.json.*", ".codex", ".gemini",
 	".env", ".env.*", ".envrc", ".netrc", ".npmrc", ".pypirc", ".git-credentials",
 	".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", ".*_history",
-	".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", "id_rsa", "id_ecdsa", "id_ed25519",
+	".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", "gcloud", "keychains", "keyrings",
+	"id_rsa", "id_ecdsa", "id_ed25519",
 }
 
 func isPrivate(file string) bool {
