@@ -27,7 +27,13 @@ func (m *Manager) FollowLogs(ctx context.Context, name string, limit int) iter.S
 		defer cancel()
 		journal := m.store.Logs(name)
 		tail := journal.Tail()
-		for range watch.Changes(ctx, func() []watch.Target { return []watch.Target{journal.Target()} }) {
+		targets := func() []watch.Target {
+			if _, err := m.store.Server(name); err != nil { // on Windows a watch would keep the folder from going
+				return []watch.Target{m.store.ServerTarget(name)}
+			}
+			return []watch.Target{m.store.ServerTarget(name), journal.Target()}
+		}
+		for range watch.Changes(ctx, targets) {
 			if lines := tail.Next(limit); len(lines) > 0 && !yield(lines) {
 				return
 			}

@@ -52,7 +52,7 @@ func parseLink(pasted string) (link, error) {
 	}
 	node := cmp.Or(u.Query().Get("node-id"), u.Query().Get("starting-point-node-id"))
 	node = strings.ReplaceAll(node, "-", ":")
-	if node != "" && !madeOf(node, alphanumeric+":;") {
+	if node != "" && (!madeOf(node, alphanumeric+":;") || strings.Trim(node, ":;") != node) {
 		return link{}, kit.Fail(toolerror.InvalidArgument, "The link's node-id is damaged. It should look like node-id=12-34.")
 	}
 	return link{key, node}, nil
