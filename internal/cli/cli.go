@@ -43,7 +43,7 @@ func Main(version string, window Window) int {
 	case ctx.Err() != nil:
 		return 130
 	case !c.parsed:
-		reason, _, _ := strings.Cut(redact.NewMasker().Apply(err.Error()), "\n")
+		reason, _, _ := strings.Cut(redact.MaskShapes(err.Error()), "\n")
 		c.report(health.Invalid(text.T("That is not how to use %s: %s.", cmd.CommandPath(), reason), text.T("See: %s --help", cmd.CommandPath())))
 		return 2
 	}
@@ -157,7 +157,7 @@ func pairs(args []string) (map[string][]string, error) {
 	for _, arg := range args {
 		key, value, ok := strings.Cut(arg, "=")
 		if !ok || key == "" {
-			return nil, health.Invalid(text.T("%q is not of the form KEY=VALUE.", redact.NewMasker().Apply(arg)),
+			return nil, health.Invalid(text.T("%q is not of the form KEY=VALUE.", redact.MaskShapes(arg)),
 				text.T("Put an equals sign between the two, with no spaces around it."))
 		}
 		values[key] = append(values[key], value)

@@ -17,21 +17,21 @@ func (c *cli) logs() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "logs NAME", Short: text.T("Show what a server wrote to stderr, from all its copies"), Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			server, err := c.manager.Server(args[0])
+			title, err := c.manager.Title(args[0])
 			if err != nil {
 				return err
 			}
 			if follow {
-				for lines := range c.manager.FollowLogs(cmd.Context(), server.Name, limit) {
+				for lines := range c.manager.FollowLogs(cmd.Context(), args[0], limit) {
 					if err := c.printLog(lines); err != nil {
 						return err
 					}
 				}
 				return nil
 			}
-			lines := c.manager.Logs(server.Name, limit)
+			lines := c.manager.Logs(args[0], limit)
 			if len(lines) == 0 && limit > 0 {
-				_, _ = fmt.Fprintln(c.err, text.T("Nothing is logged yet. Lines appear once an AI app starts %s.", server.Title))
+				_, _ = fmt.Fprintln(c.err, text.T("Nothing is logged yet. Lines appear once an AI app starts %s.", title))
 			}
 			return c.printLog(lines)
 		},

@@ -97,20 +97,20 @@ func (c *cli) remove() *cobra.Command {
 		Short: text.T("Remove a server, with its entries in AI apps and its tokens"),
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			server, err := c.manager.Server(args[0])
+			title, err := c.manager.Title(args[0])
 			if err != nil {
 				return err
 			}
 			if !yes {
-				answer, err := c.ask(cmd.Context(), text.T("Remove %s from your AI apps, and delete its tokens and logs? [y/N] ", server.Title))
+				answer, err := c.ask(cmd.Context(), text.T("Remove %s from your AI apps, and delete its tokens and logs? [y/N] ", title))
 				if err != nil || !slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) {
 					return health.Invalid(text.T("Nothing was removed."), text.T("Answer y, or add --yes, to remove it."))
 				}
 			}
-			if err := c.manager.Remove(cmd.Context(), server.Name); err != nil {
+			if err := c.manager.Remove(cmd.Context(), args[0]); err != nil {
 				return err
 			}
-			c.say(text.T("Removed %s.", server.Title))
+			c.say(text.T("Removed %s.", title))
 			return nil
 		},
 	}

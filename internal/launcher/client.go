@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -39,8 +38,7 @@ func (s *session) refuseFrame(f frame) {
 	case keyOf(f.id) == "":
 		s.toClient(errorResponse("null", code, reason))
 	case f.isResponse() && s.askOf(f.id) != nil:
-		m, _ := envelope(errorResponse(f.id.Raw, codeInternal, reason))
-		s.replyToAsk(m)
+		s.replyToAsk(f.asError(reason))
 	default:
 		s.toClient(errorResponse(f.id.Raw, code, reason))
 	}
@@ -153,7 +151,7 @@ func (s *session) cancel(m message) {
 		p.call.end(store.Cancelled, "")
 	} else if l := s.listenOf(id); l != nil {
 		sent = l.sent
-		s.listens = slices.DeleteFunc(s.listens, func(other *listen) bool { return other == l })
+		s.dropListen(l)
 	}
 	if sent {
 		s.link.send(m.raw)

@@ -32,6 +32,12 @@ type frame struct {
 	noise string // text that was on the line in front of the message, or in its place
 }
 
+// asError returns an error to take the place of an answer that cannot be passed on.
+func (f frame) asError(reason string) message {
+	m, _ := envelope(errorResponse(f.id.Raw, codeInternal, reason))
+	return m
+}
+
 // frames reads lines until r ends, in memory bounded by limit.
 func frames(r io.Reader, limit int) iter.Seq[frame] {
 	return func(yield func(frame) bool) {

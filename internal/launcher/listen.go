@@ -36,6 +36,10 @@ func (s *session) openListen(m message) {
 	}
 }
 
+func (s *session) dropListen(l *listen) {
+	s.listens = slices.DeleteFunc(s.listens, func(other *listen) bool { return other == l })
+}
+
 func (s *session) sendListen(l *listen) {
 	if !l.sent {
 		l.sent = s.link.send(l.raw)
@@ -71,7 +75,7 @@ func (s *session) listenEnded(l *listen, m message) {
 		return v.Type == gjson.True || v.Get("#").Int() > 0
 	})
 	if !carries && !s.link.closing {
-		s.listens = slices.DeleteFunc(s.listens, func(other *listen) bool { return other == l })
+		s.dropListen(l)
 		s.toClient(m.raw)
 	}
 }

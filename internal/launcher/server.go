@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -81,7 +80,7 @@ func harmless(method string) bool {
 }
 
 func isList(method string) bool {
-	return slices.Contains([]string{methodListTools, "prompts/list", "resources/list", "resources/templates/list"}, method)
+	return method == methodListTools || emptyLists[method] != ""
 }
 
 func (s *session) forward(p *pending) {
@@ -131,8 +130,7 @@ func (s *session) discard(f frame) {
 	case p != nil && p.sent:
 		s.refuse(p, failure)
 	case s.link.own[k] != nil:
-		m, _ := envelope(errorResponse(f.id.Raw, codeInternal, failure.Message))
-		s.serverResponse(m)
+		s.serverResponse(f.asError(failure.Message))
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/clientconfig"
 	"mcptray/internal/health"
 	"mcptray/internal/redact"
 	"mcptray/internal/store"
@@ -59,7 +58,7 @@ func (m *Manager) Add(ctx context.Context, n NewServer) error {
 
 func (n NewServer) server() (server store.Server, err error) {
 	if !store.ValidName(n.Name) {
-		return server, health.Invalid(text.T("%q cannot be a server's name.", redact.NewMasker().Apply(n.Name)),
+		return server, health.Invalid(text.T("%q cannot be a server's name.", redact.MaskShapes(n.Name)),
 			text.T("Use up to %d lower-case letters, digits and hyphens, such as my-notes.", store.MaxName))
 	}
 	server.Name = n.Name
@@ -126,9 +125,9 @@ func pin(command []string) (pinned []string, dir string, err error) {
 // app already uses.
 func (m *Manager) FreeName(kind string) string {
 	taken, _ := m.store.Names()
-	for _, c := range clientconfig.Clients {
-		for name, entry := range m.readApp(c).entries {
-			if !runs(name)(entry) {
+	for _, app := range m.readApps() {
+		for name := range app.entries {
+			if !app.has(name) {
 				taken = append(taken, name)
 			}
 		}

@@ -37,6 +37,14 @@ func (m *Manager) readApp(c clientconfig.Client) App {
 	return app
 }
 
+func (m *Manager) readApps() []App {
+	apps := make([]App, len(clientconfig.Clients))
+	for i, c := range clientconfig.Clients {
+		apps[i] = m.readApp(c)
+	}
+	return apps
+}
+
 // Usable reports whether servers can be connected to the app.
 func (a App) Usable() bool { return a.Found && a.Problem == nil }
 
@@ -55,14 +63,14 @@ func (m *Manager) entry(name, client string) clientconfig.Entry {
 	return clientconfig.Entry{Command: m.store.Program(), Args: []string{"run", name, "--client", client}}
 }
 
-// Apps returns the AI apps with the given ids, or with none given, all that were found.
-func (m *Manager) Apps(ids ...string) ([]App, error) {
-	var apps []App
+// Clients returns the AI apps with the given ids, or with none given, all that were found.
+func (m *Manager) Clients(ids ...string) ([]clientconfig.Client, error) {
+	var apps []clientconfig.Client
 	var known, names []string
 	for _, c := range clientconfig.Clients {
 		known, names = append(known, c.ID), append(names, c.Name)
 		if slices.Contains(ids, c.ID) || len(ids) == 0 && m.system.Installed(c) {
-			apps = append(apps, m.readApp(c))
+			apps = append(apps, c)
 		}
 	}
 	if i := slices.IndexFunc(ids, func(id string) bool { return !slices.Contains(known, id) }); i >= 0 {
@@ -79,14 +87,15 @@ func (m *Manager) Apps(ids ...string) ([]App, error) {
 }
 
 func (m *Manager) app(id string) (App, error) {
-	apps, err := m.Apps(id)
+	clients, err := m.Clients(id)
 	if err != nil {
 		return App{}, err
 	}
-	if apps[0].File == "" {
-		return App{}, apps[0].Problem
+	app := m.readApp(clients[0])
+	if app.File == "" {
+		return App{}, app.Problem
 	}
-	return apps[0], nil
+	return app, nil
 }
 
 // Connect gives an AI app an entry for the server. It fails with health.ClientRunning while the

@@ -37,9 +37,6 @@ func New(version string) (*Manager, error) {
 	return &Manager{store: store.In(home), system: clientconfig.ThisSystem(home), self: self, version: version}, nil
 }
 
-// Version is MCP Tray's version.
-func (m *Manager) Version() string { return m.version }
-
 func (m *Manager) keychain() keychain.Keychain { return keychain.Keychain{RecordedBus: m.store.Bus()} }
 
 // SessionBus returns the address of the Linux desktop's message bus, or "".
@@ -48,20 +45,20 @@ func (m *Manager) SessionBus() string { return m.keychain().SessionBus() }
 // Refresh brings up to date what launchers depend on: the copy of the program that AI apps
 // start, and the way to the keychain. Before any server is added there is nothing to do.
 func (m *Manager) Refresh() error {
-	if names, err := m.store.Names(); len(names) == 0 {
+	names, err := m.store.Names()
+	if len(names) == 0 {
 		return err
 	}
 	if err := m.recordBus(); err != nil {
 		return err
 	}
-	if _, err := os.Stat(m.store.Program()); os.IsNotExist(err) && !m.anyConnected() {
+	if _, err := os.Stat(m.store.Program()); os.IsNotExist(err) && !m.anyConnected(names) {
 		return nil
 	}
 	return m.installProgram()
 }
 
-func (m *Manager) anyConnected() bool {
-	names, _ := m.store.Names()
+func (m *Manager) anyConnected(names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		server, _ := m.store.Server(name)
 		return len(server.Clients) > 0

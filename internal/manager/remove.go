@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"mcptray/clientconfig"
 	"mcptray/internal/health"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
@@ -15,7 +14,7 @@ import (
 // Remove takes a server out of every AI app, and deletes its tokens, logs and data. If an app
 // or the keychain refuses, the server stays, so that Remove can be tried again.
 func (m *Manager) Remove(ctx context.Context, name string) error {
-	if _, err := m.store.Server(name); health.Is(err, health.ServerMissing) {
+	if _, err := m.Title(name); err != nil {
 		return err
 	}
 	unlock, err := m.store.Lock(ctx)
@@ -26,8 +25,7 @@ func (m *Manager) Remove(ctx context.Context, name string) error {
 	server, damaged := m.store.Server(name)
 
 	var apps []App
-	for _, c := range clientconfig.Clients {
-		app := m.readApp(c)
+	for _, app := range m.readApps() {
 		if err := m.canDisconnect(ctx, app, server); err != nil {
 			return err
 		}

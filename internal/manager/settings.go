@@ -79,7 +79,7 @@ func cleanVariables(changes kit.Settings) (kit.Settings, error) {
 			return nil, err
 		}
 		if len(values) > 1 {
-			return nil, health.Invalid(text.T("The setting %q takes one value.", variable), text.T("Give it only once."))
+			return nil, kit.Repeated(variable)
 		}
 		if !slices.Contains(values, "") {
 			cleaned[variable] = values

@@ -117,10 +117,7 @@ func (c Connection) String() string {
 
 // State reads how everything stands. It opens neither the keychain nor the network.
 func (m *Manager) State() (State, error) {
-	state := State{Servers: []Server{}}
-	for _, c := range clientconfig.Clients {
-		state.Apps = append(state.Apps, m.readApp(c))
-	}
+	state := State{Servers: []Server{}, Apps: m.readApps()}
 	names, err := m.store.Names()
 	for _, name := range names {
 		state.Servers = append(state.Servers, m.serverState(name, state.Apps))
@@ -130,14 +127,19 @@ func (m *Manager) State() (State, error) {
 
 // Server reads how one server stands.
 func (m *Manager) Server(name string) (Server, error) {
-	if _, err := m.store.Server(name); health.Is(err, health.ServerMissing) {
+	if _, err := m.Title(name); err != nil {
 		return Server{}, err
 	}
-	var apps []App
-	for _, c := range clientconfig.Clients {
-		apps = append(apps, m.readApp(c))
+	return m.serverState(name, m.readApps()), nil
+}
+
+// Title returns a server's name as people know it. It fails only if there is no such server.
+func (m *Manager) Title(name string) (string, error) {
+	server, err := m.store.Server(name)
+	if health.Is(err, health.ServerMissing) {
+		return "", err
 	}
-	return m.serverState(name, apps), nil
+	return titleOf(server), nil
 }
 
 func (m *Manager) serverState(name string, apps []App) Server {

@@ -169,11 +169,7 @@ func needsSetup(server store.Server) *health.Problem {
 	case server.Kind == "":
 		return nil
 	case d == nil:
-		return &health.Problem{
-			Code:    health.StateUnreadable,
-			Message: text.T("%s was set up by a newer version of MCP Tray.", server.Name),
-			Next:    text.T("Update MCP Tray to use it."),
-		}
+		return store.TooNew(server.Name)
 	case d.Token != nil && server.Secrets[d.Token.Variable].Saved.IsZero():
 		return &health.Problem{
 			Code: health.TokenMissing, Fix: health.FixToken, Server: server.Name,

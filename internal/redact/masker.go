@@ -77,7 +77,7 @@ func (m *Masker) Apply(s string) string {
 	for _, short := range m.short {
 		s = strings.ReplaceAll(s, short, Mask)
 	}
-	return maskShapes(s)
+	return MaskShapes(s)
 }
 
 func (m *Masker) maskPieces(s string) string {

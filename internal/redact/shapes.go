@@ -38,7 +38,8 @@ var shapes = []shape{
 	newShape(`(?i)`+secretName+`:\s*([\w.~+/=-]{7,}\d[\w.~+/=-]*|[\w.~+/=-]*\d[\w.~+/=-]{7,})`, "token", "secret", "passw", "key", "cookie"),
 }
 
-func maskShapes(s string) string {
+// MaskShapes masks whatever in s is shaped like a token.
+func MaskShapes(s string) string {
 	lower := strings.ToLower(s)
 	for _, shape := range shapes {
 		if !slices.ContainsFunc(shape.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
@@ -57,7 +58,7 @@ func maskShapes(s string) string {
 }
 
 // HoldsSecret reports whether s holds something shaped like a token.
-func HoldsSecret(s string) bool { return maskShapes(s) != s }
+func HoldsSecret(s string) bool { return MaskShapes(s) != s }
 
 var secretVariable = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(?:` + secretName + `|secret[_-]key|[_-]pat)$`)

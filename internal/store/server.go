@@ -97,15 +97,11 @@ func (s Store) Server(name string) (Server, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return Server{Name: name}, &health.Problem{
 			Code:    health.ServerMissing,
-			Message: text.T("MCP Tray has no server named %q.", redact.NewMasker().Apply(name)),
+			Message: text.T("MCP Tray has no server named %q.", redact.MaskShapes(name)),
 			Next:    text.T("Check the name, or add the server in MCP Tray."),
 		}
 	case server.Format > format:
-		return Server{Name: name}, &health.Problem{
-			Code:    health.StateUnreadable,
-			Message: text.T("%s was set up by a newer version of MCP Tray.", name),
-			Next:    text.T("Update MCP Tray to use it."),
-		}
+		return Server{Name: name}, TooNew(name)
 	case err != nil:
 		return Server{Name: name}, &health.Problem{
 			Code:    health.StateUnreadable,
@@ -116,6 +112,15 @@ func (s Store) Server(name string) (Server, error) {
 	}
 	server.Name = name
 	return server, nil
+}
+
+// TooNew is the problem of a server that this version of MCP Tray does not understand.
+func TooNew(name string) *health.Problem {
+	return &health.Problem{
+		Code:    health.StateUnreadable,
+		Message: text.T("%s was set up by a newer version of MCP Tray.", name),
+		Next:    text.T("Update MCP Tray to use it."),
+	}
 }
 
 // Save writes a server, whose name must be valid. Hold the Lock from reading it until then.

@@ -77,10 +77,15 @@ func (d *Description) Clean(given Settings) (Settings, error) {
 			}
 		}
 		if setting.Type != Folders && len(cleaned[setting.Key]) > 1 {
-			return nil, health.Invalid(text.T("The setting %q takes one value.", setting.Key), text.T("Give it only once."))
+			return nil, Repeated(setting.Key)
 		}
 	}
 	return cleaned, nil
+}
+
+// Repeated is the problem of a setting that takes one value and was given several.
+func Repeated(key string) error {
+	return health.Invalid(text.T("The setting %q takes one value.", key), text.T("Give it only once."))
 }
 
 func (s Setting) clean(value string) (string, error) {
