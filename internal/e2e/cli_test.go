@@ -26,6 +26,7 @@ func TestAMistakeGivesItsCauseAndTheNextStep(t *testing.T) {
 		"add files":                             "already a server",
 		"add x --kind files -- y":               "not both",
 		"add x --set NOTION_TOKEN=abc -- y":     "looks like a token",
+		"add x --set DB_PASSWORD=$ecret1 -- y":  "looks like a token",
 		"add x -- y --api-key abc":              "looks like a token",
 		"add x -- y " + firstToken:              "looks like a token",
 		"add x --set 1A=b -- y":                 "environment variable",

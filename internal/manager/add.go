@@ -101,7 +101,8 @@ func pin(command []string) (pinned []string, dir string, err error) {
 				name = before
 			}
 		}
-		if exposesSecret(name, value) {
+		// In a command, $NAME is for a shell or the server to look up. In a setting it is the value itself.
+		if !strings.HasPrefix(value, "$") && exposesSecret(name, value) {
 			return nil, "", secretInPlainText()
 		}
 		if _, statErr := os.Stat(value); statErr == nil && !filepath.IsAbs(value) {

@@ -100,9 +100,9 @@ func checkVariable(name string) error {
 }
 
 // exposesSecret reports whether a value, given under a variable's or a flag's name, is a token.
-// A file that exists is not, nor is a reference to a variable.
+// A file that exists is not.
 func exposesSecret(name, value string) bool {
-	if _, err := os.Stat(kit.ExpandHome(value)); err == nil || value == "" || value[0] == '$' {
+	if _, err := os.Stat(kit.ExpandHome(value)); err == nil || value == "" {
 		return false
 	}
 	return redact.HoldsSecret(value) || redact.NamesSecret(name)
