@@ -74,6 +74,9 @@ func newWindow(ctx context.Context, a fyne.App, m *manager.Manager) *window {
 }
 
 func (w *window) setState(state manager.State) {
+	if state.At.Before(w.state.At) { // the watch and refresh read side by side, and the slower may come last
+		return
+	}
 	w.state = state
 	w.tray.update(state)
 	if w.hidden {

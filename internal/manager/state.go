@@ -16,8 +16,9 @@ import (
 
 // State is everything that the window and the status command show.
 type State struct {
-	Servers []Server `json:"servers"`
-	Apps    []App    `json:"apps"`
+	Servers []Server  `json:"servers"`
+	Apps    []App     `json:"apps"`
+	At      time.Time `json:"-"` // when the reading began
 }
 
 // Server is how one server stands.
@@ -117,7 +118,7 @@ func (c Connection) String() string {
 
 // State reads how everything stands. It opens neither the keychain nor the network.
 func (m *Manager) State() (State, error) {
-	state := State{Servers: []Server{}, Apps: m.readApps()}
+	state := State{At: time.Now(), Servers: []Server{}, Apps: m.readApps()}
 	names, err := m.store.Names()
 	for _, name := range names {
 		state.Servers = append(state.Servers, m.serverState(name, state.Apps))
