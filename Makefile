@@ -46,7 +46,7 @@ test-windows:
 	.ci/windows
 
 fuzz:
-	go test -run '^$$' -fuzz Frames -fuzztime 1m ./internal/launcher
+	go test -run '^$$' -fuzz Frames -fuzztime 1m ./internal/wire
 	go test -run '^$$' -fuzz Edit -fuzztime 1m ./clientconfig
 	go test -run '^$$' -fuzz Link -fuzztime 1m ./servers/figma
 

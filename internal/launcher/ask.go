@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/tidwall/gjson"
+
+	"mcptray/internal/wire"
 )
 
 // An ask is a request from the server to the client. It travels under a new id, and a new
@@ -21,16 +23,16 @@ func isAsk(method string) bool {
 	return slices.Contains([]string{"roots/list", "sampling/createMessage", "elicitation/create", methodPing}, method)
 }
 
-func (s *session) ask(m message) {
+func (s *session) ask(m wire.Message) {
 	if len(s.link.asks) >= maxQueued {
-		s.link.send(errorResponse(m.id.Raw, codeInternal, "Too many requests to the client are open."))
+		s.link.send(wire.ErrorResponse(m.ID.Raw, wire.CodeInternal, "Too many requests to the client are open."))
 		return
 	}
 	s.serial++
 	id := strconv.Itoa(s.serial)
-	a := &ask{id: m.id, token: gjson.Get(m.raw, askToken)}
-	s.link.asks[key(id)] = a
-	line := set(m.raw, "id", id)
+	a := &ask{id: m.ID, token: gjson.Get(m.Raw, askToken)}
+	s.link.asks[wire.Key(id)] = a
+	line := set(m.Raw, "id", id)
 	if a.token.Exists() {
 		line = set(line, askToken, id)
 	}
@@ -42,34 +44,34 @@ func (s *session) askOf(id gjson.Result) *ask {
 	if s.link == nil {
 		return nil
 	}
-	return s.link.asks[keyOf(id)]
+	return s.link.asks[wire.KeyOf(id)]
 }
 
-func (s *session) replyToAsk(m message) {
-	if a := s.askOf(m.id); a != nil {
-		delete(s.link.asks, keyOf(m.id))
-		s.link.send(set(m.raw, "id", a.id.Raw))
+func (s *session) replyToAsk(m wire.Message) {
+	if a := s.askOf(m.ID); a != nil {
+		delete(s.link.asks, wire.KeyOf(m.ID))
+		s.link.send(set(m.Raw, "id", a.id.Raw))
 	}
 }
 
-func (s *session) progressOfAsk(m message) {
-	if a := s.askOf(m.params.Get("progressToken")); a != nil && a.token.Exists() {
-		s.link.send(set(m.raw, "params.progressToken", a.token.Raw))
+func (s *session) progressOfAsk(m wire.Message) {
+	if a := s.askOf(m.Params.Get("progressToken")); a != nil && a.token.Exists() {
+		s.link.send(set(m.Raw, "params.progressToken", a.token.Raw))
 	}
 }
 
 // cancelAsk passes on the server's cancellation of an ask. That of a listen is dropped.
-func (s *session) cancelAsk(m message) {
+func (s *session) cancelAsk(m wire.Message) {
 	for id, a := range s.link.asks {
-		if keyOf(a.id) == keyOf(m.params.Get("requestId")) {
+		if wire.KeyOf(a.id) == wire.KeyOf(m.Params.Get("requestId")) {
 			delete(s.link.asks, id)
-			s.toClient(set(m.raw, "params.requestId", string(id)))
+			s.toClient(set(m.Raw, "params.requestId", string(id)))
 		}
 	}
 }
 
 func (s *session) cancelAsks() {
 	for _, id := range slices.Sorted(maps.Keys(s.link.asks)) {
-		s.toClient(notification(noticeCancelled, `{"requestId":`+string(id)+`,"reason":"The server stopped."}`))
+		s.toClient(wire.Notification(noticeCancelled, `{"requestId":`+string(id)+`,"reason":"The server stopped."}`))
 	}
 }

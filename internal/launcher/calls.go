@@ -6,6 +6,7 @@ import (
 
 	"mcptray/internal/store"
 	"mcptray/internal/toolerror"
+	"mcptray/internal/wire"
 )
 
 const (
@@ -22,14 +23,14 @@ type callRecorder struct {
 // A call is one being recorded. Ending a nil call, as any other request has, does nothing.
 type call struct {
 	store.Call
-	token  key
+	token  wire.Key
 	record func(store.Call)
 }
 
-func (r *callRecorder) begin(m message) *call {
+func (r *callRecorder) begin(m wire.Message) *call {
 	r.template.Seq++
-	c := &call{Call: r.template, token: keyOf(m.params.Get("_meta.progressToken")), record: r.record}
-	name := m.params.Get("name").Str
+	c := &call{Call: r.template, token: wire.KeyOf(m.Params.Get("_meta.progressToken")), record: r.record}
+	name := m.Params.Get("name").Str
 	c.Tool = strings.Clone(name[:min(len(name), maxToolName)]) // not to hold on to the arguments
 	c.Started, c.Outcome = time.Now(), store.Running
 	c.record(c.Call)

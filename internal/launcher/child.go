@@ -9,6 +9,7 @@ import (
 
 	"mcptray/internal/redact"
 	"mcptray/internal/store"
+	"mcptray/internal/wire"
 )
 
 // A server gets a moment at each step of its ending. Together with hangUpDrain they stay under
@@ -25,7 +26,7 @@ const lastWords = 10 // the lines of output that a crash report quotes
 type child struct {
 	pid     int
 	started time.Time
-	frames  chan frame // closes when the process and all that it started have ended
+	frames  chan wire.Frame // closes when the process and all that it started have ended
 	input   chan string
 	stop    func() // starts the ending; later calls do nothing
 	log     func(store.Source, string)
@@ -39,7 +40,7 @@ func newChild(p *process, logs *logger, masker *redact.Masker) *child {
 	stopping := make(chan struct{})
 	c := &child{
 		pid: p.pid, started: time.Now(),
-		frames: make(chan frame), input: make(chan string, 4*maxQueued),
+		frames: make(chan wire.Frame), input: make(chan string, 4*maxQueued),
 		stop: sync.OnceFunc(func() { close(stopping) }),
 	}
 	c.log = func(source store.Source, line string) {
@@ -66,11 +67,11 @@ func newChild(p *process, logs *logger, masker *redact.Masker) *child {
 }
 
 func (c *child) readFrames(stdout io.Reader) {
-	for f := range frames(stdout, maxLine) {
-		if f.noise != "" {
-			c.log(store.Stdout, f.noise)
+	for f := range wire.Frames(stdout, wire.MaxLine) {
+		if f.Noise != "" {
+			c.log(store.Stdout, f.Noise)
 		}
-		if f.kind != noise {
+		if f.Kind != wire.Noise {
 			c.frames <- f
 		}
 	}

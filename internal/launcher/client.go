@@ -1,78 +1,51 @@
 package launcher
 
 import (
-	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"mcptray/internal/store"
+	"mcptray/internal/wire"
 )
 
 // fromClient deals with one line from the client.
-func (s *session) fromClient(f frame) {
+func (s *session) fromClient(f wire.Frame) {
 	switch {
-	case f.kind == batch:
-		s.refuseBatch(f.raw)
-	case f.kind != whole:
+	case f.Kind != wire.Whole:
 		s.refuseFrame(f)
-	case f.isResponse():
-		s.replyToAsk(f.message)
-	case f.isRequest():
-		s.clientRequest(f.message)
+	case f.IsResponse():
+		s.replyToAsk(f.Message)
+	case f.IsRequest():
+		s.clientRequest(f.Message)
 	default:
-		s.clientNotification(f.message)
+		s.clientNotification(f.Message)
 	}
 }
 
 // refuseFrame keeps a bad line from the server, which it might kill.
-func (s *session) refuseFrame(f frame) {
-	code, reason := codeInvalidRequest, "This is not a valid JSON-RPC message."
-	switch {
-	case f.kind == oversized:
-		reason = "The message is over the limit of 10 MB."
-	case f.kind == noise && !gjson.Valid(f.noise[:min(len(f.noise), 4<<10)]):
-		code = codeParse
-	}
-	switch {
-	case keyOf(f.id) == "":
-		s.toClient(errorResponse("null", code, reason))
-	case f.isResponse() && s.askOf(f.id) != nil:
-		s.replyToAsk(f.asError(reason))
-	default:
-		s.toClient(errorResponse(f.id.Raw, code, reason))
+func (s *session) refuseFrame(f wire.Frame) {
+	if f.IsResponse() && s.askOf(f.ID) != nil {
+		_, reason := f.Fault()
+		s.replyToAsk(f.AsError(reason))
+	} else if refusal := f.Refusal(); refusal != "" {
+		s.toClient(refusal)
 	}
 }
 
-// refuseBatch answers each request in a batch. MCP dropped batches in 2025-06-18, and a go-sdk
-// server exits on one.
-func (s *session) refuseBatch(raw string) {
-	var answers []string
-	for _, item := range gjson.Parse(raw).Array() {
-		if m, ok := envelope(item.Raw); ok && m.isRequest() {
-			answers = append(answers, errorResponse(m.id.Raw, codeInvalidRequest, "Batches are not supported. Send each request on its own line."))
-		}
-	}
-	if len(answers) > 0 {
-		s.toClient("[" + strings.Join(answers, ",") + "]")
-	}
-}
-
-func (s *session) clientRequest(m message) {
-	k := keyOf(m.id)
-	if s.open[k] != nil || s.listenOf(m.id) != nil || s.link != nil && s.link.own[k] != nil {
-		s.toClient(errorResponse(m.id.Raw, codeInvalidRequest, "A request with this id is still open."))
+func (s *session) clientRequest(m wire.Message) {
+	k := wire.KeyOf(m.ID)
+	if s.open[k] != nil || s.listenOf(m.ID) != nil || s.link != nil && s.link.own[k] != nil {
+		s.toClient(wire.StillOpen(m))
 		return
 	}
 	s.decideEra(m)
-	if m.method == methodListen && s.era == modern {
+	if m.Method == methodListen && s.era == modern {
 		s.openListen(m)
 		return
 	}
 	s.serial++
-	p := &pending{message: m, order: s.serial, since: time.Now()}
+	p := &pending{Message: m, order: s.serial, since: time.Now()}
 	s.open[k] = p
-	switch m.method {
+	switch m.Method {
 	case methodDiscover:
 		if s.era == undecided && s.probe == nil {
 			s.probe = p
@@ -90,25 +63,25 @@ func (s *session) clientRequest(m message) {
 	s.dispatch(p)
 }
 
-func (s *session) queueFull(m message) bool {
-	size := len(m.raw)
+func (s *session) queueFull(m wire.Message) bool {
+	size := len(m.Raw)
 	for _, p := range s.queue {
-		size += len(p.raw)
+		size += len(p.Raw)
 	}
 	return len(s.queue) >= maxQueued || size > maxQueuedBytes
 }
 
-func (s *session) decideEra(m message) {
+func (s *session) decideEra(m wire.Message) {
 	switch {
-	case m.opens() && s.era != legacy:
+	case opens(m) && s.era != legacy:
 		s.era, s.hello = legacy, paramsOf(m)
 		if s.probe != nil { // the client has given up on it
 			s.declineProbe()
 		}
-	case s.era == undecided && m.method != methodDiscover && m.modern():
+	case s.era == undecided && m.Method != methodDiscover && isModern(m):
 		s.era, s.meta = modern, "{}"
 		for _, name := range []string{metaVersion, metaPrefix + "clientCapabilities", metaPrefix + "clientInfo"} {
-			if value := m.params.Get("_meta." + name); value.Exists() {
+			if value := m.Params.Get("_meta." + name); value.Exists() {
 				s.meta = set(s.meta, name, value.Raw)
 			}
 		}
@@ -118,15 +91,15 @@ func (s *session) decideEra(m message) {
 	s.prepare()
 }
 
-func paramsOf(m message) string {
-	if m.params.IsObject() {
-		return m.params.Raw
+func paramsOf(m wire.Message) string {
+	if m.Params.IsObject() {
+		return m.Params.Raw
 	}
 	return "{}"
 }
 
-func (s *session) clientNotification(m message) {
-	switch m.method {
+func (s *session) clientNotification(m wire.Message) {
+	switch m.Method {
 	case noticeCancelled:
 		s.cancel(m)
 	case noticeProgress:
@@ -136,16 +109,16 @@ func (s *session) clientNotification(m message) {
 		s.sendInitialized()
 	default:
 		if !s.queueFull(m) {
-			s.dispatch(&pending{message: m})
+			s.dispatch(&pending{Message: m})
 		}
 	}
 }
 
 // cancel forgets a request, so that no answer is made up for it and a late one is dropped.
-func (s *session) cancel(m message) {
-	id := m.params.Get("requestId")
+func (s *session) cancel(m wire.Message) {
+	id := m.Params.Get("requestId")
 	sent := false
-	if p := s.open[keyOf(id)]; p != nil {
+	if p := s.open[wire.KeyOf(id)]; p != nil {
 		sent = p.sent
 		s.forget(p)
 		p.call.end(store.Cancelled, "")
@@ -154,6 +127,6 @@ func (s *session) cancel(m message) {
 		s.dropListen(l)
 	}
 	if sent {
-		s.link.send(m.raw)
+		s.link.send(m.Raw)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"mcptray/internal/redact"
 	"mcptray/internal/store"
 	"mcptray/internal/watch"
+	"mcptray/internal/wire"
 )
 
 // Options say which server to run, and for whom.
@@ -60,7 +61,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 
 	v := &supervisor{opts: opts, spawn: spawn, logs: logs, masker: redact.NewMasker()}
 	v.session = &session{
-		title: opts.Title, host: v, toClient: client.send, note: v.note, open: map[key]*pending{},
+		title: opts.Title, host: v, toClient: client.send, note: v.note, open: map[wire.Key]*pending{},
 		calls: &callRecorder{template: store.Call{Run: id, Client: opts.Client, Own: opts.Own}, record: calls.add},
 		offer: &offer{
 			load:    func() store.Offer { return opts.Store.Offer(opts.Name) },

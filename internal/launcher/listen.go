@@ -4,30 +4,32 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"mcptray/internal/wire"
 )
 
 // A listen is a subscriptions/listen request, which stays open and carries the modern era's
 // change notices. It outlives the server: the go-sdk client, for one, never reopens it.
 type listen struct {
-	message
+	wire.Message
 	sent   bool   // to the live server
 	filter string // what the client was told that it will get; empty until then
 }
 
 func (s *session) listenOf(id gjson.Result) *listen {
-	k := keyOf(id)
-	if i := slices.IndexFunc(s.listens, func(l *listen) bool { return keyOf(l.id) == k }); i >= 0 {
+	k := wire.KeyOf(id)
+	if i := slices.IndexFunc(s.listens, func(l *listen) bool { return wire.KeyOf(l.ID) == k }); i >= 0 {
 		return s.listens[i]
 	}
 	return nil
 }
 
-func (s *session) openListen(m message) {
+func (s *session) openListen(m wire.Message) {
 	if len(s.listens) >= maxQueued {
-		s.toClient(errorResponse(m.id.Raw, codeInternal, "Too many subscriptions are open."))
+		s.toClient(wire.ErrorResponse(m.ID.Raw, wire.CodeInternal, "Too many subscriptions are open."))
 		return
 	}
-	l := &listen{message: m}
+	l := &listen{Message: m}
 	s.listens = append(s.listens, l)
 	if s.ready() {
 		s.sendListen(l)
@@ -42,7 +44,7 @@ func (s *session) dropListen(l *listen) {
 
 func (s *session) sendListen(l *listen) {
 	if !l.sent {
-		l.sent = s.link.send(l.raw)
+		l.sent = s.link.send(l.Raw)
 	}
 }
 
@@ -52,7 +54,7 @@ func (s *session) acknowledge(l *listen, granted gjson.Result) {
 	if l.filter != "" {
 		return
 	}
-	asked := l.params.Get("notifications")
+	asked := l.Params.Get("notifications")
 	l.filter = "{}"
 	if granted.IsObject() {
 		l.filter = granted.Raw
@@ -69,14 +71,14 @@ func (s *session) acknowledge(l *listen, granted gjson.Result) {
 
 // listenEnded passes on the server's answer to l only if l never carried anything. Otherwise the
 // server is going away, or has no changes of its own to report.
-func (s *session) listenEnded(l *listen, m message) {
+func (s *session) listenEnded(l *listen, m wire.Message) {
 	l.sent = false
 	carries := slices.ContainsFunc(gjson.Get(l.filter, "@values").Array(), func(v gjson.Result) bool {
 		return v.Type == gjson.True || v.Get("#").Int() > 0
 	})
 	if !carries && !s.link.closing {
 		s.dropListen(l)
-		s.toClient(m.raw)
+		s.toClient(m.Raw)
 	}
 }
 
@@ -93,5 +95,5 @@ func (s *session) announceOn(l *listen) {
 }
 
 func (s *session) notifyOn(l *listen, method, params string) {
-	s.toClient(notification(method, set(params, "_meta."+metaSubscription, l.id.Raw)))
+	s.toClient(wire.Notification(method, set(params, "_meta."+metaSubscription, l.ID.Raw)))
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"time"
+
+	"mcptray/internal/wire"
 )
 
 // lastChance is how long a client that is leaving may take over a line before it gets no more.
@@ -11,8 +13,8 @@ const lastChance = 100 * time.Millisecond
 
 // pipes are the launcher's side of its connection to the client.
 type pipes struct {
-	frames    <-chan frame    // closes when the client hangs up
-	broken    <-chan struct{} // closes when the client can no longer be written to
+	frames    <-chan wire.Frame // closes when the client hangs up
+	broken    <-chan struct{}   // closes when the client can no longer be written to
 	cancelled <-chan struct{}
 	overdue   chan struct{} // closes when a client that has hung up has had its time
 	out       chan string
@@ -21,7 +23,7 @@ type pipes struct {
 }
 
 func newPipes(ctx context.Context, in io.Reader, out io.Writer) *pipes {
-	received := make(chan frame)
+	received := make(chan wire.Frame)
 	p := &pipes{
 		frames: received, cancelled: ctx.Done(),
 		overdue: make(chan struct{}), out: make(chan string, 16), stop: make(chan struct{}),
@@ -29,7 +31,7 @@ func newPipes(ctx context.Context, in io.Reader, out io.Writer) *pipes {
 	p.broken = finished(func() { writeLines(out, p.out, p.stop) })
 	go func() {
 		defer close(received)
-		for f := range frames(in, maxLine) {
+		for f := range wire.Frames(in, wire.MaxLine) {
 			select {
 			case received <- f:
 			case <-p.stop:

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcptray/internal/health"
+	"mcptray/internal/wire"
 )
 
 func TestEveryRequestGetsExactlyOneAnswer(t *testing.T) {
@@ -48,7 +49,7 @@ func (s *storm) run() {
 	s.launch()
 	if !s.modern {
 		s.request(methodInitialize)
-		say(s.stdin, notification(noticeInitialized, "{}"))
+		say(s.stdin, wire.Notification(noticeInitialized, "{}"))
 	}
 	for range 300 {
 		s.step()
@@ -77,7 +78,7 @@ func (s *storm) request(method string) {
 		params = placeholders.Replace(`{"name":"tool",META}`)
 	}
 	s.sent = append(s.sent, id)
-	say(s.stdin, request(id, method, params))
+	say(s.stdin, wire.Request(id, method, params))
 }
 
 func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
@@ -90,7 +91,7 @@ func (s *storm) step() {
 	case n < 33 && len(s.sent) > 0:
 		id := pick(s.random, s.sent[max(0, len(s.sent)-4):]...)
 		s.cancelled[id] = true
-		say(s.stdin, notification(noticeCancelled, `{"requestId":`+id+`}`))
+		say(s.stdin, wire.Notification(noticeCancelled, `{"requestId":`+id+`}`))
 	case n < 36:
 		s.restart()
 	case n < 38:
@@ -100,20 +101,20 @@ func (s *storm) step() {
 	case n < 48:
 		time.Sleep(pick(s.random, time.Millisecond, 60*time.Millisecond, time.Second, 6*time.Second, 25*time.Second))
 	case n < 50 && len(s.asks) > 0:
-		say(s.stdin, response(pick(s.random, s.asks...), "{}"))
+		say(s.stdin, wire.Response(pick(s.random, s.asks...), "{}"))
 	case f == nil:
 	case n < 55:
 		f.exit()
 	case n < 62:
-		_, _ = io.WriteString(f.stdout, pick(s.random, "banner\n", "no newline", "\uFEFF", `{"level":"info"}`+"\n", "{{", response("12345", "{}")+"\n"))
+		_, _ = io.WriteString(f.stdout, pick(s.random, "banner\n", "no newline", "\uFEFF", `{"level":"info"}`+"\n", "{{", wire.Response("12345", "{}")+"\n"))
 	case n < 64 && !s.modern:
-		say(f.stdout, request("1", "roots/list", "{}"))
+		say(f.stdout, wire.Request("1", "roots/list", "{}"))
 	case len(s.owed[f]) > 0:
 		i := s.random.IntN(len(s.owed[f]))
 		id := s.owed[f][i]
 		s.owed[f] = slices.Delete(s.owed[f], i, i+1)
-		good := response(id, `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"tools":[]}`)
-		say(f.stdout, pick(s.random, good, good, good, good, good+"\n"+good, errorResponse(id, codeInternal, "No."), response(id, "NaN")))
+		good := wire.Response(id, `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"tools":[]}`)
+		say(f.stdout, pick(s.random, good, good, good, good, good+"\n"+good, wire.ErrorResponse(id, wire.CodeInternal, "No."), wire.Response(id, "NaN")))
 	}
 }
 
@@ -122,13 +123,13 @@ func (s *storm) settle() {
 	synctest.Wait()
 	for _, line := range s.client.take(1 << 20) {
 		switch m := s.parse(line); {
-		case m.isRequest():
-			if slices.Contains(s.asks, m.id.Raw) {
-				s.t.Errorf("the client was asked twice under the id %s", m.id.Raw)
+		case m.IsRequest():
+			if slices.Contains(s.asks, m.ID.Raw) {
+				s.t.Errorf("the client was asked twice under the id %s", m.ID.Raw)
 			}
-			s.asks = append(s.asks, m.id.Raw)
-		case m.isResponse():
-			if s.answers[m.id.Raw]++; !slices.Contains(s.sent, m.id.Raw) {
+			s.asks = append(s.asks, m.ID.Raw)
+		case m.IsResponse():
+			if s.answers[m.ID.Raw]++; !slices.Contains(s.sent, m.ID.Raw) {
 				s.t.Errorf("the client got an answer to nothing: %s", line)
 			}
 		}
@@ -142,20 +143,20 @@ func (s *storm) settle() {
 	})
 }
 
-func (s *storm) received(f *fakeServer, m message) {
-	if m.isRequest() {
-		s.owed[f] = append(s.owed[f], m.id.Raw)
+func (s *storm) received(f *fakeServer, m wire.Message) {
+	if m.IsRequest() {
+		s.owed[f] = append(s.owed[f], m.ID.Raw)
 	}
-	if m.method == methodCall {
-		if s.delivered[m.id.Raw] {
-			s.t.Errorf("the call %s was sent twice", m.id.Raw)
+	if m.Method == methodCall {
+		if s.delivered[m.ID.Raw] {
+			s.t.Errorf("the call %s was sent twice", m.ID.Raw)
 		}
-		s.delivered[m.id.Raw] = true
+		s.delivered[m.ID.Raw] = true
 	}
 }
 
-func (s *storm) parse(line string) message {
-	m, ok := envelope(line)
+func (s *storm) parse(line string) wire.Message {
+	m, ok := wire.Envelope(line)
 	if !ok || !gjson.Valid(line) {
 		s.t.Errorf("not a message: %s", line)
 	}
@@ -166,9 +167,9 @@ func TestAFullQueueRefusesAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
 		r.launch()
-		say(r.stdin, request(`"hello"`, methodInitialize, "{}"))
+		say(r.stdin, wire.Request(`"hello"`, methodInitialize, "{}"))
 		for i := range maxQueued + 9 {
-			say(r.stdin, request(fmt.Sprint(i), "resources/read", "{}"))
+			say(r.stdin, wire.Request(fmt.Sprint(i), "resources/read", "{}"))
 		}
 		synctest.Wait()
 		if refused := r.client.take(2 * maxQueued); len(refused) != 10 {
@@ -183,7 +184,7 @@ func TestAClientThatHangsUpWithoutReadingLeavesNoServer(t *testing.T) {
 		r.deaf = true
 		r.launch()
 		synctest.Wait()
-		go say(r.server().stdout, strings.Repeat(notification("notifications/message", "{}")+"\n", 10_000))
+		go say(r.server().stdout, strings.Repeat(wire.Notification("notifications/message", "{}")+"\n", 10_000))
 		synctest.Wait()
 		_ = r.stdin.Close()
 		time.Sleep(2 * time.Second)

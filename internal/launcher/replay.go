@@ -8,6 +8,7 @@ import (
 
 	"mcptray/internal/store"
 	"mcptray/internal/text"
+	"mcptray/internal/wire"
 )
 
 // ownIDs is where the ids of the relay's own requests start: beyond any client's count, and
@@ -41,49 +42,49 @@ func (s *session) prepare() {
 	case s.era == modern && !l.heard:
 		// With no handshake, a call would go to a server that may be dying as it starts.
 		l.probed = true
-		s.await(methodListTools, s.listParams(""), func(m message) { s.checkTools(m, 0) })
+		s.await(methodListTools, s.listParams(""), func(m wire.Message) { s.checkTools(m, 0) })
 	default:
 		s.resume()
 	}
 }
 
 // own sends a request whose answer the client never sees.
-func (s *session) own(method, params string, then func(message)) {
+func (s *session) own(method, params string, then func(wire.Message)) {
 	var id string
-	for id == "" || s.open[key(id)] != nil {
+	for id == "" || s.open[wire.Key(id)] != nil {
 		s.serial++
 		id = strconv.Itoa(ownIDs + s.serial%100_000_000)
 	}
-	s.link.own[key(id)] = then
-	s.link.send(request(id, method, params))
+	s.link.own[wire.Key(id)] = then
+	s.link.send(wire.Request(id, method, params))
 }
 
 // await is own, with the client's requests held back until the answer has come.
-func (s *session) await(method, params string, then func(message)) {
+func (s *session) await(method, params string, then func(wire.Message)) {
 	l := s.link
 	l.awaited++
-	s.own(method, params, func(m message) {
+	s.own(method, params, func(m wire.Message) {
 		then(m)
 		l.awaited--
 		s.resume()
 	})
 }
 
-func (s *session) greeted(m message) {
-	if m.failed() || !m.result.IsObject() {
+func (s *session) greeted(m wire.Message) {
+	if m.Failed() || !m.Result.IsObject() {
 		s.handshakeRefused(m)
 		return
 	}
 	s.link.greeted = true
-	s.offer.greeted(m.result)
-	version := m.result.Get("protocolVersion").Str
+	s.offer.greeted(m.Result)
+	version := m.Result.Get("protocolVersion").Str
 	if s.greeting == "" {
-		s.greeting = withListChanged(m.result.Raw)
+		s.greeting = withListChanged(m.Result.Raw)
 	} else if agreed := gjson.Get(s.greeting, "protocolVersion").Str; version != agreed {
 		s.note(store.Warning, text.T("The server now speaks protocol %s, not %s. If it misbehaves, reopen the AI app.", version, agreed))
 	}
 	s.sendInitialized()
-	ignore := func(message) {}
+	ignore := func(wire.Message) {}
 	if s.level != "" {
 		s.await(methodSetLevel, s.level, ignore)
 	}
@@ -91,25 +92,25 @@ func (s *session) greeted(m message) {
 		s.await(methodSubscribe, set("{}", "uri", encode(uri)), ignore)
 	}
 	if s.offer.given() && s.link.initialized {
-		s.own(methodListTools, s.listParams(""), func(m message) { s.checkTools(m, 0) })
+		s.own(methodListTools, s.listParams(""), func(m wire.Message) { s.checkTools(m, 0) })
 	}
 }
 
-func (s *session) handshakeRefused(m message) {
-	code := m.failure.Get("code").Int()
+func (s *session) handshakeRefused(m wire.Message) {
+	code := m.Failure.Get("code").Int()
 	switch {
 	case s.link.probed:
 		s.host.replace(false)
-	case s.greeting == "" && (code == codeInvalidParams || code == codeWrongVersion):
+	case s.greeting == "" && (code == wire.CodeInvalidParams || code == wire.CodeWrongVersion):
 		// That is between the two of them, and the client may try another version.
 		s.era, s.link.era = undecided, undecided
 		for _, p := range slices.Clone(s.queue) {
-			if p.opens() {
-				s.answer(p, set(m.raw, "id", p.id.Raw))
+			if opens(p.Message) {
+				s.answer(p, set(m.Raw, "id", p.ID.Raw))
 			}
 		}
 	default:
-		s.note(store.Error, text.T("The server refused to begin: %s", m.failure.Get("message").Str))
+		s.note(store.Error, text.T("The server refused to begin: %s", m.Failure.Get("message").Str))
 		s.host.replace(true)
 	}
 }
@@ -117,18 +118,18 @@ func (s *session) handshakeRefused(m message) {
 // sendInitialized passes the client's notice on, once to each server, when both are ready for it.
 func (s *session) sendInitialized() {
 	if l := s.link; s.initialized && l != nil && l.greeted && !l.initialized {
-		l.initialized = l.send(notification(noticeInitialized, "{}"))
+		l.initialized = l.send(wire.Notification(noticeInitialized, "{}"))
 	}
 }
 
 // remember keeps the legacy requests that set something up in the server.
-func (s *session) remember(m message) {
-	switch uri := m.params.Get("uri").Str; m.method {
+func (s *session) remember(m wire.Message) {
+	switch uri := m.Params.Get("uri").Str; m.Method {
 	case methodSetLevel:
-		s.level = set("{}", "level", encode(m.params.Get("level").Str))
+		s.level = set("{}", "level", encode(m.Params.Get("level").Str))
 	case methodSubscribe, methodUnsubscribe:
 		s.subscribed = slices.DeleteFunc(s.subscribed, func(other string) bool { return other == uri })
-		if m.method == methodSubscribe {
+		if m.Method == methodSubscribe {
 			s.subscribed = append(s.subscribed, uri)
 		}
 	}
@@ -146,14 +147,14 @@ func (s *session) listParams(cursor string) string {
 }
 
 // checkTools reads a new server's tools page by page, to see whether a restart changed them.
-func (s *session) checkTools(m message, page int) {
+func (s *session) checkTools(m wire.Message, page int) {
 	const maxPages = 100
-	if m.failed() {
+	if m.Failed() {
 		return
 	}
-	s.offer.checked(page > 0, m.result)
-	if cursor := m.result.Get("nextCursor").Str; cursor != "" && page < maxPages {
-		s.own(methodListTools, s.listParams(cursor), func(m message) { s.checkTools(m, page+1) })
+	s.offer.checked(page > 0, m.Result)
+	if cursor := m.Result.Get("nextCursor").Str; cursor != "" && page < maxPages {
+		s.own(methodListTools, s.listParams(cursor), func(m wire.Message) { s.checkTools(m, page+1) })
 	}
 }
 
@@ -180,11 +181,11 @@ func (s *session) resume() {
 	}
 	for _, list := range lists {
 		if gjson.Get(s.greeting, "capabilities."+list).IsObject() {
-			s.toClient(notification(listChanged(list), "{}"))
+			s.toClient(wire.Notification(listChanged(list), "{}"))
 		}
 	}
 	for _, uri := range s.subscribed {
-		s.toClient(notification(noticeUpdated, set("{}", "uri", encode(uri))))
+		s.toClient(wire.Notification(noticeUpdated, set("{}", "uri", encode(uri))))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"mcptray/internal/store"
 	"mcptray/internal/testbed"
+	"mcptray/internal/wire"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m) }
@@ -26,7 +27,7 @@ type inbox struct {
 
 func (b *inbox) fill(r io.Reader) {
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(nil, 2*maxLine)
+	scanner.Buffer(nil, 2*wire.MaxLine)
 	for scanner.Scan() {
 		b.mu.Lock()
 		b.lines = append(b.lines, scanner.Text())

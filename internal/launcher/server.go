@@ -8,6 +8,7 @@ import (
 	"mcptray/internal/store"
 	"mcptray/internal/text"
 	"mcptray/internal/toolerror"
+	"mcptray/internal/wire"
 )
 
 // A link is the part of a session that ends with one server process.
@@ -24,13 +25,13 @@ type link struct {
 	worked      bool // it has answered a tool call
 	closing     bool // it gets no new requests
 
-	own  map[key]func(message) // the relay's requests, and what to do with each answer
-	asks map[key]*ask          // its requests to the client, by the id that the client sees
+	own  map[wire.Key]func(wire.Message) // the relay's requests, and what to do with each answer
+	asks map[wire.Key]*ask               // its requests to the client, by the id that the client sees
 }
 
 // attach begins to use a new server process.
 func (s *session) attach(send func(string) bool) {
-	s.link = &link{send: send, own: map[key]func(message){}, asks: map[key]*ask{}}
+	s.link = &link{send: send, own: map[wire.Key]func(wire.Message){}, asks: map[wire.Key]*ask{}}
 	s.prepare()
 }
 
@@ -57,12 +58,12 @@ func (s *session) detach(planned bool) (diedOfProbe bool) {
 	var again []*pending
 	for _, p := range s.sent() {
 		switch {
-		case !harmless(p.method):
+		case !harmless(p.Method):
 			s.refuse(p, interrupted(s.title, planned))
 		case !p.resent:
 			p.sent, p.resent = false, true
 			again = append(again, p)
-		case p.method == methodListTools:
+		case p.Method == methodListTools:
 			s.listLastSeen(p)
 		default:
 			s.refuse(p, interrupted(s.title, planned))
@@ -84,138 +85,138 @@ func isList(method string) bool {
 }
 
 func (s *session) forward(p *pending) {
-	if p.opens() { // the relay has shaken hands for it
-		s.answer(p, response(p.id.Raw, s.greeting))
+	if opens(p.Message) { // the relay has shaken hands for it
+		s.answer(p, wire.Response(p.ID.Raw, s.greeting))
 		return
 	}
-	if !s.link.send(p.raw) {
+	if !s.link.send(p.Raw) {
 		s.refuse(p, overloaded(s.title))
 		return
 	}
 	p.sent = true
-	s.link.probed = s.link.probed || s.era != legacy && (p.method == methodDiscover || p.modern())
+	s.link.probed = s.link.probed || s.era != legacy && (p.Method == methodDiscover || isModern(p.Message))
 }
 
 // fromServer deals with one line from the server, whose noise is already in the log.
-func (s *session) fromServer(f frame) {
+func (s *session) fromServer(f wire.Frame) {
 	switch {
-	case f.kind != whole:
+	case f.Kind != wire.Whole:
 		s.discard(f)
-	case f.isResponse():
-		s.serverResponse(f.message)
-	case f.isRequest():
+	case f.IsResponse():
+		s.serverResponse(f.Message)
+	case f.IsRequest():
 		// With text in front, this may be the server printing a request that it received.
-		if f.noise == "" || isAsk(f.method) {
-			s.ask(f.message)
+		if f.Noise == "" || isAsk(f.Method) {
+			s.ask(f.Message)
 		}
 	default:
-		s.serverNotification(f.message)
+		s.serverNotification(f.Message)
 	}
 }
 
 // discard turns a line that would make the client hang up into an error under the same id.
-func (s *session) discard(f frame) {
+func (s *session) discard(f wire.Frame) {
 	failure, note := unreadable(s.title), text.T("Dropped a protocol message that is not valid.")
-	if f.kind == oversized {
+	if f.Kind == wire.Oversized {
 		failure, note = tooLarge(s.title), text.T("Dropped a line of more than 10 MB.")
 	}
 	s.note(store.Warning, note)
-	k := keyOf(f.id)
+	k := wire.KeyOf(f.ID)
 	switch p := s.open[k]; {
 	case k == "":
-	case f.isRequest():
-		if isAsk(f.method) {
-			s.link.send(errorResponse(f.id.Raw, codeInvalidRequest, failure.Message))
+	case f.IsRequest():
+		if isAsk(f.Method) {
+			s.link.send(wire.ErrorResponse(f.ID.Raw, wire.CodeInvalidRequest, failure.Message))
 		}
 	case p != nil && p.sent:
 		s.refuse(p, failure)
 	case s.link.own[k] != nil:
-		s.serverResponse(f.asError(failure.Message))
+		s.serverResponse(f.AsError(failure.Message))
 	}
 }
 
-func (s *session) serverResponse(m message) {
+func (s *session) serverResponse(m wire.Message) {
 	s.link.heard = true
-	k := keyOf(m.id)
+	k := wire.KeyOf(m.ID)
 	if then := s.link.own[k]; then != nil {
 		delete(s.link.own, k)
 		then(m)
 	} else if p := s.open[k]; p != nil && p.sent {
 		s.answer(p, s.adjust(p, m))
 		s.learn(p, m)
-	} else if l := s.listenOf(m.id); l != nil && l.sent {
+	} else if l := s.listenOf(m.ID); l != nil && l.sent {
 		s.listenEnded(l, m)
 	}
 }
 
 // adjust returns an answer as the client should get it from a server that can be swapped.
-func (s *session) adjust(p *pending, m message) string {
-	if m.failed() || p.method != methodDiscover && !isList(p.method) {
-		return m.raw
+func (s *session) adjust(p *pending, m wire.Message) string {
+	if m.Failed() || p.Method != methodDiscover && !isList(p.Method) {
+		return m.Raw
 	}
-	line := m.raw
-	if p.method == methodDiscover {
-		line = set(line, "result", withListChanged(m.result.Raw))
+	line := m.Raw
+	if p.Method == methodDiscover {
+		line = set(line, "result", withListChanged(m.Result.Raw))
 	}
-	if m.result.Get("ttlMs").Num > 0 { // a restart can change a list at any time
+	if m.Result.Get("ttlMs").Num > 0 { // a restart can change a list at any time
 		line = set(line, "result.ttlMs", "0")
 	}
 	return line
 }
 
 // learn keeps what an answer means for later servers and for the window.
-func (s *session) learn(p *pending, m message) {
+func (s *session) learn(p *pending, m wire.Message) {
 	switch {
-	case p.method == methodCall:
+	case p.Method == methodCall:
 		s.link.worked = true
 		p.call.end(outcomeOf(m))
-	case m.failed():
-	case p.method == methodDiscover:
-		s.offer.greeted(m.result)
-	case p.method == methodListTools:
-		s.offer.listed(p.params.Get("cursor").Exists(), m.result)
+	case m.Failed():
+	case p.Method == methodDiscover:
+		s.offer.greeted(m.Result)
+	case p.Method == methodListTools:
+		s.offer.listed(p.Params.Get("cursor").Exists(), m.Result)
 	default:
-		s.remember(p.message)
+		s.remember(p.Message)
 	}
 }
 
-func outcomeOf(m message) (store.Outcome, toolerror.Code) {
+func outcomeOf(m wire.Message) (store.Outcome, toolerror.Code) {
 	switch {
-	case m.failed():
+	case m.Failed():
 		return store.Errored, ""
-	case m.result.Get("isError").Type == gjson.True:
-		if e := toolerror.Parse(m.result.Get("content.0.text").Str); e != nil {
+	case m.Result.Get("isError").Type == gjson.True:
+		if e := toolerror.Parse(m.Result.Get("content.0.text").Str); e != nil {
 			return store.Errored, e.Code
 		}
 		return store.Errored, ""
-	case m.result.Get("resultType").Str == "input_required":
+	case m.Result.Get("resultType").Str == "input_required":
 		return store.AskedBack, ""
 	}
 	return store.Succeeded, ""
 }
 
-func (s *session) serverNotification(m message) {
-	subscription := m.params.Get("_meta." + metaSubscription)
+func (s *session) serverNotification(m wire.Message) {
+	subscription := m.Params.Get("_meta." + metaSubscription)
 	switch l := s.listenOf(subscription); {
-	case m.method == noticeCancelled:
+	case m.Method == noticeCancelled:
 		s.cancelAsk(m)
-	case m.method == noticeAcknowledged && l != nil:
-		s.acknowledge(l, m.params.Get("notifications"))
-	case m.method == noticeProgress:
-		s.toClient(m.raw)
+	case m.Method == noticeAcknowledged && l != nil:
+		s.acknowledge(l, m.Params.Get("notifications"))
+	case m.Method == noticeProgress:
+		s.toClient(m.Raw)
 		s.recordProgress(m)
-	case strings.HasSuffix(m.method, "/list_changed") && s.era == legacy && s.greeting == "":
+	case strings.HasSuffix(m.Method, "/list_changed") && s.era == legacy && s.greeting == "":
 		// The client has no lists yet, nor may it be told anything before its handshake ends.
 	default:
-		s.toClient(m.raw)
+		s.toClient(m.Raw)
 	}
 }
 
-func (s *session) recordProgress(m message) {
-	token := keyOf(m.params.Get("progressToken"))
+func (s *session) recordProgress(m wire.Message) {
+	token := wire.KeyOf(m.Params.Get("progressToken"))
 	for _, p := range s.open {
 		if p.call != nil && token != "" && p.call.token == token {
-			p.call.progress(m.params.Get("progress").Num, m.params.Get("total").Num)
+			p.call.progress(m.Params.Get("progress").Num, m.Params.Get("total").Num)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/store"
+	"mcptray/internal/wire"
 )
 
 const (
@@ -58,8 +59,8 @@ type session struct {
 	subscribed  []string
 	listens     []*listen
 
-	link   *link            // the live server, if any
-	open   map[key]*pending // the client's unanswered requests, queued or sent
+	link   *link                 // the live server, if any
+	open   map[wire.Key]*pending // the client's unanswered requests, queued or sent
 	queue  []*pending
 	probe  *pending // an open server/discover
 	serial int      // numbers requests, and the ids that the relay makes up
@@ -71,7 +72,7 @@ type session struct {
 
 // A pending is a request or notification from the client that is not yet dealt with.
 type pending struct {
-	message
+	wire.Message
 	order  int
 	since  time.Time
 	sent   bool
@@ -104,7 +105,7 @@ func (s *session) dispatch(p *pending) {
 	switch {
 	case s.ready():
 		s.forward(p)
-	case s.outage != nil || p.method == methodPing && !p.modern():
+	case s.outage != nil || p.Method == methodPing && !isModern(p.Message):
 		s.standIn(p)
 	default:
 		s.queue = append(s.queue, p)
@@ -126,7 +127,7 @@ func (s *session) answer(p *pending, line string) {
 }
 
 func (s *session) forget(p *pending) {
-	delete(s.open, keyOf(p.id))
+	delete(s.open, wire.KeyOf(p.ID))
 	if !p.sent {
 		s.queue = slices.DeleteFunc(s.queue, func(q *pending) bool { return q == p })
 	}
@@ -182,6 +183,6 @@ func (s *session) end() {
 		s.refuse(p, shuttingDown(s.title))
 	}
 	for _, l := range s.listens {
-		s.toClient(response(l.id.Raw, set(`{"resultType":"complete"}`, "_meta."+metaSubscription, l.id.Raw)))
+		s.toClient(wire.Response(l.ID.Raw, set(`{"resultType":"complete"}`, "_meta."+metaSubscription, l.ID.Raw)))
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"mcptray/internal/store"
 	"mcptray/internal/toolerror"
+	"mcptray/internal/wire"
 )
 
 // legacyVersions are the protocol versions with a handshake, oldest first.
@@ -23,28 +24,28 @@ var emptyLists = map[string]string{
 // standIn answers in the place of a server that cannot. The client stays connected and keeps its
 // tools, so that a call brings the explanation into the chat.
 func (s *session) standIn(p *pending) {
-	if !p.isRequest() {
+	if !p.IsRequest() {
 		return
 	}
-	switch p.method {
+	switch p.Method {
 	case methodInitialize:
-		if !p.opens() {
+		if !opens(p.Message) {
 			s.decline(p)
 			return
 		}
 		if s.greeting == "" {
 			s.greeting = s.ownGreeting()
 		}
-		s.answer(p, response(p.id.Raw, s.greeting))
+		s.answer(p, wire.Response(p.ID.Raw, s.greeting))
 	case methodDiscover: // the handshake that follows suits a server of either era
 		s.decline(p)
 	case methodListTools:
 		s.listLastSeen(p)
 	case methodPing, methodSetLevel, methodSubscribe, methodUnsubscribe:
-		s.remember(p.message)
+		s.remember(p.Message)
 		s.succeed(p, "{}")
 	default:
-		if empty, ok := emptyLists[p.method]; ok {
+		if empty, ok := emptyLists[p.Method]; ok {
 			s.succeed(p, empty)
 		} else {
 			s.refuse(p, unavailable(s.title, s.outage))
@@ -76,7 +77,7 @@ func (s *session) ownGreeting() string {
 
 func (s *session) listLastSeen(p *pending) {
 	tools := []json.RawMessage{}
-	if !p.params.Get("cursor").Exists() { // the first page holds them all
+	if !p.Params.Get("cursor").Exists() { // the first page holds them all
 		tools = s.offer.standIn(s.title)
 	}
 	s.succeed(p, set("{}", "tools", encode(tools)))
@@ -85,26 +86,26 @@ func (s *session) listLastSeen(p *pending) {
 func (s *session) declineProbe() { s.decline(s.probe) }
 
 func (s *session) decline(p *pending) {
-	s.answer(p, errorResponse(p.id.Raw, codeNoSuchMethod, "Method not found"))
+	s.answer(p, wire.ErrorResponse(p.ID.Raw, wire.CodeNoSuchMethod, "Method not found"))
 }
 
 // succeed answers p with a result of the relay's own, in the form that p's era requires.
 func (s *session) succeed(p *pending, result string) {
-	if p.modern() {
+	if isModern(p.Message) {
 		result = set(result, "resultType", `"complete"`)
-		if isList(p.method) {
+		if isList(p.Method) {
 			result = set(set(result, "ttlMs", "0"), "cacheScope", `"private"`)
 		}
 	}
-	s.answer(p, response(p.id.Raw, result))
+	s.answer(p, wire.Response(p.ID.Raw, result))
 }
 
 // refuse answers p with a failure: for a tool call, as a result, so that the model reads it.
 func (s *session) refuse(p *pending, e *toolerror.Error) {
 	switch {
-	case !p.isRequest():
-	case p.method != methodCall:
-		s.answer(p, errorResponse(p.id.Raw, codeInternal, e.Message))
+	case !p.IsRequest():
+	case p.Method != methodCall:
+		s.answer(p, wire.ErrorResponse(p.ID.Raw, wire.CodeInternal, e.Message))
 	default:
 		s.succeed(p, `{"content":[{"type":"text","text":`+encode(e.Text(toolerror.NewOperationID()))+`}],"isError":true}`)
 		outcome := store.Errored

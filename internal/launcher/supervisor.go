@@ -9,6 +9,7 @@ import (
 	"mcptray/internal/redact"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
+	"mcptray/internal/wire"
 )
 
 const (
@@ -61,7 +62,7 @@ func (v *supervisor) note(level store.Level, line string) {
 }
 
 // frames is the child's output, or nil, on which a receive waits for ever.
-func (v *supervisor) frames() <-chan frame {
+func (v *supervisor) frames() <-chan wire.Frame {
 	if v.child == nil {
 		return nil
 	}

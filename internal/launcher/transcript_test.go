@@ -15,6 +15,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/testbed"
+	"mcptray/internal/wire"
 )
 
 // TestTranscripts plays the files in testdata, whose form is described in testdata/README.md.
@@ -76,7 +77,7 @@ func (p *player) play(lines []string) {
 
 func (p *player) act(verb, rest string) {
 	if strings.Contains(rest, "HUGE") {
-		rest = strings.ReplaceAll(rest, "HUGE", strings.Repeat("x", maxLine))
+		rest = strings.ReplaceAll(rest, "HUGE", strings.Repeat("x", wire.MaxLine))
 	}
 	switch verb {
 	case "launch":

@@ -1,4 +1,4 @@
-package launcher
+package wire
 
 import (
 	"bytes"
@@ -26,22 +26,22 @@ func FuzzFrames(f *testing.F) {
 	}
 	const last = `{"jsonrpc":"2.0","id":"last","result":{}}`
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got := slices.Collect(frames(io.MultiReader(bytes.NewReader(data), strings.NewReader("\n"+last+"\n")), 256))
-		if len(got) == 0 || got[len(got)-1].raw != last {
+		got := slices.Collect(Frames(io.MultiReader(bytes.NewReader(data), strings.NewReader("\n"+last+"\n")), 256))
+		if len(got) == 0 || got[len(got)-1].Raw != last {
 			t.Fatalf("the message after %q was lost", data)
 		}
 		for _, frame := range got {
-			if keyOf(frame.id) != "" && !json.Valid([]byte(response(frame.id.Raw, "{}"))) {
-				t.Errorf("the id %q cannot be answered", frame.id.Raw)
+			if KeyOf(frame.ID) != "" && !json.Valid([]byte(Response(frame.ID.Raw, "{}"))) {
+				t.Errorf("the id %q cannot be answered", frame.ID.Raw)
 			}
-			if strings.Contains(frame.noise, `"jsonrpc"`) {
-				t.Errorf("protocol traffic would be logged: %q", frame.noise)
+			if strings.Contains(frame.Noise, `"jsonrpc"`) {
+				t.Errorf("protocol traffic would be logged: %q", frame.Noise)
 			}
-			if frame.kind != whole {
+			if frame.Kind != Whole {
 				continue
 			}
-			if _, err := jsonrpc.DecodeMessage([]byte(frame.raw)); err != nil || strings.Contains(frame.raw, "\n") {
-				t.Errorf("%q would be passed on: %v", frame.raw, err)
+			if _, err := jsonrpc.DecodeMessage([]byte(frame.Raw)); err != nil || strings.Contains(frame.Raw, "\n") {
+				t.Errorf("%q would be passed on: %v", frame.Raw, err)
 			}
 		}
 	})
@@ -61,9 +61,9 @@ func TestAnOversizedLineIsNotHeldInMemory(t *testing.T) {
 	line := io.MultiReader(strings.NewReader(`{"result":{"text":"`), io.LimitReader(endless('x'), size), strings.NewReader(`"},"id":"end"}`+"\n"))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	got := slices.Collect(frames(line, 128<<10))
+	got := slices.Collect(Frames(line, 128<<10))
 	runtime.ReadMemStats(&after)
-	if len(got) != 1 || got[0].kind != oversized || got[0].id.Str != "end" {
+	if len(got) != 1 || got[0].Kind != Oversized || got[0].ID.Str != "end" {
 		t.Errorf("got %d frames, want one that is oversized with its id", len(got))
 	}
 	if used := after.TotalAlloc - before.TotalAlloc; used > size/4 {

@@ -1,4 +1,4 @@
-package launcher
+package wire
 
 import (
 	"bufio"
@@ -9,42 +9,45 @@ import (
 	"iter"
 )
 
-// maxLine is the most that every peer accepts: the TypeScript SDK hangs up above 10 MiB, which
+// MaxLine is the most that every peer accepts: the TypeScript SDK hangs up above 10 MiB, which
 // it counts together with whatever else is in the same read.
-const maxLine = 10<<20 - 128<<10
+const MaxLine = 10<<20 - 128<<10
 
-// What a line turned out to be.
-type frameKind int
+// A Kind is what a line turned out to be.
+type Kind int
 
+// The kinds of line.
 const (
-	whole     frameKind = iota + 1 // a message
-	noise                          // no part of the protocol
-	batch                          // an array of messages
-	damaged                        // meant as a message, but not a valid one
-	oversized                      // longer than the limit
+	Whole     Kind = iota + 1 // a message
+	Noise                     // no part of the protocol
+	Batch                     // an array of messages
+	Damaged                   // meant as a message, but not a valid one
+	Oversized                 // longer than the limit
 )
 
-// A frame is one line from a peer. If it is damaged or oversized, its message holds only what
+// A Frame is one line from a peer. If it is damaged or oversized, its message holds only what
 // could be made out of the envelope.
-type frame struct {
-	kind frameKind
-	message
-	noise string // text that was on the line in front of the message, or in its place
+type Frame struct {
+	Kind Kind
+	Message
+	Noise string // text that was on the line in front of the message, or in its place
+
+	unparsed bool // it is not even JSON
 }
 
-// asError returns an error to take the place of an answer that cannot be passed on.
-func (f frame) asError(reason string) message {
-	m, _ := envelope(errorResponse(f.id.Raw, codeInternal, reason))
+// AsError returns an error to take the place of an answer that cannot be passed on.
+func (f Frame) AsError(reason string) Message {
+	m, _ := Envelope(ErrorResponse(f.ID.Raw, CodeInternal, reason))
 	return m
 }
 
-// frames reads lines until r ends, in memory bounded by limit.
-func frames(r io.Reader, limit int) iter.Seq[frame] {
-	return func(yield func(frame) bool) {
+// Frames reads lines until r ends, in memory bounded by limit.
+func Frames(r io.Reader, limit int) iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
 		reader := bufio.NewReaderSize(r, 64<<10)
 		for {
 			f, err := readFrame(reader, limit)
-			if f.kind != 0 && !yield(f) || err != nil {
+			if f.Kind != 0 && !yield(f) || err != nil {
 				return
 			}
 		}
@@ -52,7 +55,7 @@ func frames(r io.Reader, limit int) iter.Seq[frame] {
 }
 
 // readFrame gives the zero frame for a blank line, and for a message that the end of r cut short.
-func readFrame(r *bufio.Reader, limit int) (frame, error) {
+func readFrame(r *bufio.Reader, limit int) (Frame, error) {
 	line, err := r.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
 		line = bytes.Clone(line)
@@ -62,7 +65,7 @@ func readFrame(r *bufio.Reader, limit int) (frame, error) {
 		more, err = r.ReadSlice('\n')
 		line = append(line, more...)
 	}
-	f := frame{kind: oversized}
+	f := Frame{Kind: Oversized}
 	if len(line) <= limit {
 		f = parseLine(line)
 	} else {
@@ -70,10 +73,10 @@ func readFrame(r *bufio.Reader, limit int) (frame, error) {
 		for outer.write(line); errors.Is(err, bufio.ErrBufferFull); outer.write(line) {
 			line, err = r.ReadSlice('\n')
 		}
-		f.message = outer.message()
+		f.Message = outer.envelope()
 	}
-	if err != nil && (f.kind == damaged || f.kind == oversized) {
-		return frame{}, err
+	if err != nil && (f.Kind == Damaged || f.Kind == Oversized) {
+		return Frame{}, err
 	}
 	return f, err
 }
@@ -86,15 +89,15 @@ var (
 // maxStarts bounds the work spent on finding a message behind noise that has braces of its own.
 const maxStarts = 32
 
-func parseLine(line []byte) frame {
+func parseLine(line []byte) Frame {
 	line = bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(line), byteOrderMark))
 	switch {
 	case len(line) == 0:
-		return frame{}
+		return Frame{}
 	case !bytes.Contains(line, protocolMark):
-		return frame{kind: noise, noise: string(line)}
+		return Frame{Kind: Noise, Noise: string(line)}
 	case line[0] == '[' && json.Valid(line):
-		return frame{kind: batch, message: message{raw: string(line)}}
+		return Frame{Kind: Batch, Message: Message{Raw: string(line)}}
 	}
 	// Text printed without a newline sticks to the front of the next message.
 	start := 0
@@ -104,13 +107,13 @@ func parseLine(line []byte) frame {
 			break
 		}
 		if start += next; json.Valid(line[start:]) {
-			m, ok := envelope(string(line[start:]))
+			m, ok := Envelope(string(line[start:]))
 			if !ok {
-				return frame{kind: damaged, message: m}
+				return Frame{Kind: Damaged, Message: m}
 			}
-			f := frame{kind: whole, message: m}
+			f := Frame{Kind: Whole, Message: m}
 			if !bytes.Contains(line[:start], protocolMark) { // protocol traffic is never logged
-				f.noise = string(line[:start])
+				f.Noise = string(line[:start])
 			}
 			return f
 		}
@@ -118,7 +121,7 @@ func parseLine(line []byte) frame {
 	}
 	var outer skeleton
 	outer.write(line)
-	return frame{kind: damaged, message: outer.message()}
+	return Frame{Kind: Damaged, Message: outer.envelope(), unparsed: true}
 }
 
 // A skeleton is a JSON object with everything inside its members left out, which is enough to
@@ -153,10 +156,10 @@ func (s *skeleton) write(data []byte) {
 	}
 }
 
-func (s *skeleton) message() message {
-	m, _ := envelope(string(s.text))
-	if !json.Valid([]byte(m.id.Raw)) {
-		return message{method: m.method}
+func (s *skeleton) envelope() Message {
+	m, _ := Envelope(string(s.text))
+	if !json.Valid([]byte(m.ID.Raw)) {
+		return Message{Method: m.Method}
 	}
 	return m
 }
