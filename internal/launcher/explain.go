@@ -68,6 +68,13 @@ func overloaded(title string) *toolerror.Error {
 	}
 }
 
+func turnedOff(title, tool string) *toolerror.Error {
+	return &toolerror.Error{
+		Code:    toolerror.PermissionDenied,
+		Message: "The user has turned " + tool + " off, so nothing was done. They can turn it on in MCP Tray, under " + title + ", Tools.",
+	}
+}
+
 func shuttingDown(title string) *toolerror.Error {
 	return &toolerror.Error{Code: toolerror.Unavailable, Message: "The connection closed before " + title + " was ready, so nothing was done."}
 }

@@ -66,7 +66,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 		offer: &offer{
 			load:    func() store.Offer { return opts.Store.Offer(opts.Name) },
 			save:    status.saveOffer,
-			builtin: func() []json.RawMessage { return opts.Tools(ctx) },
+			builtin: func() []json.RawMessage { return opts.Tools(context.WithoutCancel(ctx)) },
 		},
 	}
 	defer v.session.end()

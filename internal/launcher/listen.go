@@ -85,12 +85,16 @@ func (s *session) listenEnded(l *listen, m wire.Message) {
 // announceOn says that everything l carries may have changed.
 func (s *session) announceOn(l *listen) {
 	for _, list := range lists {
-		if gjson.Get(l.filter, list+"ListChanged").Bool() {
-			s.notifyOn(l, listChanged(list), "{}")
-		}
+		s.announceList(l, list)
 	}
 	for _, uri := range gjson.Get(l.filter, "resourceSubscriptions").Array() {
 		s.notifyOn(l, noticeUpdated, set("{}", "uri", uri.Raw))
+	}
+}
+
+func (s *session) announceList(l *listen, list string) {
+	if gjson.Get(l.filter, list+"ListChanged").Bool() {
+		s.notifyOn(l, listChanged(list), "{}")
 	}
 }
 

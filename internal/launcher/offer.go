@@ -18,6 +18,7 @@ type offer struct {
 	// builtin gives the tools of a server that is known without being run; it may give none.
 	builtin func() []json.RawMessage
 
+	off     switches
 	current *store.Offer // nil until it is needed
 	// The pages so far of the client's listing, and of the relay's own.
 	theirs, ours []json.RawMessage
@@ -61,15 +62,26 @@ func (o *offer) greeted(result gjson.Result) {
 // listed takes a page of tools that the client asked for.
 func (o *offer) listed(continued bool, page gjson.Result) {
 	if o.collect(&o.theirs, continued, page) && !o.given() {
-		o.first = fingerprint(o.theirs)
+		o.first = fingerprint(o.off.on(o.theirs))
 	}
 }
 
 // checked takes a page of tools that the relay asked for.
 func (o *offer) checked(continued bool, page gjson.Result) {
 	if o.collect(&o.ours, continued, page) {
-		o.changed = o.given() && o.first != fingerprint(o.ours)
+		o.compare(o.ours)
 	}
+}
+
+func (o *offer) compare(tools []json.RawMessage) {
+	o.changed = o.given() && o.first != fingerprint(o.off.on(tools))
+}
+
+func toolsIn(page gjson.Result) (tools []json.RawMessage) {
+	for _, tool := range page.Get("tools").Array() {
+		tools = append(tools, json.RawMessage(tool.Raw))
+	}
+	return tools
 }
 
 // collect adds a page to tools. If it was the last, it keeps them and reports true.
@@ -77,9 +89,7 @@ func (o *offer) collect(tools *[]json.RawMessage, continued bool, page gjson.Res
 	if !continued {
 		*tools = nil
 	}
-	for _, tool := range page.Get("tools").Array() {
-		*tools = append(*tools, json.RawMessage(tool.Raw))
-	}
+	*tools = append(*tools, toolsIn(page)...)
 	if page.Get("nextCursor").Str != "" {
 		return false
 	}
@@ -101,7 +111,7 @@ func (o *offer) standIn(title string) []json.RawMessage {
 		about := title + " could not start, so its tools are missing. Call this to learn why, and what the user can do."
 		tools = []json.RawMessage{json.RawMessage(set(tool, "description", encode(about)))}
 	}
-	if !o.given() {
+	if tools = o.off.on(tools); !o.given() {
 		o.first = fingerprint(tools)
 	}
 	return tools

@@ -153,10 +153,12 @@ func (r *rig) server() (f *fakeServer) {
 	return f
 }
 
-func (r *rig) restart() {
+func (r *rig) restart() { r.edit(func(server *store.Server) { server.Restarts++ }) }
+
+func (r *rig) edit(change func(*store.Server)) {
 	server, err := r.store.Server("demo")
 	testbed.Must(r.t, err)
-	server.Restarts++
+	change(&server)
 	testbed.Must(r.t, r.store.Save(server))
 	r.changes <- struct{}{}
 }

@@ -158,6 +158,9 @@ func (s *session) adjust(p *pending, m wire.Message) string {
 	if p.Method == methodDiscover {
 		line = set(line, "result", withListChanged(m.Result.Raw))
 	}
+	if p.Method == methodListTools {
+		line = s.offer.off.hide(line, m.Result)
+	}
 	if m.Result.Get("ttlMs").Num > 0 { // a restart can change a list at any time
 		line = set(line, "result.ttlMs", "0")
 	}

@@ -102,7 +102,9 @@ func (s *session) sent() []*pending {
 
 // dispatch sends p to the server, answers it in the server's place, or has it wait.
 func (s *session) dispatch(p *pending) {
-	switch {
+	switch barred := s.offer.off.barring(p.Message); {
+	case barred != "":
+		s.refuse(p, turnedOff(s.title, barred))
 	case s.ready():
 		s.forward(p)
 	case s.outage != nil || p.Method == methodPing && !isModern(p.Message):
@@ -177,10 +179,15 @@ func earliest(a, b time.Time) time.Time {
 	return a
 }
 
-// end answers whatever is still open when the launcher stops.
+// end answers whatever is still open when the launcher stops. Lines that were piped in get their
+// tool list even if the server was too slow for them.
 func (s *session) end() {
 	for _, p := range slices.Clone(s.queue) {
-		s.refuse(p, shuttingDown(s.title))
+		if opens(p.Message) || p.Method == methodListTools {
+			s.standIn(p)
+		} else {
+			s.refuse(p, shuttingDown(s.title))
+		}
 	}
 	for _, l := range s.listens {
 		s.toClient(wire.Response(l.ID.Raw, set(`{"resultType":"complete"}`, "_meta."+metaSubscription, l.ID.Raw)))

@@ -112,6 +112,9 @@ func (v *supervisor) stopChild() {
 // reload reads the server's file, and restarts the server if the change calls for it.
 func (v *supervisor) reload() {
 	server, err := v.opts.Store.Server(v.opts.Name)
+	if err == nil {
+		v.session.setSwitches(server.ToolsOff)
+	}
 	if server.StartsLike(v.server) && (err == nil) == (v.problem == nil) {
 		return
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcptray/internal/health"
+	"mcptray/internal/store"
 	"mcptray/internal/testbed"
 	"mcptray/internal/wire"
 )
@@ -93,6 +94,8 @@ func (p *player) act(verb, rest string) {
 		p.server().exit()
 	case "restart":
 		p.restart()
+	case "off":
+		p.edit(func(server *store.Server) { server.ToolsOff = strings.Fields(rest) })
 	case "remove":
 		testbed.Must(p.t, p.store.Delete("demo"))
 		p.changes <- struct{}{}

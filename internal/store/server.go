@@ -38,9 +38,10 @@ type Server struct {
 	Dir     string   `json:"dir,omitempty"` // where Command runs; empty for the server's data folder
 
 	Settings map[string][]string `json:"settings,omitempty"`
-	Secrets  map[string]Secret   `json:"secrets,omitempty"` // by environment variable
-	Clients  []string            `json:"clients,omitempty"` // the AI apps it was connected to
-	Restarts int                 `json:"restarts"`          // raising it restarts every copy
+	Secrets  map[string]Secret   `json:"secrets,omitempty"`  // by environment variable
+	Clients  []string            `json:"clients,omitempty"`  // the AI apps it was connected to
+	ToolsOff []string            `json:"toolsOff,omitempty"` // the tools that its launchers hide and refuse
+	Restarts int                 `json:"restarts"`           // raising it restarts every copy
 }
 
 // Secret describes a token that is in the keychain.
