@@ -42,7 +42,8 @@ linters:
       default-signifies-exhaustive: true
     forbidigo:
       forbid:
-        - {pattern: '^(fmt\.Print(|f|ln)|print|println)$', msg: stdout carries the protocol}
+        - {pattern: '^(fmt\.Print(|f|ln)|print|println|(os|syscall|unix|windows)\.Stdout)$', msg: stdout carries the protocol}
+        - {pattern: '^mcp\.StdioTransport$', msg: a bad line ends it; use kit.Stdio}
     gosec:
       # Opening the user's files and starting the user's programs is the product's job.
       excludes: [G204, G304, G702, G703]
@@ -52,6 +53,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
+      # The puppet is a server that misbehaves.
+      - {path: internal/testbed/puppet\.go, linters: [forbidigo]}
       # Tests seed their randomness, and write programs into scratch folders.
       - {path: _test\.go, linters: [gosec], text: "G(115|302|306|404)"}
 

@@ -49,10 +49,16 @@ fuzz:
 	go test -run '^$$' -fuzz Frames -fuzztime 1m ./internal/wire
 	go test -run '^$$' -fuzz Edit -fuzztime 1m ./clientconfig
 	go test -run '^$$' -fuzz Link -fuzztime 1m ./servers/figma
+	go test -run '^$$' -fuzz Edit -fuzztime 1m ./servers/files
+	go test -run '^$$' -fuzz Parts -fuzztime 1m ./servers/office
+	go test -run '^$$' -fuzz Settings -fuzztime 1m ./internal/sysproxy
 
 bench:
-	@.ci/setup test
-	go test -run '^$$' -bench . -count 5 ./internal/e2e
+	@.ci/setup test bench
+	npm install --silent --prefix build/peers --ignore-scripts $(PEERS)
+	go test -run '^$$' -bench . -count 5 -timeout 60m ./internal/e2e
+
+PEERS := @modelcontextprotocol/server-filesystem@2026.8.31 figma-developer-mcp@0.13.2
 
 icons:
 	@.ci/setup icons

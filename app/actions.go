@@ -86,9 +86,9 @@ func (w *window) disconnect(name, client string) {
 }
 
 func (w *window) remove(server manager.Server) {
-	consequence := text.T("It will be taken out of your AI apps, and its logs will be deleted.")
+	consequence := text.T("It will be taken out of your AI apps. Its logs will be deleted, and any copies that it kept.")
 	if len(server.Tokens) > 0 {
-		consequence = text.T("It will be taken out of your AI apps, and its token and logs will be deleted.")
+		consequence = text.T("It will be taken out of your AI apps. Its token and logs will be deleted, and any copies that it kept.")
 	}
 	w.confirm(text.T("Remove the %s server?", server.Title), consequence, text.T("Remove"), func() {
 		w.perform(text.T("Removing %s", server.Title), func(ctx context.Context) error {

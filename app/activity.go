@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
@@ -103,22 +102,18 @@ type callRow struct {
 	widget.BaseWidget
 	mark              *widget.Icon
 	tool, about, took *label
-	done              *portion
-	bar               fyne.CanvasObject
+	bar               progressBar
 }
 
 func newCallRow() fyne.CanvasObject {
-	r := &callRow{mark: widget.NewIcon(nil), tool: paragraph("").clipped(), about: caption("").clipped(), took: paragraph("").muted().clipped(), done: &portion{}}
+	r := &callRow{mark: widget.NewIcon(nil), tool: paragraph("").clipped(), about: caption("").clipped(), took: paragraph("").muted().clipped(), bar: newProgressBar()}
 	r.took.segment.Style.Alignment = fyne.TextAlignTrailing
-	const thickness = 6
-	filled := container.New(r.done, newSurface(theme.ColorNamePrimary, "", thickness/2, stack(0)))
-	r.bar = newSurface(theme.ColorNameButton, "", thickness/2, atLeast(fyne.NewSize(140, thickness), filled))
 	r.ExtendBaseWidget(r)
 	return r
 }
 
 func (r *callRow) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(inset(gapTight*2, gapSmall+2, row(gapSmall+2, 1, r.mark, stack(0, r.tool, r.about), r.bar, atLeast(fyne.NewSize(80, 0), r.took))))
+	return widget.NewSimpleRenderer(inset(gapTight*2, gapSmall+2, row(gapSmall+2, 1, r.mark, stack(0, r.tool, r.about), r.bar.box, atLeast(fyne.NewSize(80, 0), r.took))))
 }
 
 func (r *callRow) set(call store.Call) {
@@ -130,10 +125,9 @@ func (r *callRow) set(call store.Call) {
 	if call.Outcome == store.Running {
 		call.Duration = time.Since(call.Started).Truncate(100 * time.Millisecond)
 	}
-	if r.bar.Hide(); call.Outcome == store.Running && call.Total > 0 {
-		r.done.share = float32(min(max(call.Progress/call.Total, 0), 1))
-		about = text.T("%s · %.0f%%", about, r.done.share*100)
-		r.bar.Show()
+	if r.bar.box.Hide(); call.Outcome == store.Running && call.Total > 0 {
+		about = text.T("%s · %.0f%%", about, r.bar.set(call.Progress, call.Total)*100)
+		r.bar.box.Show()
 	}
 	r.mark.SetResource(outcome.tone.resource())
 	r.tool.segment.Text, r.about.segment.Text, r.took.segment.Text = call.Tool, about, text.Duration(call.Duration)

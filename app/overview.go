@@ -37,6 +37,7 @@ func newOverview(w *window) *overview {
 // After an action it always does, so that a control that was refused goes back.
 func (o *overview) update(server manager.Server, afterAction bool) {
 	server.Runs, server.Problem, server.LastUsed, server.UsedIn, server.Status = nil, nil, time.Time{}, "", ""
+	server.ToolsOff, server.Offered = nil, time.Time{}
 	if afterAction || !reflect.DeepEqual(server, o.shown) {
 		o.shown = server
 		o.draw()
@@ -50,7 +51,7 @@ func (o *overview) draw() {
 		sections = append(sections, o.tokens())
 	}
 	if d := server.Description; d != nil {
-		for _, setting := range d.Settings {
+		for _, setting := range d.AllSettings() {
 			if setting.Advanced {
 				advanced = append(advanced, o.setting(setting))
 			} else {

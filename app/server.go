@@ -30,6 +30,7 @@ type serverPage struct {
 
 	tabs     *tabs
 	overview *overview
+	tools    *toolsTab
 	activity *activityTab
 }
 
@@ -37,11 +38,11 @@ func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 	server, _ := w.server(name)
 	p := &serverPage{
 		window: w, name: name, status: stack(0), banner: stack(0),
-		overview: newOverview(w), activity: newActivityTab(ctx, w, name),
+		overview: newOverview(w), tools: newToolsTab(ctx, w, name), activity: newActivityTab(ctx, w, name),
 	}
 	p.banner.Hide()
 	logs := newLogsTab(w, server)
-	p.tabs = newTabs(tab{text.T("Overview"), p.overview.box}, tab{text.T("Activity"), p.activity.box}, tab{text.T("Logs"), logs.box})
+	p.tabs = newTabs(tab{text.T("Overview"), p.overview.box}, tab{text.T("Tools"), p.tools.box}, tab{text.T("Activity"), p.activity.box}, tab{text.T("Logs"), logs.box})
 	leaveTab := func() {}
 	p.tabs.onChange = func() {
 		leaveTab()
@@ -89,7 +90,10 @@ func (p *serverPage) update(manager.State) {
 	p.showStatus(server)
 	p.showBanner(server.Problem)
 	p.overview.update(server, afterAction)
-	if p.tabs.current == p.activity.box {
+	switch p.tabs.current {
+	case p.tools.box:
+		p.tools.update(server)
+	case p.activity.box:
 		p.activity.reload()
 	}
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
@@ -17,12 +18,29 @@ import (
 // text is reported only when the user presses Save.
 func (w *window) settingControl(s kit.Setting, values []string, saves bool, changed func([]string)) fyne.CanvasObject {
 	var control fyne.CanvasObject
-	if s.Type == kit.Folders {
+	switch s.Type {
+	case kit.Folders:
 		control = w.folderList(values, changed)
-	} else {
+	case kit.Switch:
+		toggle := newToggle(len(values) > 0, func(on bool) { changed([]string{strconv.FormatBool(on)}) })
+		return card(row(gapMedium, 0, stack(0, paragraph(s.Label.String()), caption(s.Help.String())), toggle))
+	case kit.Choice:
+		control = leading(atLeast(fyne.NewSize(220, 0), choiceControl(s, values, changed)))
+	default:
 		control = textControl(s, values, saves, changed)
 	}
 	return section(s.Label.String(), control, caption(s.Help.String()))
+}
+
+func choiceControl(s kit.Setting, values []string, changed func([]string)) fyne.CanvasObject {
+	menu := widget.NewSelect(nil, nil)
+	for _, option := range s.Choices {
+		if menu.Options = append(menu.Options, option.Label.String()); option.Value == append(values, s.Default)[0] {
+			menu.Selected = option.Label.String()
+		}
+	}
+	menu.OnChanged = func(string) { changed([]string{s.Choices[menu.SelectedIndex()].Value}) }
+	return menu
 }
 
 func textControl(s kit.Setting, values []string, saves bool, changed func([]string)) fyne.CanvasObject {

@@ -3,6 +3,7 @@
 package atomicfile
 
 import (
+	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -14,15 +15,42 @@ import (
 type Options struct {
 	// Mode is the file's permissions; zero means 0600.
 	Mode fs.FileMode
+	// Ordinary, in the place of Mode, gives the permissions that the user's new files usually have.
+	Ordinary bool
 	// Volatile skips the flush, for a file that means nothing after a power cut.
 	Volatile bool
 	// BeforeRename runs when the new contents are complete. An error keeps the old file.
 	BeforeRename func() error
 }
 
+// A Folder is where a file is written. An os.Root is one.
+type Folder interface {
+	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
+	Rename(from, to string) error
+	Remove(name string) error
+}
+
+// anywhere is the Folder whose names are whole paths.
+type anywhere struct{}
+
+func (anywhere) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
+	return os.OpenFile(name, flag, perm)
+}
+func (anywhere) Rename(from, to string) error { return os.Rename(from, to) }
+func (anywhere) Remove(name string) error     { return os.Remove(name) }
+
 // Write replaces the file at path with content. The folder must exist.
 func Write(path string, content io.Reader, opts Options) error {
-	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+	return WriteIn(anywhere{}, path, content, opts)
+}
+
+// WriteIn is Write for a name inside a Folder.
+func WriteIn(folder Folder, name string, content io.Reader, opts Options) error {
+	draft, mode := filepath.Join(filepath.Dir(name), ".mcptray-"+rand.Text()[:10]+".tmp"), fs.FileMode(0o600)
+	if opts.Ordinary {
+		mode = 0o666
+	}
+	f, err := folder.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -31,10 +59,10 @@ func Write(path string, content io.Reader, opts Options) error {
 		err = opts.BeforeRename()
 	}
 	if err == nil {
-		err = whileShared(func() error { return os.Rename(f.Name(), path) })
+		err = whileShared(func() error { return folder.Rename(draft, name) })
 	}
 	if err != nil {
-		_ = os.Remove(f.Name())
+		_ = folder.Remove(draft)
 	}
 	return err
 }

@@ -1,16 +1,14 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"mcptray/internal/manager"
 	"mcptray/internal/text"
-	"mcptray/internal/toolerror"
 )
 
 func (c *cli) call() *cobra.Command {
@@ -25,50 +23,64 @@ func (c *cli) call() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return c.printTools(tools)
+				return c.printTools(tools, nil)
 			}
 			arguments, err := pairs(args[2:])
 			if err != nil {
 				return err
 			}
-			result, err := c.manager.Call(cmd.Context(), args[0], args[1], arguments)
+			answer, err := c.manager.Call(cmd.Context(), args[0], manager.Trial{Tool: args[1], Arguments: arguments})
 			if err != nil {
 				return err
 			}
-			return c.printResult(result)
+			return c.printAnswer(answer)
 		},
 	}
 }
 
-func (c *cli) printTools(tools []*mcp.Tool) error {
+func (c *cli) tools() *cobra.Command {
+	var on, off []string
+	cmd := &cobra.Command{
+		Use:     "tools NAME [--on TOOL]... [--off TOOL]...",
+		Short:   text.T("Show which of a server's tools AI apps may use, or turn some on or off"),
+		Example: "  mcptray tools files --off delete_file --off move_file",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(on)+len(off) > 0 {
+				if err := c.manager.SwitchTools(cmd.Context(), args[0], on, off); err != nil {
+					return err
+				}
+			}
+			tools, err := c.manager.AllTools(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return c.printTools(tools, map[bool]string{true: text.T("on") + "\t", false: text.T("off") + "\t"})
+		},
+	}
+	cmd.Flags().StringSliceVar(&on, "on", nil, text.T("a tool to turn on"))
+	cmd.Flags().StringSliceVar(&off, "off", nil, text.T("a tool to hide from AI apps, and refuse"))
+	return cmd
+}
+
+// printTools starts each line with the mark for whether the tool is on.
+func (c *cli) printTools(tools []manager.Tool, marks map[bool]string) error {
 	table := tabwriter.NewWriter(c.out, 0, 0, 3, ' ', 0)
 	for _, tool := range tools {
-		summary, _, _ := strings.Cut(strings.Join(strings.Fields(tool.Description), " "), ". ")
-		_, _ = fmt.Fprintf(table, "%s\t%s\n", tool.Name, strings.TrimSuffix(summary, ".")) // Flush reports errors
+		_, _ = fmt.Fprintf(table, "%s%s\t%s\n", marks[tool.On], tool.Name, tool.Summary()) // Flush reports errors
 	}
 	return table.Flush()
 }
 
-func (c *cli) printResult(result *mcp.CallToolResult) error {
-	var parts []string
-	for _, content := range result.Content {
-		if plain, ok := content.(*mcp.TextContent); ok {
-			parts = append(parts, strings.TrimSuffix(plain.Text, "\n"))
-		} else if encoded, err := json.Marshal(content); err == nil {
-			parts = append(parts, string(encoded))
-		}
+func (c *cli) printAnswer(answer manager.Answer) error {
+	parts := answer.Others
+	if answer.Text != "" {
+		parts = append([]string{answer.Text}, parts...)
 	}
-	if encoded, err := json.Marshal(result.StructuredContent); len(parts) == 0 && result.StructuredContent != nil && err == nil {
-		parts = append(parts, string(encoded))
-	}
-	output := strings.Join(parts, "\n")
-	if !result.IsError {
-		c.say(output)
+	if !answer.Failed {
+		c.say(strings.Join(parts, "\n"))
 		return nil
 	}
-	if e := toolerror.Parse(output); e != nil {
-		output = fmt.Sprintf("%s (%s)", e.Message, e.Code)
-	}
-	_, _ = fmt.Fprintln(c.err, output)
+	_, _ = fmt.Fprintln(c.err, strings.Join(parts, "\n"))
 	return errReported
 }

@@ -35,7 +35,7 @@ type cli struct {
 func Main(version string, window Window) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	c := &cli{version: version, in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	c := &cli{version: version, in: os.Stdin, out: os.Stdout, err: os.Stderr} //nolint:forbidigo // The one way to stdout.
 	cmd, err := c.root(window).ExecuteContextC(ctx)
 	switch {
 	case err == nil:
@@ -86,7 +86,7 @@ func (c *cli) root(window Window) *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.SetOut(c.out)
 	root.AddCommand(c.add(), c.set(), c.token(), c.connect(), c.disconnect(), c.restart(),
-		c.status(), c.logs(), c.call(), c.remove(), c.run(), c.serve())
+		c.status(), c.logs(), c.tools(), c.call(), c.remove(), c.run(), c.serve())
 	return root
 }
 

@@ -3,17 +3,14 @@ package cli
 import (
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
-	"mcptray/servers/kit"
 )
 
 func (c *cli) run() *cobra.Command {
@@ -38,30 +35,21 @@ func (c *cli) run() *cobra.Command {
 
 func (c *cli) serve() *cobra.Command {
 	var settings []string
+	serving := manager.Serving{Version: c.version, Out: c.out, Err: c.err}
 	cmd := &cobra.Command{
 		Use: "serve KIND", Short: text.T("Run a built-in server on stdio, with its token from the environment"), Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			d, err := manager.Bundled(args[0])
-			if err != nil {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			serving.Kind = args[0]
+			if serving.Settings, err = pairs(settings); err != nil {
 				return err
 			}
-			var cfg kit.Config
-			if cfg.Settings, err = pairs(settings); err != nil {
-				return err
-			}
-			if cfg.Settings, err = d.Clean(cfg.Settings); err != nil {
-				return err
-			}
-			if d.Token != nil {
-				cfg.Token = strings.TrimSpace(os.Getenv(d.Token.Variable))
-			}
-			err = kit.NewServer(d, cfg, c.version, c.err).Serve(cmd.Context(), &mcp.StdioTransport{})
-			if cmd.Context().Err() != nil {
-				return nil //nolint:nilerr // A signal is a normal way to end.
-			}
-			return err
+			in, restore := polled(c.in)
+			defer restore()
+			serving.In = in
+			return manager.Serve(cmd.Context(), serving)
 		},
 	}
 	cmd.Flags().StringArrayVar(&settings, "set", nil, text.T("a setting; repeat the key for a list"))
+	cmd.Flags().StringVar(&serving.DataDir, "data", "", text.T("the folder for its caches, jobs and replaced files"))
 	return cmd
 }

@@ -52,11 +52,7 @@ func (c *cli) add() *cobra.Command {
 func gallery() string {
 	var out strings.Builder
 	for _, d := range servers.Bundled {
-		var keys []string
-		for _, s := range d.Settings {
-			keys = append(keys, s.Key)
-		}
-		out.WriteString("\n  " + d.Kind + "  " + text.T("%s Settings: %s.", d.Summary, strings.Join(keys, ", ")))
+		out.WriteString("\n  " + d.Kind + "  " + text.T("%s Settings: %s.", d.Summary, d.Keys()))
 	}
 	return out.String()
 }
@@ -102,7 +98,7 @@ func (c *cli) remove() *cobra.Command {
 				return err
 			}
 			if !yes {
-				answer, err := c.ask(cmd.Context(), text.T("Remove %s from your AI apps, and delete its tokens and logs? [y/N] ", title))
+				answer, err := c.ask(cmd.Context(), text.T("Remove %s from your AI apps, and delete its tokens, logs and kept copies? [y/N] ", title))
 				if err != nil || !slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) {
 					return health.Invalid(text.T("Nothing was removed."), text.T("Answer y, or add --yes, to remove it."))
 				}

@@ -12,7 +12,7 @@ import (
 // wake-up on each request, which is a fifth of a small call's time.
 func polled(stdin *os.File) (in *os.File, restore func()) {
 	info, err := stdin.Stat()
-	stdout, _ := os.Stdout.Stat()
+	stdout, _ := os.Stdout.Stat() //nolint:forbidigo // Nothing is written.
 	stderr, _ := os.Stderr.Stat()
 	fd := int(stdin.Fd())
 	// The mode belongs to the open file, so it would also reach an output on the same socket.

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -51,12 +53,35 @@ func BenchmarkCall(b *testing.B) {
 		{"1MB/relayed", "echo", large, func() *exec.Cmd { return puppet.Entry(puppet.Cursor, "puppet") }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			client := connect(b, c.command(), testbed.Legacy, nil)
-			for b.Loop() {
-				client.Call(c.tool, c.arguments)
-			}
+			repeat(b, c.command, c.tool, c.arguments)
 		})
 	}
+}
+
+// repeat times a call. It starts a new server whenever the rate limit is near.
+func repeat(b *testing.B, command func() *exec.Cmd, tool, arguments string) {
+	b.Helper()
+	var client testbed.Client
+	for calls := 0; b.Loop(); calls++ {
+		if calls%1500 == 0 {
+			b.StopTimer()
+			client = connect(b, command(), testbed.Legacy, nil)
+			client.ToolNames()
+			b.StartTimer()
+		}
+		client.Call(tool, arguments)
+	}
+}
+
+// peer returns the command of a server that make bench has installed, or skips.
+func peer(b *testing.B, h *testbed.Home, script string, args ...string) *exec.Cmd {
+	b.Helper()
+	path, err := filepath.Abs("../../build/peers/node_modules/" + script)
+	testbed.Must(b, err)
+	if _, err := os.Stat(path); err != nil {
+		b.Skip("the peers are not installed")
+	}
+	return h.Command("node", append([]string{path}, args...)...)
 }
 
 // BenchmarkRestart is from the user's click to the next answered call, keychain included.

@@ -30,7 +30,7 @@ type Options struct {
 	// health.Problem, since it is what the user will be told.
 	Prepare func(context.Context, store.Server) (Command, error)
 	// Tools gives the tools to list for a server that has never run. It may give none.
-	Tools func(context.Context) []json.RawMessage
+	Tools func() []json.RawMessage
 	// Status, if set, is told each change of status.
 	Status func(store.Run)
 
@@ -66,7 +66,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 		offer: &offer{
 			load:    func() store.Offer { return opts.Store.Offer(opts.Name) },
 			save:    status.saveOffer,
-			builtin: func() []json.RawMessage { return opts.Tools(context.WithoutCancel(ctx)) },
+			builtin: opts.Tools,
 		},
 	}
 	defer v.session.end()

@@ -96,7 +96,7 @@ func (r *rig) launch() {
 	r.stdin, r.signal = stdin, signal
 	opts := Options{
 		Store: r.store, Name: "demo", Title: "Demo", Client: "cursor", In: in, Out: out, Err: io.Discard,
-		Tools: func(context.Context) []json.RawMessage { return nil },
+		Tools: func() []json.RawMessage { return nil },
 		Prepare: func(context.Context, store.Server) (Command, error) {
 			r.mu.Lock()
 			defer r.mu.Unlock()

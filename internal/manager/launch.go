@@ -11,7 +11,6 @@ import (
 	"mcptray/internal/health"
 	"mcptray/internal/launcher"
 	"mcptray/internal/store"
-	"mcptray/servers"
 	"mcptray/servers/kit"
 )
 
@@ -26,11 +25,12 @@ func (m *Manager) launcherOptions(name string) launcher.Options {
 	server, _ := m.store.Server(name) // the launcher reads it too, and explains any error
 	return launcher.Options{
 		Store: m.store, Name: name, Title: titleOf(server), Prepare: m.command,
-		Tools: func(ctx context.Context) []json.RawMessage { return m.bundledTools(ctx, server) },
+		Tools: func() []json.RawMessage { return m.bundledTools(server) },
 	}
 }
 
-// command says how to start a server. Its tokens travel in its environment only.
+// command says how to start a server. Its tokens travel in its environment only. A bundled one
+// always works in its data folder.
 func (m *Manager) command(ctx context.Context, server store.Server) (launcher.Command, error) {
 	if problem := needsSetup(server); problem != nil {
 		return launcher.Command{}, problem
@@ -38,7 +38,7 @@ func (m *Manager) command(ctx context.Context, server store.Server) (launcher.Co
 	c := launcher.Command{Dir: server.Dir}
 	keys := slices.Sorted(maps.Keys(server.Settings))
 	if server.Kind != "" {
-		c.Path, c.Args, c.Bundled = m.self, []string{"serve", server.Kind}, true
+		c.Path, c.Args, c.Bundled = m.self, []string{"serve", server.Kind, "--data", "."}, true
 		for _, key := range keys {
 			for _, value := range server.Settings[key] {
 				c.Args = append(c.Args, "--set", key+"="+value)
@@ -57,7 +57,7 @@ func (m *Manager) command(ctx context.Context, server store.Server) (launcher.Co
 		}
 		c.Env, c.Secrets = append(c.Env, variable+"="+token), append(c.Secrets, token)
 	}
-	if _, err := os.Stat(c.Dir); err == nil {
+	if _, err := os.Stat(c.Dir); err == nil && !c.Bundled {
 		return c, nil
 	}
 	var err error
@@ -73,19 +73,4 @@ func forServer(problem *health.Problem, name string) *health.Problem {
 		p.Fix = health.FixRestart
 	}
 	return &p
-}
-
-func (m *Manager) bundledTools(ctx context.Context, server store.Server) []json.RawMessage {
-	d := servers.ByKind(server.Kind)
-	if d == nil {
-		return nil
-	}
-	tools, _ := kit.NewServer(d, kit.Config{Settings: server.Settings}, m.version, io.Discard).Tools(ctx)
-	var encoded []json.RawMessage
-	for _, tool := range tools {
-		if text, err := json.Marshal(tool); err == nil {
-			encoded = append(encoded, text)
-		}
-	}
-	return encoded
 }

@@ -29,7 +29,9 @@ type Server struct {
 	Description *kit.Description `json:"-"` // nil for someone else's server
 	Command     []string         `json:"command,omitempty"`
 	Settings    kit.Settings     `json:"settings,omitempty"`
+	ToolsOff    []string         `json:"toolsOff,omitempty"`
 	Tokens      []Token          `json:"tokens,omitempty"`
+	Offered     time.Time        `json:"-"` // when its tools were last seen to change
 	Connections []Connection     `json:"connections"`
 	Runs        []store.Run      `json:"runs,omitempty"` // the launchers that AI apps have running
 
@@ -147,7 +149,7 @@ func (m *Manager) serverState(name string, apps []App) Server {
 	stored, err := m.store.Server(name)
 	s := Server{
 		Name: name, Title: titleOf(stored), Kind: stored.Kind, Description: servers.ByKind(stored.Kind),
-		Command: stored.Command, Settings: stored.Settings, Runs: m.appRuns(name),
+		Command: stored.Command, Settings: stored.Settings, ToolsOff: stored.ToolsOff, Offered: m.store.Offered(name), Runs: m.appRuns(name),
 	}
 	for _, app := range apps {
 		s.Connections = append(s.Connections, Connection{App: app.ID, State: m.connectionState(s, app), Client: app.config.Client})

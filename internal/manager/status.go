@@ -174,7 +174,7 @@ func needsSetup(server store.Server) *health.Problem {
 		return &health.Problem{
 			Code: health.TokenMissing, Fix: health.FixToken, Server: server.Name,
 			Message: text.T("%s needs a token.", titleOf(server)),
-			Next:    text.T("Add one in MCP Tray."),
+			Next:    text.T("Get one at %s, and add it in MCP Tray.", d.Token.Page),
 		}
 	}
 	if setting := d.Lacking(server.Settings); setting != nil {

@@ -149,6 +149,15 @@ func (s Store) Offer(name string) Offer {
 	return offer
 }
 
+// Offered returns when the server's Offer last changed, or the zero time.
+func (s Store) Offered(name string) time.Time {
+	info, err := os.Stat(s.path("run", name+".offer"))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
 // SaveOffer records what the server offers.
 func (s Store) SaveOffer(name string, offer Offer) error {
 	return writeJSON(s.path("run", name+".offer"), offer, volatile)

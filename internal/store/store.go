@@ -37,6 +37,10 @@ func (s Store) DataDir(name string) (string, error) {
 	return dir, os.MkdirAll(dir, ownerOnly)
 }
 
+// LoneDataDir is the data folder of a bundled server that runs with no launcher. No server's name
+// has a dot, so it is never that of one.
+func (s Store) LoneDataDir(kind string) string { return s.path("data", "serve."+kind) }
+
 // Targets are the files that the state of the servers follows from. It creates the store, so
 // that they can be watched from inside it.
 func (s Store) Targets() []watch.Target {

@@ -3,6 +3,8 @@ package testbed
 import (
 	"encoding/json"
 	"io"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -82,10 +84,55 @@ func (c Client) ToolNames() []string {
 	return names
 }
 
-// Serve connects a client to a bundled server inside the test's own process.
-func Serve(tb testing.TB, d *kit.Description, cfg kit.Config, logs io.Writer) Client {
+// Serve connects a client to a bundled server inside the test's own process. opts may be nil.
+func Serve(tb testing.TB, d *kit.Description, cfg kit.Config, opts *mcp.ClientOptions) Served {
 	tb.Helper()
-	near, far := mcp.NewInMemoryTransports()
-	go func() { _ = kit.NewServer(d, cfg, "test", logs).Serve(tb.Context(), far) }()
-	return Connect(tb, near, Modern, nil)
+	if cfg.DataDir == "" {
+		cfg.DataDir = TempDir(tb)
+	}
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
+	log, ended := &Log{}, make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = kit.NewServer(d, cfg, "test", log).Serve(tb.Context(), kit.Stdio{In: serverIn, Out: serverOut})
+		_, _ = serverIn.Close(), serverOut.Close()
+	}()
+	tb.Cleanup(func() { <-ended })
+	return Served{Connect(tb, &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, Modern, opts), log, ended}
+}
+
+// Served is a client of a server in this process.
+type Served struct {
+	Client
+	Log   *Log
+	Ended <-chan struct{} // closes when the server has
+}
+
+// Log collects text from any goroutine.
+type Log struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (l *Log) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(p)
+}
+
+func (l *Log) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
+}
+
+// Args writes a tool's arguments from names and string values in turn.
+func Args(pairs ...string) string {
+	arguments := map[string]string{}
+	for i := 0; i < len(pairs); i += 2 {
+		arguments[pairs[i]] = pairs[i+1]
+	}
+	encoded, _ := json.Marshal(arguments) // strings always encode
+	return string(encoded)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Catalogue maps English messages to their translations. A translation may reorder its
@@ -82,4 +84,36 @@ func Duration(d time.Duration) string {
 	default:
 		return T("%d min %d s", int(d.Minutes()), int(d.Seconds())%60)
 	}
+}
+
+// Words turns a programmer's name, such as "max_tokens" or "sortBy", into a label.
+func Words(name string) string {
+	var out []rune
+	var last rune
+	for _, r := range name {
+		switch {
+		case r == '_' || r == '-':
+			out = append(out, ' ')
+		case unicode.IsUpper(r) && unicode.IsLower(last):
+			out = append(out, ' ', r)
+		default:
+			out = append(out, r)
+		}
+		last = r
+	}
+	return capitalised(strings.ToLower(strings.TrimSpace(string(out))))
+}
+
+// Sentence gives someone else's phrase a capital and a full stop, where it lacks them.
+func Sentence(phrase string) string {
+	phrase = capitalised(strings.TrimSpace(phrase))
+	if last, _ := utf8.DecodeLastRuneInString(phrase); phrase != "" && last < utf8.RuneSelf && !strings.ContainsRune(".!?:", last) {
+		phrase += "."
+	}
+	return phrase
+}
+
+func capitalised(s string) string {
+	_, size := utf8.DecodeRuneInString(s)
+	return strings.ToUpper(s[:size]) + s[size:]
 }

@@ -19,6 +19,7 @@ const (
 	InvalidArgument  Code = "INVALID_ARGUMENT"
 	NotConfigured    Code = "NOT_CONFIGURED"
 	NotFound         Code = "NOT_FOUND"
+	NotReady         Code = "NOT_READY" // the work goes on, and its result will follow
 	PermissionDenied Code = "PERMISSION_DENIED"
 	RateLimited      Code = "RATE_LIMITED"
 	Timeout          Code = "TIMEOUT"
@@ -28,7 +29,9 @@ const (
 )
 
 // retriable says whether the same call may succeed later, with nothing changed.
-func (c Code) retriable() bool { return c == RateLimited || c == Timeout || c == UpstreamDown }
+func (c Code) retriable() bool {
+	return c == NotReady || c == RateLimited || c == Timeout || c == UpstreamDown
+}
 
 // Error is a failure that the model or the user can act on.
 type Error struct {

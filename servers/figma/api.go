@@ -20,14 +20,11 @@ func newAPI(cfg kit.Config) api {
 }
 
 func (a api) get(ctx context.Context, path string) (kit.Reply, error) {
-	return kit.Get(ctx, "Figma", a.base+path, http.Header{"X-Figma-Token": {a.token}})
+	return kit.Do(ctx, kit.Request{Service: "Figma", URL: a.base + path, Header: http.Header{"X-Figma-Token": {a.token}}, Limit: 256 << 20})
 }
 
 // fetch spends one rationed read, and returns the file's name and the part that l points to.
 func (a api) fetch(ctx context.Context, l link) (string, *design, error) {
-	if a.token == "" {
-		return "", nil, kit.Fail(toolerror.NotConfigured, "Figma has no token yet. Ask the user to open MCP Tray, choose Figma and add one.")
-	}
 	path := "/v1/files/" + l.key
 	if l.node != "" {
 		path += "/nodes?ids=" + url.QueryEscape(l.node)

@@ -2,12 +2,9 @@
 package figma
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"time"
 
-	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
 	"mcptray/servers/outline"
 )
@@ -15,7 +12,7 @@ import (
 const (
 	defaultAPI = "https://api.figma.com"
 
-	defaultTokens, minTokens, maxTokens = 20_000, 500, 100_000
+	maxTokens = 100_000
 )
 
 // Description describes the Figma server.
@@ -43,7 +40,7 @@ var Description = kit.Description{
 	},
 	Register: func(s *kit.Server, cfg kit.Config) {
 		kit.AddTool(s, kit.Tool{
-			Name: "get_design", Title: "Get a design", Online: true, Deadline: time.Minute,
+			Name: "get_design", Title: "Get a design", Online: true, Class: kit.Sync, Budget: 4 * maxTokens,
 			Description: "Get the layers of a Figma frame, page or file: layout, sizes, text, fonts and colours. " +
 				"Each call uses one of the user's Figma reads, and a free plan has about six a month.",
 		}, newAPI(cfg).getDesign)
@@ -51,15 +48,11 @@ var Description = kit.Description{
 }
 
 type designInput struct {
-	URL       string `json:"url" jsonschema:"a Figma link, as the user pasted it"`
-	MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"the most to return, from 500 to 100000; default 20000"`
+	URL       string `json:"url" max:"4000" example:"https://www.figma.com/design/KEY/Name?node-id=12-34" about:"a Figma link, as the user pasted it"`
+	MaxTokens int    `json:"max_tokens,omitempty" min:"500" max:"100000" default:"20000" about:"the most to return"`
 }
 
 func (a api) getDesign(ctx context.Context, in designInput) (string, error) {
-	budget := cmp.Or(in.MaxTokens, defaultTokens)
-	if budget < minTokens || budget > maxTokens {
-		return "", kit.Fail(toolerror.InvalidArgument, "max_tokens must be from %d to %d, or left out.", minTokens, maxTokens)
-	}
 	link, err := parseLink(in.URL)
 	if err != nil {
 		return "", err
@@ -68,5 +61,5 @@ func (a api) getDesign(ctx context.Context, in designInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return outline.Render(fmt.Sprintf("Figma file %s", outline.Quote(name)), design.layers(), budget), nil
+	return outline.Render(fmt.Sprintf("Figma file %s", outline.Quote(name)), design.layers(), in.MaxTokens), nil
 }

@@ -29,7 +29,7 @@ func config(api string) kit.Config {
 
 func serve(t *testing.T, api string) testbed.Client {
 	t.Helper()
-	return testbed.Serve(t, &figma.Description, config(api), io.Discard)
+	return testbed.Serve(t, &figma.Description, config(api), nil).Client
 }
 
 func link(url string) string { return `{"url":"` + url + `"}` }
@@ -99,7 +99,11 @@ func TestEachRefusalHasItsOwnRemedy(t *testing.T) {
 }
 
 func TestTheTokenFollowsNoRedirectToAnotherHost(t *testing.T) {
-	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the other host was asked") }))
+	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Figma-Token") != "" {
+			t.Error("the other host was given the token")
+		}
+	}))
 	defer other.Close()
 	serve(t, replying(t, http.StatusFound, "", "Location", other.URL)).Fail("get_design", link(figmatest.Link))
 }

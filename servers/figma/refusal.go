@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"strconv"
 	"strings"
-	"time"
 
 	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
@@ -62,13 +60,7 @@ func (r refusal) explain() error {
 }
 
 func (r refusal) rateLimited() error {
-	when := "later"
-	if seconds, err := strconv.ParseInt(r.Header.Get("Retry-After"), 10, 32); err == nil {
-		when = "in " + strconv.FormatInt(seconds, 10) + " seconds"
-		if wait := time.Duration(seconds) * time.Second; wait > 2*time.Minute {
-			when = "on " + time.Now().Add(wait+time.Minute).Format("2 January at 15:04 MST")
-		}
-	}
+	when := kit.When(r.RetryAfter())
 	switch {
 	case r.Header.Get("X-Figma-Plan-Tier") == "starter":
 		return kit.Fail(toolerror.RateLimited, "This file is in a free Figma team, which allows about 6 reads a month. Try again %s, or ask the user to copy it to a paid team.", when)

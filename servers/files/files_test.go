@@ -1,12 +1,9 @@
 package files_test
 
 import (
-	"encoding/json"
-	"fmt"
-	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -16,100 +13,121 @@ import (
 	"mcptray/servers/kit"
 )
 
-// serve shares the folder "shared" inside top, which holds the given files.
-func serve(t *testing.T, contents map[string]string) (client testbed.Client, top string) {
+var args = testbed.Args
+
+// A disk is a client of the server, which shares the folders "shared" and "second" inside top.
+type disk struct {
+	testbed.Served
+	t      *testing.T
+	top    string
+	config kit.Config
+}
+
+func serve(t *testing.T, contents map[string]string) disk {
 	t.Helper()
-	top = testbed.TempDir(t)
+	d := disk{t: t, top: testbed.TempDir(t)}
+	testbed.Must(t, os.Mkdir(d.path("shared"), 0o700))
 	for name, content := range contents {
-		testbed.WriteFile(t, filepath.Join(top, name), content)
+		testbed.WriteFile(t, d.path(name), content)
 	}
-	folders := []string{filepath.Join(top, "unplugged"), filepath.Join(top, "shared")}
-	return testbed.Serve(t, &files.Description, kit.Config{Settings: kit.Settings{"folders": folders}}, io.Discard), top
+	d.config = kit.Config{
+		Settings:  kit.Settings{"folders": {d.path("unplugged"), d.path("shared"), d.path("second")}},
+		DataDir:   d.path("data"),
+		Protected: []string{".env", ".env.*", ".profile", ".ssh", ".app/settings.json", d.path("shared/own/state"), d.path(".startup")},
+	}
+	d.Served = testbed.Serve(t, &files.Description, d.config, nil)
+	return d
 }
 
-func at(path string) string {
-	quoted, _ := json.Marshal(path)
-	return `{"path":` + string(quoted) + `}`
+func (d disk) path(name string) string { return filepath.Join(d.top, name) }
+
+// short writes an answer's paths from top, with slashes.
+func (d disk) short(answer string) string {
+	return filepath.ToSlash(strings.ReplaceAll(answer, d.top+string(filepath.Separator), ""))
 }
 
-func TestListingAndReading(t *testing.T) {
-	client, top := serve(t, map[string]string{
-		"shared/b.txt": "one\r\ntwo\r\nthree\r\n", "shared/A/笔记.md": "\uFEFF你好", "shared/utf16.txt": "\xff\xfeh\x00i\x00", "shared/empty": "",
-	})
-	testbed.Holds(t, client.Call("list_allowed_directories", `{}`), filepath.Join(top, "shared"))
-	for _, c := range [][3]string{
-		{"list_directory", at(filepath.Join(top, "shared")), "[DIR] A\n[FILE] b.txt\n[FILE] empty\n[FILE] utf16.txt"},
-		{"list_directory", at("A"), "[FILE] 笔记.md"},
-		{"read_text_file", at("A/../b.txt"), "one\r\ntwo\r\nthree\r\n"},
-		{"read_text_file", `{"path":"b.txt","head":2}`, "one\r\ntwo\r\n"},
-		{"read_text_file", `{"path":"b.txt","head":9}`, "one\r\ntwo\r\nthree\r\n"},
-		{"read_text_file", `{"path":"b.txt","tail":2}`, "two\r\nthree\r\n"},
-		{"read_text_file", `{"path":"b.txt","tail":9}`, "one\r\ntwo\r\nthree\r\n"},
-		{"read_text_file", at("A/笔记.md"), "你好"},
-		{"read_text_file", at("utf16.txt"), "hi"},
-		{"read_text_file", `{"path":"empty","tail":1}`, ""},
-	} {
-		if got := client.Call(c[0], c[1]); got != c[2] {
-			t.Errorf("%s %s gave %q, want %q", c[0], c[1], got, c[2])
+func (d disk) want(tool, arguments, want string) {
+	d.t.Helper()
+	if got := d.short(d.Call(tool, arguments)); got != want {
+		d.t.Errorf("%s %s gave %.500q, want %.500q", tool, arguments, got, want)
+	}
+}
+
+func (d disk) wantFile(name, want string) {
+	d.t.Helper()
+	if got := testbed.ReadFile(d.t, d.path(name)); got != want {
+		d.t.Errorf("%s holds %.500q, want %.500q", name, got, want)
+	}
+}
+
+// link makes symbolic links, from names and targets in turn.
+func (d disk) link(pairs ...string) {
+	d.t.Helper()
+	if runtime.GOOS == "windows" {
+		d.t.Skip("links need a privilege")
+	}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		testbed.Must(d.t, os.Symlink(pairs[i+1], d.path(pairs[i])))
+	}
+}
+
+// snapshot is everything in top but the server's own data.
+func (d disk) snapshot() map[string]string {
+	all := map[string]string{}
+	testbed.Must(d.t, filepath.WalkDir(d.top, func(path string, entry fs.DirEntry, err error) error {
+		if path == d.config.DataDir {
+			return fs.SkipDir
 		}
+		if all[d.short(path)] = ""; err == nil && entry.Type().IsRegular() {
+			all[d.short(path)] = testbed.ReadFile(d.t, path)
+		}
+		return err
+	}))
+	return all
+}
+
+func TestReadOnlyHidesEveryToolThatChangesThings(t *testing.T) {
+	d := serve(t, nil)
+	settings, err := files.Description.Clean(kit.Settings{"folders": {d.top}, "Read_Only": {" Yes"}})
+	testbed.Must(t, err)
+	client := testbed.Serve(t, &files.Description, kit.Config{Settings: settings}, nil)
+	var reading []string
+	for tool, err := range d.Tools(t.Context(), nil) {
+		if testbed.Must(t, err); tool.Annotations.ReadOnlyHint {
+			reading = append(reading, tool.Name)
+		}
+	}
+	got := strings.Join(client.ToolNames(), " ")
+	if testbed.Lacks(t, got, "write", "edit", "move", "delete"); got != strings.Join(reading, " ") {
+		t.Errorf("it lists %s, want %s", got, reading)
 	}
 }
 
 func TestMistakesAreExplained(t *testing.T) {
-	client, _ := serve(t, map[string]string{"shared/a/picture.png": "\x89PNG\x00\x00", "shared/b.txt": "b"})
+	d := serve(t, map[string]string{
+		"shared/a/picture.png": "\x89PNG\r\n\x1a\n\x00\x00", "shared/b.txt": "b\n", "shared/c.pdf": "%PDF-1.4\nplain\n", "shared/cut.docx": "PK\x03\x04\x00",
+	})
 	for _, c := range [][3]string{
-		{"read_text_file", at("absent"), "NOT_FOUND"},
-		{"read_text_file", at("a"), "is a folder"},
-		{"read_text_file", at("a/picture.png"), "not a text file"},
+		{"read_text_file", args("path", "absent"), "NOT_FOUND"},
+		{"read_text_file", args("path", d.path("unplugged/a")), "plug in its disk"},
+		{"read_text_file", args("path", "a"), "is a folder"},
+		{"read_text_file", args("path", "a/picture.png"), "Its kind is PNG (image/png), and it has 10 B. Use read_media_file"},
+		{"read_text_file", args("path", "c.pdf"), "Its kind is PDF"},
+		{"read_text_file", args("path", "cut.docx"), "not a text file"},
 		{"read_text_file", `{"path":"b.txt","head":1,"tail":1}`, "not both"},
+		{"read_text_file", `{"path":"b.txt","startLine":3,"endLine":2}`, "comes before"},
+		{"read_text_file", `{"path":"b.txt","startLine":2}`, "the last line is 1"},
 		{"read_text_file", `{"path":"b.txt","offset":5}`, "past the end"},
 		{"read_text_file", `{"file":"b.txt"}`, "INVALID_ARGUMENT"},
-		{"list_directory", at("b.txt"), "is a file"},
+		{"read_text_file", args("path", "a\x00b"), "INVALID_ARGUMENT"},
+		{"read_media_file", args("path", "a/picture.png"), "damaged"},
+		{"list_directory", args("path", "b.txt"), "is a file"},
+		{"search_files", args("path", ".", "pattern", strings.Repeat("{*,*}", 30)), "simpler"},
+		{"search_file_contents", `{"path":".","query":"(","regex":true}`, "not a regular expression"},
+		{"write_file", args("path", "b.txt/c", "content", ""), "where a folder should be"},
+		{"write_file", args("path", strings.Repeat("n", 300), "content", ""), "INVALID_ARGUMENT"},
 	} {
-		testbed.Holds(t, client.Fail(c[0], c[1]), c[2], `"ok":false`, `"operationId":"op_`)
+		testbed.Holds(t, d.Fail(c[0], c[1]), c[2])
 	}
-	unset := testbed.Serve(t, &files.Description, kit.Config{}, io.Discard)
-	testbed.Holds(t, unset.Fail("list_directory", at(".")), "NOT_CONFIGURED")
-}
-
-func TestALongFileComesWholeInParts(t *testing.T) {
-	var content strings.Builder
-	for i := range 20_000 {
-		fmt.Fprintf(&content, "第 %d 行\n", i)
-	}
-	content.WriteString(strings.Repeat("界", 50_000))
-	client, _ := serve(t, map[string]string{"shared/long.txt": content.String()})
-	goesOn := regexp.MustCompile(`\n\[The file goes on\. Call again with offset=(\d+)\.\]$`)
-	var read strings.Builder
-	for offset := "0"; offset != ""; {
-		part := client.Call("read_text_file", `{"path":"long.txt","offset":`+offset+`}`)
-		if offset = ""; goesOn.MatchString(part) {
-			offset = goesOn.FindStringSubmatch(part)[1]
-		}
-		read.WriteString(goesOn.ReplaceAllString(part, ""))
-	}
-	if read.String() != content.String() {
-		t.Errorf("read %d bytes of %d", read.Len(), content.Len())
-	}
-}
-
-func TestNothingOutsideOrPrivateIsServed(t *testing.T) {
-	client, top := serve(t, map[string]string{
-		"outside.txt": "SECRET", "shared-too/a.txt": "SECRET", "shared/.env": "SECRET", "shared/app/.ENV.local": "SECRET",
-		"shared/.ssh/key": "SECRET", "shared/.cursor/mcp.json": "SECRET", "shared/.mcptray/backups/a.json": "SECRET", "shared/fine.txt": "fine",
-	})
-	refused := []string{
-		"../outside.txt", filepath.Join(top, "outside.txt"), filepath.Join(top, "shared-too", "a.txt"), "../absent",
-		".env", "app/.ENV.local", ".ssh/key", ".cursor/mcp.json", ".mcptray/backups/a.json",
-	}
-	if runtime.GOOS != "windows" {
-		for link, target := range map[string]string{"out": "..", "notes": ".env", "keys": ".ssh", "good": filepath.Join(top, "shared", "fine.txt")} {
-			testbed.Must(t, os.Symlink(target, filepath.Join(top, "shared", link)))
-		}
-		refused = append(refused, "out/outside.txt", "notes", "keys/key")
-		testbed.Holds(t, client.Call("read_text_file", at("good")), "fine")
-	}
-	for _, path := range refused {
-		testbed.Holds(t, client.Fail("read_text_file", at(path)), "PERMISSION_DENIED")
-	}
+	testbed.Holds(t, testbed.Serve(t, &files.Description, kit.Config{}, nil).Fail("list_directory", args("path", ".")), "NOT_CONFIGURED")
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -9,61 +10,103 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
 )
 
-// maxResult keeps an answer inside the smallest limit among the apps, 25,000 tokens.
-const maxResult = 60_000
+func (f *files) listAllowed(context.Context, struct{}) (string, error) {
+	return "Allowed directories:\n" + strings.Join(f.folders, "\n"), nil
+}
 
-func (f folders) listAllowed(context.Context, struct{}) (string, error) {
-	return "Allowed directories:\n" + strings.Join(f, "\n"), f.configured()
+// An item is an entry of a folder as it is listed.
+type item struct {
+	name     string
+	isFolder bool // or a link to one
+	size     int64
+}
+
+func (i item) String() string {
+	if i.isFolder {
+		return "[DIR] " + i.name
+	}
+	return "[FILE] " + i.name
+}
+
+// items lists b by name, and counts the protected entries, which it leaves out.
+func (b *branch) items(g guard) (items []item, protected int, _ error) {
+	entries, err := b.entries()
+	for _, entry := range entries {
+		if g.is(b.namesOf(entry.Name())) {
+			protected++
+			continue
+		}
+		it := item{name: entry.Name(), isFolder: entry.IsDir()}
+		if entry.Type()&fs.ModeSymlink != 0 {
+			target, err := os.Stat(filepath.Join(b.path, it.name))
+			it.isFolder = err == nil && target.IsDir()
+		}
+		items = append(items, it)
+	}
+	slices.SortFunc(items, func(a, b item) int { return strings.Compare(a.name, b.name) })
+	return items, protected, err
 }
 
 type listInput struct {
-	Path   string `json:"path" jsonschema:"the folder; absolute, or relative to a shared folder"`
-	Offset int    `json:"offset,omitempty" jsonschema:"how many names to skip, to continue a long listing"`
+	pathInput
+	kit.Paged
 }
 
-func (f folders) listDirectory(_ context.Context, in listInput) (string, error) {
-	dir, info, err := f.open(in.Path)
+// listing lists a folder as page writes it.
+func (f *files) listing(path string, page func(folder, []item) (string, error)) (string, error) {
+	p, err := f.find(path, toRead)
 	if err != nil {
 		return "", err
 	}
-	defer dir.Close()
-	if !info.IsDir() {
-		return "", kit.Fail(toolerror.InvalidArgument, "%s is a file. Use read_text_file to read it.", in.Path)
-	}
-	entries, err := dir.ReadDir(-1)
-	if err != nil {
-		return "", f.explain(in.Path, err)
-	}
-	if len(entries) == 0 {
-		return "The folder is empty.", nil
-	}
-	if in.Offset < 0 || in.Offset >= len(entries) {
-		return "", kit.Fail(toolerror.InvalidArgument, "offset must be from 0 to %d for this folder.", len(entries)-1)
-	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	var out strings.Builder
-	for i, entry := range entries[in.Offset:] {
-		if out.Len() > maxResult {
-			fmt.Fprintf(&out, "[%d more. Call again with offset=%d.]", len(entries)-in.Offset-i, in.Offset+i)
-			break
+	return inFolder(p, func(at folder) (string, error) {
+		items, protected, err := trunk(at).items(p.guard)
+		text := "The folder is empty."
+		if err == nil && len(items)+protected > 0 {
+			text, err = page(at, items)
 		}
-		mark := "[FILE]"
-		if isFolder(dir.Name(), entry) {
-			mark = "[DIR]"
+		if protected > 0 {
+			text = withNotes(text, fmt.Sprintf("Not shown, because they hold tokens, keys or commands: %d.", protected))
 		}
-		fmt.Fprintln(&out, mark, entry.Name())
-	}
-	return strings.TrimSuffix(out.String(), "\n"), nil
+		return strings.TrimPrefix(text, "\n"), err
+	})
 }
 
-func isFolder(dir string, entry fs.DirEntry) bool {
-	if entry.Type()&fs.ModeSymlink == 0 {
-		return entry.IsDir()
-	}
-	target, err := os.Stat(filepath.Join(dir, entry.Name()))
-	return err == nil && target.IsDir()
+func (f *files) list(_ context.Context, in listInput) (string, error) {
+	return f.listing(in.Path, func(_ folder, items []item) (string, error) {
+		return in.Page(len(items), func(i int) string { return items[i].String() })
+	})
+}
+
+type sizesInput struct {
+	pathInput
+	SortBy string `json:"sortBy,omitempty" enum:"name,size" default:"name" about:"the order; by size, the largest come first"`
+	kit.Paged
+}
+
+func (f *files) listWithSizes(ctx context.Context, in sizesInput) (string, error) {
+	return f.listing(in.Path, func(at folder, items []item) (string, error) {
+		var files int
+		var total int64
+		for i := range items {
+			if err := ctx.Err(); err != nil {
+				return "", err
+			}
+			if info, err := at.Lstat(items[i].name); err == nil && !items[i].isFolder {
+				items[i].size, files, total = info.Size(), files+1, total+info.Size()
+			}
+		}
+		if in.SortBy == "size" {
+			slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(b.size, a.size) })
+		}
+		page, err := in.Page(len(items), func(i int) string {
+			if items[i].isFolder {
+				return items[i].String()
+			}
+			return items[i].String() + "  " + sizeOf(items[i].size)
+		})
+		return fmt.Sprintf("%s\n\nTotal: %d files, %d directories\nCombined size: %s", page, files, len(items)-files, sizeOf(total)), err
+	})
 }

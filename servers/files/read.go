@@ -1,98 +1,145 @@
 package files
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"unicode/utf8"
 
 	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
 )
 
-const maxFile = 1 << 30
-
 type readInput struct {
-	Path   string `json:"path" jsonschema:"the file; absolute, or relative to a shared folder"`
-	Head   int    `json:"head,omitempty" jsonschema:"read only this many lines"`
-	Tail   int    `json:"tail,omitempty" jsonschema:"read only the last lines, this many"`
-	Offset int    `json:"offset,omitempty" jsonschema:"where to continue a long file, as its previous part said"`
+	fileInput
+	Head      int `json:"head,omitempty" min:"0" example:"20" about:"read only the first lines, this many"`
+	Tail      int `json:"tail,omitempty" min:"0" example:"20" about:"read only the last lines, this many"`
+	StartLine int `json:"startLine,omitempty" min:"0" example:"100" about:"the first line to read, counted from 1"`
+	EndLine   int `json:"endLine,omitempty" min:"0" example:"150" about:"the last line to read"`
+	kit.Paged
 }
 
-func (f folders) readText(ctx context.Context, in readInput) (string, error) {
-	if min(in.Head, in.Tail, in.Offset) < 0 || in.Tail > 0 && in.Head+in.Offset > 0 {
-		return "", kit.Fail(toolerror.InvalidArgument, `Give head or tail, not both, as a positive number: {"path": "notes.txt", "tail": 20}.`)
+func (f *files) read(ctx context.Context, in readInput) (string, error) {
+	switch ranged := in.StartLine > 0 || in.EndLine > 0; {
+	case in.Head > 0 && in.Tail > 0, ranged && (in.Head > 0 || in.Tail > 0):
+		return "", kit.Fail(toolerror.InvalidArgument, `Give head or tail, not both, or else startLine and endLine. Example: {"path": "notes.txt", "tail": 20}`)
+	case in.EndLine > 0 && in.EndLine < in.StartLine:
+		return "", kit.Fail(toolerror.InvalidArgument, `endLine comes before startLine. Example: {"path": "notes.txt", "startLine": 100, "endLine": 150}`)
 	}
-	file, info, err := f.open(in.Path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	switch {
-	case info.IsDir():
-		return "", kit.Fail(toolerror.InvalidArgument, "%s is a folder. Use list_directory to see what is in it.", in.Path)
-	case info.Size() > maxFile:
-		return "", kit.Fail(toolerror.TooLarge, "%s is over 1 GB, which is too large to read.", in.Path)
-	}
-	r := bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	if start, _ := r.Peek(r.Size()); !info.Mode().IsRegular() || bytes.IndexByte(start, 0) >= 0 {
-		return "", kit.Fail(toolerror.InvalidArgument, "%s is not a text file. Ask the user to attach it to the chat instead.", in.Path)
-	}
-	if in.Tail > 0 {
-		return readTail(ctx, r, in.Tail)
-	}
-	return readFrom(r, in.Offset, in.Head)
+	return f.readPart(ctx, in, kit.Room, "Call again")
 }
 
-// readFrom returns the text after offset: all that fits, or only so many lines if that is not zero.
-func readFrom(r *bufio.Reader, offset, lines int) (string, error) {
-	if size, err := r.Discard(offset); errors.Is(err, io.EOF) {
-		return "", kit.Fail(toolerror.InvalidArgument, "offset is past the end of the file, which is at %d.", size)
-	}
-	data, err := io.ReadAll(io.LimitReader(r, maxResult+1))
-	if err != nil {
-		return "", err
-	}
-	text := string(data)
-	if parts := strings.SplitAfterN(text, "\n", min(lines, maxResult)+1); lines > 0 && len(parts) > lines {
-		return strings.Join(parts[:lines], ""), nil
-	}
-	if len(text) <= maxResult {
-		return text, nil
-	}
-	if end := strings.LastIndexByte(text[:maxResult], '\n'); end >= 0 {
-		text = text[:end+1]
-	}
-	text = strings.ToValidUTF8(text, "") // a very long line may be cut inside a character
-	return fmt.Sprintf("%s\n[The file goes on. Call again with offset=%d.]", text, offset+len(text)), nil
-}
-
-func readTail(ctx context.Context, r io.Reader, lines int) (string, error) {
-	var end bytes.Buffer // the last maxResult bytes that were read
-	skipped := 0
-	for {
-		_, err := io.CopyN(&end, r, 1<<20)
-		skipped += len(end.Next(max(0, end.Len()-maxResult)))
-		if errors.Is(err, io.EOF) {
-			break
+// readPart returns up to room bytes of the lines that in selects. again says how to ask for more.
+func (f *files) readPart(ctx context.Context, in readInput, room int, again string) (string, error) {
+	return inFile(f, in.Path, func(p place, opened file) (string, error) {
+		enough := int64(everything)
+		if in.Tail == 0 && in.StartLine <= 1 {
+			enough = min(int64(in.Offset), maxConverted) + int64(room)
 		}
-		if err := errors.Join(err, ctx.Err()); err != nil {
+		text, err := opened.text(ctx, enough)
+		if err != nil {
+			return "", describe(p, opened, err)
+		}
+		from, to, err := in.selection(ctx, text)
+		if err != nil {
 			return "", err
 		}
+		if int64(in.Offset) > to-from {
+			return "", kit.Fail(toolerror.InvalidArgument, "offset is past the end, which is at %d. Leave it out to start again.", to-from)
+		}
+		from += int64(in.Offset)
+		data, err := io.ReadAll(io.NewSectionReader(text, from, min(to-from, int64(room)+1)))
+		part, notes := kit.Cut(string(data), room), []string(nil)
+		if !utf8.ValidString(part) {
+			part = kit.Cut(part, room/2) // each mark takes three bytes
+			notes = append(notes, "The file is not in UTF-8, so some characters are shown as \uFFFD. Ask the user to save it as UTF-8.")
+		}
+		if len(part) < len(data) {
+			notes = append(notes, fmt.Sprintf("The file goes on. %s with offset=%d.", again, in.Offset+len(part)))
+		}
+		return withNotes(strings.ToValidUTF8(part, "\uFFFD"), notes...), err
+	})
+}
+
+// selection returns where the lines that were asked for begin and end.
+func (in readInput) selection(ctx context.Context, text *io.SectionReader) (from, to int64, err error) {
+	if in.Tail > 0 {
+		from, err = startOfTail(ctx, text, in.Tail)
+		return from, text.Size(), err
 	}
-	text := end.String()
-	start := len(strings.TrimSuffix(text, "\n"))
-	for ; lines > 0 && start >= 0; lines-- {
-		start = strings.LastIndexByte(text[:start], '\n')
+	before := max(0, in.StartLine-1)
+	from, passed, err := skipLines(ctx, text, 0, before)
+	if err == nil && before > 0 && from == text.Size() {
+		err = kit.Fail(toolerror.InvalidArgument, "startLine is past the end: the last line is %d.", passed)
 	}
-	if start < 0 && skipped > 0 {
-		return fmt.Sprintf("[Too much to show at once. This starts at offset=%d.]\n%s", skipped, strings.ToValidUTF8(text, "")), nil
+	to = text.Size()
+	if last := max(in.Head, in.EndLine); last > 0 && err == nil {
+		to, _, err = skipLines(ctx, text, from, last-before)
 	}
-	return text[start+1:], nil
+	return from, to, err
+}
+
+const blockSize = 64 << 10
+
+// skipLines returns the position that is so many lines after at, and how many it passed before the end.
+func skipLines(ctx context.Context, text *io.SectionReader, at int64, lines int) (_ int64, passed int, _ error) {
+	for buffer := make([]byte, min(blockSize, text.Size())); passed < lines && at < text.Size(); {
+		n, err := text.ReadAt(buffer, at)
+		if n == 0 || ctx.Err() != nil { // the file may have been cut short meanwhile
+			return at, passed, errors.Join(ctx.Err(), errChanged, err)
+		}
+		for line := range bytes.Lines(buffer[:n]) {
+			if at += int64(len(line)); bytes.HasSuffix(line, newline) || at == text.Size() {
+				if passed++; passed == lines {
+					break
+				}
+			}
+		}
+	}
+	return at, passed, nil
+}
+
+// startOfTail reads backwards, so that the end of a long log is as quick as its start.
+func startOfTail(ctx context.Context, text *io.SectionReader, lines int) (int64, error) {
+	buffer := make([]byte, blockSize)
+	for end := text.Size() - 1; end > 0; end -= blockSize { // a newline at the very end begins no line
+		start := max(0, end-blockSize)
+		block := buffer[:end-start]
+		if _, err := text.ReadAt(block, start); err != nil || ctx.Err() != nil {
+			return 0, errors.Join(ctx.Err(), errChanged, err)
+		}
+		for i := bytes.LastIndexByte(block, '\n'); i >= 0; i = bytes.LastIndexByte(block[:i], '\n') {
+			if lines--; lines == 0 {
+				return start + int64(i) + 1, nil
+			}
+		}
+	}
+	return 0, nil
+}
+
+type readManyInput struct {
+	Paths []string `json:"paths" min:"1" max:"100" example:"[\"Notes/plan.md\",\"Notes/budget.xlsx\"]" about:"the files; each absolute, or relative to a shared folder"`
+}
+
+// readMany shares the budget: what a short file leaves goes to those after it.
+func (f *files) readMany(ctx context.Context, in readManyInput) (string, error) {
+	const noteSize = 200
+	var parts []string
+	room := kit.Room
+	for i, path := range in.Paths {
+		share := max(noteSize, room/(len(in.Paths)-i)-len(path)-noteSize)
+		text, err := f.readPart(ctx, readInput{fileInput: fileInput{path}}, share, "Call read_text_file")
+		part := path + ":\n" + text + "\n"
+		if failure, ok := errors.AsType[*toolerror.Error](err); ok {
+			part = path + ": Error - " + failure.Message
+		} else if err := errors.Join(err, ctx.Err()); err != nil {
+			return "", err
+		}
+		parts, room = append(parts, part), room-len(part)-len("\n---\n")
+		kit.Progress(ctx, kit.Step{Done: i + 1, Total: len(in.Paths)})
+	}
+	return strings.Join(parts, "\n---\n"), nil
 }

@@ -1,5 +1,5 @@
-// Package kit is what every bundled server shares: how it describes itself, and how its tools
-// are declared, fail and are logged.
+// Package kit is what every bundled server shares. A tool is a typed function; the kit gives it
+// a schema, a deadline, a rate limit, a size budget, errors of one shape and a line in the log.
 package kit
 
 import (
@@ -28,6 +28,11 @@ type Description struct {
 type Config struct {
 	Settings Settings
 	Token    string
+	// DataDir is the server's own folder, which its other copies share. It need not exist yet.
+	DataDir string
+	// Protected are the places that hold tokens, or commands that get run. Each is an absolute
+	// path, or names with slashes that may come anywhere in a path, each with one * at most.
+	Protected []string
 }
 
 // Token describes the secret that a server needs, and how a person gets one.

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"log/slog"
 	"net"
 	"net/url"
 	"os"
@@ -23,6 +24,9 @@ func (s Settings) Get(key string) string {
 	return ""
 }
 
+// On reports whether a Switch is on.
+func (s Settings) On(key string) bool { return s.Get(key) == "true" }
+
 // A Type decides how a setting is checked, and which control the window gives it.
 type Type int
 
@@ -30,6 +34,8 @@ type Type int
 const (
 	Folders Type = iota + 1 // a list of folders that exist
 	Address                 // a web address that a token may be sent to
+	Switch                  // "true", or nothing
+	Choice                  // one of Choices
 )
 
 // Setting describes one setting.
@@ -40,7 +46,34 @@ type Setting struct {
 	Help     text.Phrase
 	Default  string      // shown in an empty control
 	Missing  text.Phrase // if set, the server needs a value, and this asks for one
+	Choices  []Option
 	Advanced bool
+}
+
+// An Option is one value of a Choice.
+type Option struct {
+	Value string
+	Label text.Phrase
+}
+
+var logLevel = Setting{
+	Key: "log_level", Type: Choice, Label: "Log detail", Default: "info", Advanced: true,
+	Help:    "Changes that a tool makes are always logged. What you ask and what it answers never are.",
+	Choices: []Option{{"debug", "Calls and requests"}, {"info", "Every call"}, {"warning", "Failed calls"}, {"error", "Faults only"}},
+}
+
+var logLevels = map[string]slog.Level{"debug": slog.LevelDebug, "warning": slog.LevelWarn, "error": slog.LevelError}
+
+// AllSettings are the server's own settings, and those that every server has.
+func (d *Description) AllSettings() []Setting { return append(slices.Clip(d.Settings), logLevel) }
+
+// Keys lists the keys of AllSettings for a message.
+func (d *Description) Keys() string {
+	var keys []string
+	for _, s := range d.AllSettings() {
+		keys = append(keys, s.Key)
+	}
+	return strings.Join(keys, ", ")
 }
 
 // Lacking returns the first setting that the server needs and does not have, or nil.
@@ -56,17 +89,13 @@ func (d *Description) Lacking(settings Settings) *Setting {
 // Clean checks settings as a person gave them, and returns them as they are stored. A key whose
 // values are all empty is left out.
 func (d *Description) Clean(given Settings) (Settings, error) {
-	cleaned := Settings{}
+	cleaned, all := Settings{}, d.AllSettings()
 	for key, values := range given {
-		i := slices.IndexFunc(d.Settings, func(s Setting) bool { return strings.EqualFold(s.Key, key) })
+		i := slices.IndexFunc(all, func(s Setting) bool { return strings.EqualFold(s.Key, key) })
 		if i < 0 {
-			var keys []string
-			for _, s := range d.Settings {
-				keys = append(keys, s.Key)
-			}
-			return nil, health.Invalid(text.T("%s has no setting named %q.", d.Title, key), text.T("It has: %s.", strings.Join(keys, ", ")))
+			return nil, health.Invalid(text.T("%s has no setting named %q.", d.Title, key), text.T("It has: %s.", d.Keys()))
 		}
-		setting := d.Settings[i]
+		setting := all[i]
 		for _, value := range values {
 			value, err := setting.clean(value)
 			if err != nil {
@@ -92,10 +121,33 @@ func (s Setting) clean(value string) (string, error) {
 	if strings.TrimSpace(value) == "" {
 		return "", nil
 	}
-	if s.Type == Folders {
+	switch s.Type {
+	case Folders:
 		return cleanFolder(value)
+	case Address:
+		return cleanAddress(strings.TrimSpace(value))
+	default:
+		return s.cleanWord(strings.ToLower(strings.TrimSpace(value)))
 	}
-	return cleanAddress(strings.TrimSpace(value))
+}
+
+var switchWords = map[string]string{"true": "true", "yes": "true", "on": "true", "1": "true", "false": "", "no": "", "off": "", "0": ""}
+
+func (s Setting) cleanWord(word string) (string, error) {
+	allowed := []string{"true", "false"}
+	if value, ok := switchWords[word]; ok && s.Type == Switch {
+		return value, nil
+	}
+	if s.Type == Choice {
+		allowed = nil
+		for _, option := range s.Choices {
+			allowed = append(allowed, option.Value)
+		}
+	}
+	if !slices.Contains(allowed, word) {
+		return "", health.Invalid(text.T("The setting %q cannot be %q.", s.Key, word), text.T("Use one of: %s.", strings.Join(allowed, ", ")))
+	}
+	return word, nil
 }
 
 func cleanFolder(value string) (string, error) {

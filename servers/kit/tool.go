@@ -1,79 +1,101 @@
 package kit
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/time/rate"
 
 	"mcptray/internal/toolerror"
 )
 
-// Tool describes a tool that only reads.
+// Tool describes a tool. The zero values are those of a quick look at something on this computer.
 type Tool struct {
 	Name        string
 	Title       string
 	Description string
-	Online      bool // it reaches beyond this computer
-	Deadline    time.Duration
+
+	Effect     Effect
+	Idempotent bool // repeating a change changes nothing more
+	Online     bool // it reaches beyond this computer
+	Class      Class
+	Budget     int // the most bytes of text in a result, if not the usual Budget
 }
 
-// toolFailure marks an error as the tool's own. Any other in a result is the SDK's complaint
-// about the arguments.
-type toolFailure struct{ error }
+// An Effect is the most that a tool does.
+type Effect int
 
-// AddTool adds a tool that answers with a document. Its input schema follows from In.
-func AddTool[In any](s *Server, t Tool, run func(context.Context, In) (string, error)) {
+// The effects.
+const (
+	Reads    Effect = iota
+	Adds            // it makes things, and harms none that exist
+	Destroys        // it may replace or remove things
+)
+
+// A Class sets a tool's deadline. Most AI apps give up after a minute, so longer work is a Job.
+type Class int
+
+// The classes.
+const (
+	Query Class = iota
+	Sync
+	Report
+)
+
+var deadlines = map[Class]time.Duration{Query: 10 * time.Second, Sync: time.Minute, Report: 2 * time.Minute}
+
+// limiter allows more than a person's requests ever need, and stops an agent that loops.
+func (t Tool) limiter() *rate.Limiter {
+	if t.Online {
+		return rate.NewLimiter(rate.Every(2*time.Second), 60)
+	}
+	return rate.NewLimiter(50, 2000)
+}
+
+// AddTool adds a tool. Its input schema follows from In, as schemaFor describes. Out is a string
+// for a document, Parts for pictures, and any other type for records.
+func AddTool[In, Out any](s *Server, t Tool, run func(context.Context, In) (Out, error)) {
+	input, limiter := newInput[In](), t.limiter()
 	tool := &mcp.Tool{
-		Name: t.Name, Title: t.Title, Description: t.Description,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &t.Online},
+		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: input.encoded,
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint: t.Effect == Reads, DestructiveHint: new(t.Effect == Destroys),
+			IdempotentHint: t.Idempotent, OpenWorldHint: new(t.Online),
+		},
 	}
-	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (_ *mcp.CallToolResult, _ any, err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = toolFailure{fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
-			}
-		}()
-		ctx, cancel := context.WithTimeout(ctx, t.Deadline)
-		defer cancel()
-		document, err := run(ctx, in)
+	s.tools = append(s.tools, tool)
+	s.mcp.AddTool(tool, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		given, err := splitArguments(req.Params.Arguments)
 		if err != nil {
-			return nil, nil, toolFailure{err}
+			return nil, err
 		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: document}}}, nil, nil
-	})
-}
-
-// reportCalls gives every failed call the same shape, and every call one line in the log.
-func (s *Server) reportCalls(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		started := time.Now()
-		result, err := next(ctx, method, req)
-		call, isCall := req.(*mcp.CallToolRequest)
-		answer, answered := result.(*mcp.CallToolResult)
-		if !isCall || !answered || err != nil {
-			return result, err
-		}
-		operation := toolerror.NewOperationID()
-		log := s.log.With("tool", call.Params.Name, "op", operation, "ms", time.Since(started).Milliseconds())
-		if answer.GetError() == nil {
-			log.InfoContext(ctx, "call")
-			return answer, nil
-		}
-		failure := Fail(toolerror.InvalidArgument, "The arguments do not fit this tool's schema: %v.", answer.GetError())
-		level := slog.LevelWarn
-		if own, ok := errors.AsType[toolFailure](answer.GetError()); ok {
-			if failure = classify(own.error); failure.Code == toolerror.Internal {
-				level, log = slog.LevelError, log.With("cause", s.masker.Apply(own.Error()))
+		ctx, release := s.whileServing(ctx)
+		defer release()
+		c := s.begin("tool", t.Name, req.ClientInfo())
+		c.progress = progressTo(ctx, req)
+		parts, err := perform(ctx, c, deadlines[t.Class], func(ctx context.Context) (Parts, error) {
+			if !limiter.Allow() {
+				return nil, Fail(toolerror.RateLimited, "%s has been called too often. If this is a loop, stop and tell the user; otherwise wait a few seconds.", t.Name)
 			}
+			in, err := input.decode(given)
+			if err != nil {
+				return nil, err
+			}
+			out, err := run(ctx, in)
+			if err != nil {
+				return nil, err
+			}
+			return s.present(out, cmp.Or(t.Budget, Budget))
+		})
+		if errors.Is(err, context.DeadlineExceeded) && t.Effect != Reads && !t.Idempotent {
+			err = Fail(toolerror.Interrupted, "This took too long and was stopped. It may have taken effect, so check before repeating it.")
 		}
-		log.Log(ctx, level, "call", "error", failure.Code)
-		failure.Message = s.masker.Apply(failure.Message)
-		answer.Content = []mcp.Content{&mcp.TextContent{Text: failure.Text(operation)}}
-		return answer, nil
-	}
+		if failure := c.end(err); failure != nil {
+			return &mcp.CallToolResult{IsError: true, Content: Parts{Text(failure.Text(c.operation))}}, nil
+		}
+		return &mcp.CallToolResult{Content: parts}, nil
+	})
 }

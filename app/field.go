@@ -1,0 +1,85 @@
+package app
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+)
+
+// A fieldControl takes one of a tool's arguments.
+type fieldControl struct {
+	field  manager.Field
+	title  string
+	box    fyne.CanvasObject
+	input  fyne.Focusable
+	values func() []string // nil to leave the argument out
+}
+
+var howToType = map[manager.FieldKind]text.Phrase{manager.ListField: "One on each line.", manager.JSONField: "Write it as JSON."}
+
+func newFieldControl(f manager.Field, submit func()) fieldControl {
+	c := fieldControl{field: f, title: text.Words(f.Name)}
+	help, _ := shortened(text.Sentence(f.Description))
+	var control fyne.CanvasObject
+	switch {
+	case len(f.Choices) > 0:
+		control = c.choice()
+	case f.Kind == manager.SwitchField:
+		tick := &widget.Check{Text: c.title, Checked: f.Default == "true"}
+		c.input, c.box = tick, stack(0, inset(-gapTight*2, -gapSmall+2, tick), caption(help))
+		c.values = func() []string {
+			if !f.Required && tick.Checked == (f.Default == "true") {
+				return nil
+			}
+			return []string{strconv.FormatBool(tick.Checked)}
+		}
+		return c
+	default:
+		control = c.entry(submit)
+	}
+	help = strings.TrimSpace(text.T("%s %s", help, howToType[f.Kind]))
+	box := stack(gapTight*2, paragraph(c.title).bold(), control)
+	if help != "" {
+		box.Add(caption(help))
+	}
+	c.box = box
+	return c
+}
+
+func (c *fieldControl) choice() fyne.CanvasObject {
+	menu := &widget.Select{Options: c.field.Choices, Selected: c.field.Default, PlaceHolder: text.T("Choose one")}
+	c.input, c.values = menu, func() []string { return nonEmpty(menu.Selected) }
+	return menu
+}
+
+func (c *fieldControl) entry(submit func()) fyne.CanvasObject {
+	f, entry := c.field, widget.NewEntry()
+	entry.PlaceHolder, entry.OnSubmitted = f.Default, func(string) { submit() }
+	if f.Default == "" && f.Example != "" {
+		entry.PlaceHolder = text.T("Such as %s", f.Example)
+	}
+	if entry.MultiLine = f.Kind != manager.LineField; entry.MultiLine {
+		entry.Wrapping, entry.OnSubmitted = fyne.TextWrapWord, nil
+		entry.SetMinRowsVisible(2)
+	}
+	c.input, c.values = entry, func() []string {
+		if f.Kind == manager.ListField {
+			return nonEmpty(strings.FieldsFunc(entry.Text, func(r rune) bool { return r == '\n' || r == '\r' })...)
+		}
+		return nonEmpty(entry.Text)
+	}
+	return entry
+}
+
+func nonEmpty(values ...string) []string {
+	if cmp.Or(values...) == "" {
+		return nil
+	}
+	return values
+}

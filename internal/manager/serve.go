@@ -1,0 +1,89 @@
+package manager
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcptray/clientconfig"
+	"mcptray/internal/store"
+	"mcptray/servers/kit"
+)
+
+// Serving says which bundled server to run, and how.
+type Serving struct {
+	Kind     string
+	Settings kit.Settings
+	DataDir  string // empty for one that all lone servers of the kind share
+	Version  string
+
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Serve runs a bundled server in this process until its input or ctx ends. Its token comes from the
+// environment. It needs no Manager, since a container may have no home folder.
+func Serve(ctx context.Context, s Serving) error {
+	d, err := Bundled(s.Kind)
+	if err != nil {
+		return err
+	}
+	var cfg kit.Config
+	if cfg.Settings, err = d.Clean(s.Settings); err != nil {
+		return err
+	}
+	if d.Token != nil {
+		cfg.Token = strings.TrimSpace(os.Getenv(d.Token.Variable))
+	}
+	home, _ := os.UserHomeDir()
+	if home == "" && s.DataDir == "" {
+		if s.DataDir, err = os.MkdirTemp("", "mcptray-"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(s.DataDir)
+	}
+	if cfg.DataDir, err = filepath.Abs(cmp.Or(s.DataDir, store.In(home).LoneDataDir(d.Kind))); err != nil {
+		return err
+	}
+	cfg.Protected = append(protected(home), cfg.DataDir)
+	if self, err := os.Executable(); err == nil {
+		cfg.Protected = append(cfg.Protected, self)
+	}
+	err = kit.NewServer(d, cfg, s.Version, s.Err).Serve(ctx, kit.Stdio{In: s.In, Out: s.Out})
+	if ctx.Err() != nil {
+		return nil // a signal is a normal way to end
+	}
+	return err
+}
+
+// protectedNames are the places, besides AI apps' configs, that hold tokens or commands that get
+// run. Someone who shares their home folder does not mean to share these.
+var protectedNames = []string{
+	".mcptray", ".env", ".env.*", "*.env", ".envrc", ".dev.vars",
+	// Shells' start-up files and histories, and what runs at login or from Git.
+	".profile", ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".bashrc.d",
+	".zshrc", ".zshenv", ".zprofile", ".zlogin", ".zlogout", ".zshrc.*", ".oh-my-zsh", ".cshrc", ".tcshrc", ".kshrc", ".login",
+	".xprofile", ".xinitrc", ".xsessionrc", ".config/fish", ".config/nushell", "profile.ps1", "*_profile.ps1", ".*_history",
+	".config/autostart", ".config/systemd", ".config/environment.d", "Library/LaunchAgents", "Start Menu/Programs/Startup",
+	".git", ".gitconfig", ".config/git",
+	// Keys.
+	".ssh", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.ppk", ".gnupg",
+	".aws", ".azure", ".kube", ".docker", ".oci", ".config/gcloud", "Roaming/gcloud", ".config/gh",
+	".netrc", "_netrc", ".npmrc", ".pypirc", ".git-credentials", ".pgpass", "Library/Keychains", ".local/share/keyrings",
+}
+
+// protected gives kit.Config's Protected. Each name is also given as a path in home, since that
+// one may be a link into a shared folder.
+func protected(home string) []string {
+	places := slices.Concat(clientconfig.ThisSystem(home).Sensitive(), protectedNames)
+	for _, name := range places {
+		if home != "" && !filepath.IsAbs(name) && !strings.Contains(name, "*") {
+			places = append(places, filepath.Join(home, name))
+		}
+	}
+	return places
+}

@@ -1,0 +1,123 @@
+package manager
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"mcptray/internal/health"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+	"mcptray/servers"
+	"mcptray/servers/kit"
+)
+
+// Tool is one of a server's tools.
+type Tool struct {
+	Name, Title, Description string
+
+	On       bool
+	ReadOnly bool // by the server's own word
+	Fields   []Field
+}
+
+// Summary is the first sentence of the description.
+func (t Tool) Summary() string {
+	summary, _, _ := strings.Cut(strings.Join(strings.Fields(t.Description), " "), ". ")
+	return strings.TrimSuffix(summary, ".")
+}
+
+// toolOf reads a tool as any server may have written it.
+func toolOf(listed json.RawMessage) Tool {
+	t := gjson.ParseBytes(listed)
+	return Tool{
+		Name: t.Get("name").Str, Description: t.Get("description").Str,
+		Title: cmp.Or(t.Get("title").Str, t.Get("annotations.title").Str, t.Get("name").Str),
+		On:    true, ReadOnly: t.Get("annotations.readOnlyHint").Bool(), Fields: fieldsOf(t.Get("inputSchema")),
+	}
+}
+
+// Tools starts the server as an AI app would, and lists the tools that the app would get.
+func (m *Manager) Tools(ctx context.Context, name string) (tools []Tool, err error) {
+	err = m.withSession(ctx, name, nil, func(session *mcp.ClientSession) error {
+		tools, err = listTools(ctx, session)
+		return err
+	})
+	return tools, err
+}
+
+func encodeTool(tool *mcp.Tool) json.RawMessage {
+	encoded, _ := json.Marshal(tool) // it came from JSON, or from the kit
+	return encoded
+}
+
+// AllTools lists a server's tools, with those that are turned off. It starts the server only if
+// they are not yet known.
+func (m *Manager) AllTools(ctx context.Context, name string) ([]Tool, error) {
+	server, err := m.store.Server(name)
+	if err != nil {
+		return nil, err
+	}
+	listed := m.bundledTools(server)
+	if listed == nil {
+		listed = m.store.Offer(name).Tools
+	}
+	if listed == nil {
+		if _, err := m.Tools(ctx, name); err != nil {
+			return nil, err
+		}
+		listed = m.store.Offer(name).Tools
+	}
+	var tools []Tool
+	for _, one := range listed {
+		tool := toolOf(one)
+		tool.On = !slices.Contains(server.ToolsOff, tool.Name)
+		tools = append(tools, tool)
+	}
+	return tools, nil
+}
+
+func (m *Manager) bundledTools(server store.Server) (listed []json.RawMessage) {
+	if d := servers.ByKind(server.Kind); d != nil {
+		for _, tool := range kit.NewServer(d, kit.Config{Settings: server.Settings}, m.version, io.Discard).Tools() {
+			listed = append(listed, encodeTool(tool))
+		}
+	}
+	return listed
+}
+
+// SwitchTools turns tools on and off, in every running copy of the server and with no restart.
+func (m *Manager) SwitchTools(ctx context.Context, name string, on, off []string) error {
+	tools, err := m.AllTools(ctx, name)
+	if err != nil {
+		return err
+	}
+	_, err = m.update(ctx, name, func(server *store.Server) error {
+		for _, tool := range slices.Concat(on, off) {
+			if _, err := pickTool(tools, tool); err != nil && !slices.Contains(server.ToolsOff, tool) {
+				return err
+			}
+		}
+		stay := slices.DeleteFunc(server.ToolsOff, func(tool string) bool { return slices.Contains(on, tool) })
+		server.ToolsOff = slices.Compact(slices.Sorted(slices.Values(append(stay, off...))))
+		return nil
+	})
+	return err
+}
+
+func pickTool(tools []Tool, name string) (Tool, error) {
+	var names []string
+	for _, tool := range tools {
+		if tool.Name == name {
+			return tool, nil
+		}
+		names = append(names, tool.Name)
+	}
+	return Tool{}, health.Invalid(text.T("The server has no tool named %q.", name), text.T("It has: %s.", strings.Join(names, ", ")))
+}

@@ -1,0 +1,108 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"log/slog"
+
+	"mcptray/internal/atomicfile"
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+)
+
+// changing makes a tool wait for every other change, in every copy of the server. A model often
+// sends two edits of one file side by side.
+func changing[In any](f *files, tool func(context.Context, In) (string, error)) func(context.Context, In) (string, error) {
+	return func(ctx context.Context, in In) (string, error) {
+		unlock, err := f.locks.Lock(ctx, "change")
+		if err != nil {
+			return "", err
+		}
+		defer unlock()
+		return tool(ctx, in)
+	}
+}
+
+// A target is a file that is about to be written or deleted.
+type target struct {
+	place
+	at  folder
+	old file // open; its info is nil if there is none
+}
+
+func (t target) exists() bool { return t.old.info != nil }
+
+// onTarget runs use on the place. With create, there need be no file, nor folders above it.
+func onTarget(p place, create bool, use func(target) (string, error)) (string, error) {
+	return inParent(p, create, func(at folder) (string, error) {
+		old, err := at.open(p.name())
+		if err == nil {
+			defer old.Close()
+		} else if !create || !errors.Is(err, fs.ErrNotExist) {
+			return "", err
+		}
+		return use(target{p, at, old})
+	})
+}
+
+// release checks that the target may be changed, and is as it was. It closes it, as Windows needs.
+func (t target) release(ctx context.Context) error {
+	now, err := t.at.Lstat(t.name())
+	if t.exists() {
+		_ = t.old.Close()
+	}
+	if was := t.old.info; (err == nil) != t.exists() || err == nil && (now.Size() != was.Size() || !now.ModTime().Equal(was.ModTime())) {
+		return errChanged
+	}
+	return ctx.Err()
+}
+
+// writable fails for a read-only file. Replacing one would work, since that needs only its folder.
+func (t target) writable() error {
+	if t.exists() && t.old.info.Mode().Perm()&0o200 == 0 {
+		return kit.Fail(toolerror.PermissionDenied, "%s is marked read-only, so it was left alone. Ask the user to unlock it.", t.shown)
+	}
+	return nil
+}
+
+// put gives the target new contents, whole or not at all. A new file gets mode, or if that is zero
+// the usual permissions.
+func (t target) put(ctx context.Context, content io.Reader, mode fs.FileMode) error {
+	if t.exists() {
+		mode = t.old.info.Mode().Perm()
+	}
+	counted := &countingReader{from: content, stop: ctx.Err}
+	err := atomicfile.WriteIn(t.at, t.name(), counted, atomicfile.Options{Mode: mode, Ordinary: mode == 0, BeforeRename: func() error { return t.release(ctx) }})
+	if err == nil {
+		kit.Audit(ctx, slog.String("path", t.path), slog.Int64("bytes", counted.size))
+	}
+	return err
+}
+
+// replace is put, with any old contents kept first. It returns a sentence that says where.
+func (f *files) replace(ctx context.Context, t target, content io.Reader, mode fs.FileMode) (kept string, err error) {
+	if t.exists() {
+		if kept, err = f.attic.keep(ctx, t); err != nil {
+			return "", err
+		}
+	}
+	return kept, t.put(ctx, content, mode)
+}
+
+// A countingReader also lets a long copy be cancelled.
+type countingReader struct {
+	from io.Reader
+	stop func() error
+	size int64
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	if err := c.stop(); err != nil {
+		return 0, err
+	}
+	n, err := c.from.Read(p)
+	c.size += int64(n)
+	return n, err
+}

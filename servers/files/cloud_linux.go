@@ -1,0 +1,3 @@
+package files
+
+func onlyInCloud(folder, string) bool { return false }

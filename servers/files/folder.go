@@ -1,0 +1,99 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// A folder is an open folder inside a chosen one. Its methods take a single name, and follow no link.
+type folder struct {
+	*os.Root
+	path string
+}
+
+// A file is a file that is open for reading.
+type file struct {
+	*os.File
+	info fs.FileInfo
+}
+
+var (
+	errIsFolder  = errors.New("a folder")
+	errNotFolder = errors.New("not a folder")
+	errSpecial   = errors.New("a link, a pipe or a device")
+	errChanged   = errors.New("changed meanwhile")
+)
+
+// special are the kinds of entry that are never opened. OneDrive's files are irregular, and fine.
+const special = fs.ModeSymlink | fs.ModeNamedPipe | fs.ModeSocket | fs.ModeDevice
+
+// unchanged fails unless what was opened is what was looked at.
+func unchanged(before fs.FileInfo, stat func() (fs.FileInfo, error)) error {
+	after, err := stat()
+	if err == nil && !os.SameFile(before, after) {
+		return errChanged
+	}
+	return err
+}
+
+func (f folder) enter(name string) (folder, error) {
+	info, err := f.Lstat(name)
+	switch {
+	case err != nil:
+		return folder{}, err
+	case info.Mode()&special != 0:
+		return folder{}, errSpecial
+	case !info.IsDir():
+		return folder{}, errNotFolder
+	}
+	root, err := f.OpenRoot(name)
+	if err != nil {
+		return folder{}, err
+	}
+	if err := unchanged(info, func() (fs.FileInfo, error) { return root.Stat(".") }); err != nil {
+		return folder{}, errors.Join(err, root.Close())
+	}
+	return folder{root, filepath.Join(f.path, name)}, nil
+}
+
+func (f folder) open(name string) (file, error) {
+	info, err := f.Lstat(name)
+	switch {
+	case err != nil:
+		return file{}, err
+	case info.IsDir():
+		return file{}, errIsFolder
+	case info.Mode()&special != 0:
+		return file{}, errSpecial
+	}
+	opened, err := f.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return file{}, err
+	}
+	if err := unchanged(info, opened.Stat); err != nil {
+		return file{}, errors.Join(err, opened.Close())
+	}
+	return file{opened, info}, nil
+}
+
+// entries lists the folder, in no order. It opens it by path and checks that it is the same one,
+// because listing through os.Root also looks up every entry, which triples the time of a search.
+// For the same reason, use Lstat and not an entry's Info.
+func (f folder) entries() ([]fs.DirEntry, error) {
+	self, err := f.Stat(".")
+	if err != nil {
+		return nil, err
+	}
+	opened, err := os.OpenFile(f.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	if err := unchanged(self, opened.Stat); err != nil {
+		return nil, err
+	}
+	return opened.ReadDir(-1)
+}

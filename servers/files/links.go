@@ -1,0 +1,71 @@
+package files
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// realPath follows the links in path, even those that lead to nothing yet.
+func realPath(path string) string {
+	var missing []string
+	for links := 0; ; {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
+			if err != nil {
+				resolved = path
+			}
+			return filepath.Join(append([]string{resolved}, missing...)...)
+		}
+		target, err := os.Readlink(path)
+		if links++; err != nil || links > 255 { // a loop of links stays, and is refused when it is opened
+			path, missing = filepath.Dir(path), append([]string{filepath.Base(path)}, missing...)
+		} else if filepath.IsAbs(target) {
+			path = filepath.Clean(target)
+		} else {
+			folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
+			path = filepath.Join(folder, target)
+		}
+	}
+}
+
+// A survey is realPath for many paths, with one look at each folder that they share.
+type survey map[string]finding
+
+type finding struct {
+	path     string
+	isFolder bool
+}
+
+func (s survey) look(path string) finding {
+	found, known := s[path]
+	if known {
+		return found
+	}
+	if filepath.Dir(path) == path {
+		return finding{path, true}
+	}
+	parent := s.look(filepath.Dir(path))
+	if found.path = filepath.Join(parent.path, filepath.Base(path)); parent.isFolder {
+		info, err := os.Lstat(found.path)
+		if err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+			found.path = realPath(found.path)
+			info, err = os.Stat(found.path)
+		}
+		found.isFolder = err == nil && info.IsDir()
+	}
+	s[path] = found
+	return found
+}
+
+func (f finding) links() (paths []string) {
+	if !f.isFolder {
+		return nil
+	}
+	entries, _ := os.ReadDir(f.path) // what cannot be listed is still protected itself
+	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink != 0 {
+			paths = append(paths, filepath.Join(f.path, entry.Name()))
+		}
+	}
+	return paths
+}

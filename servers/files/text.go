@@ -1,0 +1,158 @@
+package files
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+	"mcptray/servers/office"
+)
+
+const (
+	// maxConverted bounds the text that is held in memory: that of a document, or of UTF-16.
+	maxConverted = 100 << 20
+	everything   = math.MaxInt64
+)
+
+var (
+	newline = []byte("\n")
+	utf8BOM = []byte("\uFEFF")
+)
+
+// A binaryError says that a file is not text.
+type binaryError struct{ kind *mimetype.MIME }
+
+func (e *binaryError) Error() string { return e.kind.String() }
+
+// head returns the start of the file, which is enough to tell its kind.
+func (f file) head() ([]byte, error) {
+	head := make([]byte, min(f.info.Size(), 4<<10))
+	n, err := f.ReadAt(head, 0)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return head[:n], err
+}
+
+func isUTF16(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
+}
+
+// checkText fails with a binaryError unless head is the start of a text file.
+func checkText(head []byte) error {
+	hasZero := bytes.IndexByte(head, 0) >= 0
+	if isUTF16(head) || !hasZero && !bytes.HasPrefix(head, []byte("%PDF-")) && utf8.Valid(head[:max(0, bytes.LastIndexByte(head, '\n'))]) {
+		return nil
+	}
+	kind := mimetype.Detect(head)
+	for parent := kind; parent != nil && !hasZero; parent = parent.Parent() {
+		if parent.Is("text/plain") {
+			return nil
+		}
+	}
+	return &binaryError{kind}
+}
+
+// text returns the file's text in UTF-8. A plain file is read where it lies, whatever its size.
+// Any other is converted, but only until there are enough bytes.
+func (f file) text(ctx context.Context, enough int64) (*io.SectionReader, error) {
+	head, err := f.head()
+	if err != nil {
+		return nil, err
+	}
+	out := &limitedBuffer{limit: min(enough, maxConverted)}
+	switch err = checkText(head); {
+	case isUTF16(head):
+		_, err = io.Copy(out, transform.NewReader(io.NewSectionReader(f, 0, f.info.Size()), unicode.BOMOverride(transform.Nop)))
+	case err == nil:
+		mark := int64(len(head) - len(bytes.TrimPrefix(head, utf8BOM)))
+		return io.NewSectionReader(f, mark, f.info.Size()-mark), nil
+	case bytes.HasPrefix(head, []byte("PK")):
+		if problem := office.WriteText(ctx, out, f, f.info.Size()); !errors.Is(problem, office.ErrNotOffice) {
+			err = documentError(ctx, problem)
+		}
+	}
+	if errors.Is(err, errEnough) {
+		if err = nil; enough > maxConverted {
+			err = kit.Fail(toolerror.TooLarge, "The file holds over 100 MB of text, which is too much to convert. Read its start, or ask the user to save it as CSV or UTF-8 text.")
+		}
+	}
+	return io.NewSectionReader(bytes.NewReader(out.text), 0, int64(len(out.text))), err
+}
+
+func documentError(ctx context.Context, err error) error {
+	switch {
+	case err == nil || errors.Is(err, errEnough) || ctx.Err() != nil:
+		return err
+	case errors.Is(err, office.ErrTooLarge):
+		return kit.Fail(toolerror.TooLarge, "The document is too large: %v. Ask the user to split it.", err)
+	}
+	return kit.Fail(toolerror.InvalidArgument, "The document is damaged (%.200s). Ask the user to open it and save it again.", err.Error())
+}
+
+type limitedBuffer struct {
+	text  []byte
+	limit int64
+}
+
+func (b *limitedBuffer) Write(p []byte) (int, error) {
+	if b.text = append(b.text, p...); int64(len(b.text)) > b.limit {
+		return len(p), errEnough
+	}
+	return len(p), nil
+}
+
+// binaryAdvice is what to do about a kind of file, by the start of its media type.
+var binaryAdvice = []struct{ prefix, advice string }{
+	{"image/", "Use read_media_file to see it."},
+	{"audio/", "Use read_media_file to get it."},
+	{"application/vnd.openxmlformats", "Ask the user to open it and save it again, since it seems to be damaged."},
+	{"application/vnd.oasis.opendocument", "Ask the user to save it as .docx, .xlsx or .pptx."},
+	{"application/msword", "Ask the user to save it as .docx."},
+	{"application/vnd.ms-", "Ask the user to save it as .xlsx or .pptx."},
+	{"application/x-ole-storage", "It may be an older Office file, or one with a password. Ask the user to save it as .docx, .xlsx or .pptx with no password."},
+	{"", "Ask the user to attach it to the chat instead."},
+}
+
+// describe says what a file that is not text is instead. Any other error stays as it is.
+func describe(p place, f file, err error) error {
+	binary, ok := errors.AsType[*binaryError](err)
+	for _, a := range binaryAdvice {
+		if ok && strings.HasPrefix(binary.kind.String(), a.prefix) {
+			return kit.Fail(toolerror.InvalidArgument, "%s is not a text file. Its kind is %s, and it has %s. %s", p.shown, p.kind(binary.kind), sizeOf(f.info.Size()), a.advice)
+		}
+	}
+	return err
+}
+
+// kind names a media type in a way that a person would know too.
+func (p place) kind(media *mimetype.MIME) string {
+	ending := cmp.Or(media.Extension(), filepath.Ext(p.path), ".unknown")
+	return fmt.Sprintf("%s (%s)", strings.ToUpper(ending[1:]), media)
+}
+
+func sizeOf(bytes int64) string {
+	size, unit := float64(bytes), "B"
+	for _, larger := range []string{"KB", "MB", "GB", "TB"} {
+		if size >= 1024 {
+			size, unit = size/1024, larger
+		}
+	}
+	if unit == "B" {
+		return fmt.Sprintf("%d B", bytes)
+	}
+	return fmt.Sprintf("%.2f %s", size, unit)
+}

@@ -1,0 +1,93 @@
+package kit
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"mcptray/internal/atomicfile"
+)
+
+// A Shelf is an owner-only folder of files, which every copy of a server shares.
+type Shelf string
+
+// Shelf returns the named shelf in the server's data folder. It is created when first written.
+func (c Config) Shelf(name string) Shelf { return Shelf(filepath.Join(c.DataDir, name)) }
+
+// Path is where the named file is, or would be.
+func (s Shelf) Path(name string) string { return filepath.Join(string(s), name) }
+
+// Create makes the folder.
+func (s Shelf) Create() error { return os.MkdirAll(string(s), 0o700) }
+
+// Save writes v as JSON, whole or not at all.
+func Save[T any](s Shelf, name string, v T) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	if err := s.Create(); err != nil {
+		return err
+	}
+	return atomicfile.Write(s.Path(name), bytes.NewReader(data), atomicfile.Options{})
+}
+
+// Load reads what Save wrote.
+func Load[T any](s Shelf, name string) (v T, _ error) {
+	data, err := atomicfile.Read(s.Path(name))
+	if err == nil {
+		err = json.Unmarshal(data, &v)
+	}
+	return v, err
+}
+
+const lockSuffix = ".lock"
+
+// Lock keeps other calls and other copies of the server from name, until unlock or this process's end.
+func (s Shelf) Lock(ctx context.Context, name string) (unlock func(), _ error) {
+	if err := s.Create(); err != nil {
+		return nil, err
+	}
+	lock := flock.New(s.Path(name + lockSuffix))
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	_ = os.Chtimes(lock.Path(), time.Time{}, time.Now()) // so that Prune leaves it
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Locked reports whether someone holds name's lock.
+func (s Shelf) Locked(name string) bool {
+	lock := flock.New(s.Path(name+lockSuffix), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
+// Prune deletes the files older than age, and then the oldest while they total more than size.
+// It returns the size of those that it kept. What cannot be deleted now waits for the next time.
+func (s Shelf) Prune(age time.Duration, size int64) (kept int64) {
+	entries, _ := os.ReadDir(string(s))
+	var files []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, file := range files {
+		if size -= file.Size(); size < 0 && file.Size() > 0 || time.Since(file.ModTime()) > age {
+			_ = os.Remove(s.Path(file.Name()))
+		} else {
+			kept += file.Size()
+		}
+	}
+	return kept
+}

@@ -1,0 +1,175 @@
+package kit
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"mcptray/internal/toolerror"
+)
+
+const (
+	// keptFor is how long a job or a batch is remembered.
+	keptFor = 24 * time.Hour
+
+	jobLimit    = time.Hour
+	maxJobs     = 4 // of one kind, running in one copy of the server
+	cancelCheck = 100 * time.Millisecond
+)
+
+// A JobState is how a job stands.
+type JobState string
+
+// The states of a job.
+const (
+	Running     JobState = "running"
+	Succeeded   JobState = "succeeded"
+	Failed      JobState = "failed"
+	Cancelled   JobState = "cancelled"
+	Interrupted JobState = "interrupted" // its process ended first
+)
+
+// JobStatus is what the tools tell about a job.
+type JobStatus struct {
+	ID       string           `json:"job_id"`
+	State    JobState         `json:"state"`
+	Started  time.Time        `json:"started"`
+	Finished time.Time        `json:"finished,omitzero"`
+	Progress Step             `json:"progress,omitzero"`
+	Error    *toolerror.Error `json:"error,omitempty"`
+}
+
+// jobs are the jobs of one kind. Each is a status file and a result file, a lock that its process
+// holds, and perhaps a mark by which any copy of the server asks it to stop.
+type jobs struct {
+	server *Server
+	shelf  Shelf
+	starts string        // the tool that starts one
+	slots  chan struct{} // holds a value for each that runs here
+}
+
+func (j jobs) start(ctx context.Context, work func(context.Context) (json.RawMessage, error)) (JobStatus, error) {
+	select {
+	case j.slots <- struct{}{}:
+	default:
+		return JobStatus{}, Fail(toolerror.RateLimited, "%d jobs are already running. Wait for one to finish, or cancel it.", maxJobs)
+	}
+	j.shelf.Prune(keptFor, math.MaxInt64)
+	// The id holds the time, so that a job whose files are gone can still be said to have expired.
+	status := JobStatus{State: Running, Started: time.Now().Truncate(time.Second)}
+	status.ID = fmt.Sprintf("job_%d_%s", status.Started.Unix(), strings.ToLower(rand.Text()[:10]))
+	unlock, err := j.shelf.Lock(ctx, status.ID)
+	if err == nil {
+		if err = Save(j.shelf, status.ID+".json", status); err != nil {
+			unlock()
+		}
+	}
+	if err != nil {
+		<-j.slots
+		return JobStatus{}, err
+	}
+	Audit(ctx, slog.String("job", status.ID))
+	j.server.Background(ctx, jobLimit, func(ctx context.Context) {
+		defer unlock()
+		status := j.run(ctx, status, work)
+		<-j.slots
+		_ = Save(j.shelf, status.ID+".json", status) // if not, it shows as interrupted
+	})
+	return status, nil
+}
+
+// run does the work, and returns how it ended.
+func (j jobs) run(ctx context.Context, status JobStatus, work func(context.Context) (json.RawMessage, error)) JobStatus {
+	starter := callOf(ctx)
+	c := &call{server: j.server, operation: starter.operation, started: time.Now(), about: append([]slog.Attr{slog.String("job", status.ID)}, starter.about...)}
+	c.progress = &pacer{send: func(step Step) {
+		status.Progress = step
+		_ = Save(j.shelf, status.ID+".json", status) // the result never depends on it
+	}}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go j.watchForCancel(ctx, status.ID, cancel)
+
+	result, err := perform(ctx, c, jobLimit, work)
+	if err == nil {
+		err = Save(j.shelf, status.ID+".result", result)
+	}
+	status.Error = c.end(err)
+	switch status.Finished = time.Now().Truncate(time.Second); {
+	case err == nil:
+		status.State, status.Progress = Succeeded, Step{}
+	case errors.Is(context.Cause(ctx), errStopped):
+		status = j.interrupted(status)
+	case status.Error.Code == toolerror.Cancelled:
+		status.State, status.Error.Message = Cancelled, "The job was cancelled."
+	default:
+		status.State = Failed
+	}
+	return status
+}
+
+func (j jobs) watchForCancel(ctx context.Context, id string, cancel func()) {
+	for tick := time.Tick(cancelCheck); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			if _, err := os.Stat(j.shelf.Path(id + ".cancel")); err == nil {
+				cancel()
+			}
+		}
+	}
+}
+
+func (j jobs) interrupted(status JobStatus) JobStatus {
+	status.State = Interrupted
+	status.Error = Fail(toolerror.Interrupted, "The server that ran this job stopped before it finished. Start it again with %s.", j.starts)
+	return status
+}
+
+func (j jobs) status(id string) (JobStatus, error) {
+	unknown := Fail(toolerror.NotFound, "There is no such job. Give the job_id that %s returned, or start a new one.", j.starts)
+	parts := strings.Split(id, "_")
+	if len(parts) != 3 || strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+		return JobStatus{}, unknown
+	}
+	if started, err := strconv.ParseInt(parts[1], 10, 64); err == nil && time.Since(time.Unix(started, 0)) > keptFor {
+		return JobStatus{}, Fail(toolerror.NotFound, "The job has expired: jobs are kept for 24 hours. Start a new one with %s.", j.starts)
+	}
+	alive := j.shelf.Locked(id) // first, since a job writes its last status before it lets go
+	status, err := Load[JobStatus](j.shelf, id+".json")
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return JobStatus{}, unknown
+	case status.State == Running && !alive:
+		return j.interrupted(status), nil
+	}
+	return status, err
+}
+
+// cancel asks a job to stop, and waits until it has.
+func (j jobs) cancel(ctx context.Context, id string) (JobStatus, error) {
+	status, err := j.status(id)
+	if err != nil || status.State != Running {
+		return status, err
+	}
+	Audit(ctx, slog.String("job", id))
+	if err := os.WriteFile(j.shelf.Path(id+".cancel"), nil, 0o600); err != nil {
+		return status, err
+	}
+	unlock, err := j.shelf.Lock(ctx, id)
+	if err != nil {
+		return status, err
+	}
+	unlock()
+	return j.status(id)
+}

@@ -1,0 +1,54 @@
+package kit
+
+import (
+	"context"
+	"encoding/json"
+
+	"mcptray/internal/toolerror"
+)
+
+type jobInput struct {
+	ID string `json:"job_id" max:"64" example:"job_1767225600_k3vq7a2bcd" about:"the id that starting the job returned"`
+}
+
+// AddJob adds work that may outlast a call, as four tools: start, and for the noun "sync",
+// get_sync_status, get_sync_result and cancel_sync. A job may run for an hour. It is on disk,
+// where every copy of the server sees it, for 24 hours. Out is records.
+func AddJob[In, Out any](s *Server, noun string, start Tool, run func(context.Context, In) (Out, error)) {
+	j := jobs{server: s, shelf: s.config.Shelf(noun + "-jobs"), starts: start.Name, slots: make(chan struct{}, maxJobs)}
+	statusTool := "get_" + noun + "_status"
+
+	start.Description += " It returns a job_id at once; follow it with " + statusTool + "."
+	start.Effect = max(start.Effect, Adds)
+	AddTool(s, start, func(ctx context.Context, in In) (JobStatus, error) {
+		return j.start(ctx, func(ctx context.Context) (json.RawMessage, error) {
+			out, err := run(ctx, in)
+			if err != nil {
+				return nil, err
+			}
+			return json.Marshal(out)
+		})
+	})
+	AddTool(s, Tool{
+		Name: statusTool, Title: "Check a " + noun,
+		Description: "Say whether a " + noun + " is still running, and how far it has got.",
+	}, func(_ context.Context, in jobInput) (JobStatus, error) { return j.status(in.ID) })
+	AddTool(s, Tool{
+		Name: "get_" + noun + "_result", Title: "Get a " + noun + "'s result",
+		Description: "Get the result of a " + noun + " that has finished. It is kept for 24 hours.",
+	}, func(_ context.Context, in jobInput) (json.RawMessage, error) {
+		switch status, err := j.status(in.ID); {
+		case err != nil:
+			return nil, err
+		case status.State == Running:
+			return nil, Fail(toolerror.NotReady, "The %s is still running. Wait a few seconds, then ask again.", noun)
+		case status.Error != nil:
+			return nil, status.Error
+		}
+		return Load[json.RawMessage](j.shelf, in.ID+".result")
+	})
+	AddTool(s, Tool{
+		Name: "cancel_" + noun, Title: "Cancel a " + noun, Effect: Destroys, Idempotent: true,
+		Description: "Stop a " + noun + " that is running.",
+	}, func(ctx context.Context, in jobInput) (JobStatus, error) { return j.cancel(ctx, in.ID) })
+}
