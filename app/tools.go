@@ -120,23 +120,26 @@ type toolRow struct {
 	widget.BaseWidget
 	toggle       *toggle
 	title, about *label
+	changes      *label
 	try          *widget.Button
 }
 
 func newToolRow() fyne.CanvasObject {
 	r := &toolRow{toggle: newToggle(true, nil), title: paragraph("").clipped(), about: caption("").clipped(), try: widget.NewButton(text.T("Try it"), nil)}
+	r.changes = caption(text.T("Can change things")).whole()
 	r.ExtendBaseWidget(r)
 	return r
 }
 
 func (r *toolRow) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(inset(gapTight*3, gapSmall+2, row(gapSmall+2, 1, r.toggle, stack(0, r.title, r.about), r.try)))
+	return widget.NewSimpleRenderer(inset(gapTight*3, gapSmall+2, row(gapSmall+2, 1, r.toggle, stack(0, r.title, r.about), r.changes, r.try)))
 }
 
 func (r *toolRow) set(tool manager.Tool, turn func(bool), try func()) {
 	about := []rune(tool.Summary())
 	r.toggle.on, r.toggle.changed, r.try.OnTapped = tool.On, turn, try
 	r.title.segment.Text, r.about.segment.Text = tool.Title, string(about[:min(len(about), maxRowText)])
+	r.changes.Hidden = tool.ReadOnly
 	enable(r.try, tool.On)
 	r.Refresh()
 }

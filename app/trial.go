@@ -40,8 +40,16 @@ func newTrial(ctx context.Context, w *window, server string, tool manager.Tool, 
 	t := &trial{ctx: ctx, window: w, server: server, tool: tool, result: stack(gapSmall), status: stack(gapTight * 2)}
 	t.result.Hide()
 	t.button = primary(text.T("Run"), t.press)
-	about, _ := shortened(tool.Description)
-	form := stack(gapMedium, stack(gapTight, subheading(tool.Title), paragraph(strings.TrimSpace(about)).muted()))
+	about, _ := shortened(strings.TrimSpace(tool.Description))
+	title := row(gapSmall, 0, subheading(tool.Title).clipped())
+	if tool.Name != tool.Title && len(tool.Name) < 40 { // as Activity and the AI apps name it
+		title.Add(caption(tool.Name).whole())
+	}
+	header := stack(gapTight, title)
+	if about != "" {
+		header.Add(paragraph(about).muted())
+	}
+	form := stack(gapMedium, header)
 	switch {
 	case !tool.On:
 		form.Add(banner(toneInfo, paragraph(text.T("This tool is off. Turn it on to try it."))))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -136,7 +137,8 @@ func TestSharingTheHomeFolderSharesNoTokensOrCommands(t *testing.T) {
 	}
 	testbed.Holds(t, client.Call("write_file", testbed.Args("path", "app/.gitignore", "content", "new")), h.Path(".mcptray", "data", "files", "replaced"))
 
-	if os.Symlink("Designs/Keychains/notes.md", h.Path(".bashrc")) == nil {
+	if runtime.GOOS != "windows" { // where links need a privilege
+		testbed.Must(t, os.Symlink("Designs/Keychains/notes.md", h.Path(".bashrc")))
 		testbed.Holds(t, client.Fail("read_text_file", testbed.Args("path", "Designs/Keychains/notes.md")), "never read or changed")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"mcptray/internal/manager"
+	"mcptray/internal/store"
 	"mcptray/internal/testbed"
 	"mcptray/servers/figma/figmatest"
 )
@@ -148,6 +150,33 @@ func TestFigmaIsSetUpWithTheMouse(t *testing.T) {
 	if found := h.FilesHolding(firstToken[5:]); len(found) > 0 {
 		t.Errorf("the token is in %v", found)
 	}
+}
+
+func TestAToolIsTriedCancelledAndTurnedOffWithTheMouse(t *testing.T) {
+	h := withPuppet(t)
+	d, m := openWindow(t, h, h.AddKeychain()), managerOf(t, h)
+	d.awaitTrayItem("Restart puppet")
+	h.Run("call", "puppet") // so that the list is there at once
+
+	d.click(385, 100) // Tools
+	d.click(875, 600) // Try it, for work
+	d.xdotool("type", "never")
+	d.click(600, 352) // Count
+	d.xdotool("type", "4")
+	d.click(895, 630) // Run
+	testbed.Eventually(t, "the call has its arguments", func() bool {
+		running := m.Activity("puppet").Running
+		return len(running) == 1 && running[0].Progress == 4
+	})
+	d.click(880, 630) // Cancel
+	testbed.Eventually(t, "the call is cancelled", func() bool {
+		recent := m.Activity("puppet").Recent
+		return len(recent) == 1 && recent[0].Outcome == store.Cancelled
+	})
+
+	d.click(300, 630) // All tools
+	d.click(292, 187) // the switch of crash
+	testbed.Eventually(t, "the tool is off", func() bool { return slices.Equal(statusOf(t, h, "puppet").ToolsOff, []string{"crash"}) })
 }
 
 func TestWithNoDisplayItShowsTheStatus(t *testing.T) {

@@ -130,3 +130,12 @@ func (s *session) cancel(m wire.Message) {
 		s.link.send(m.Raw)
 	}
 }
+
+func (s *session) cancelCalls() {
+	for _, p := range s.open {
+		if p.call != nil {
+			notice, _ := wire.Envelope(wire.Notification(noticeCancelled, `{"requestId":`+p.ID.Raw+`}`))
+			s.cancel(notice)
+		}
+	}
+}

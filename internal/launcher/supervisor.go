@@ -99,6 +99,9 @@ func (v *supervisor) finished() bool {
 }
 
 func (v *supervisor) hangUp(drain time.Duration) {
+	if v.opts.Own { // MCP Tray leaves a call only when the user cancels it
+		v.session.cancelCalls()
+	}
 	v.closeAt = earliest(v.closeAt, time.Now().Add(drain))
 }
 

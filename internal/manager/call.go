@@ -127,7 +127,7 @@ func (m *Manager) withSession(ctx context.Context, name string, client *mcp.Clie
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		launcher.Run(context.WithoutCancel(ctx), opts) // it passes a cancellation on, and ends with its input
+		launcher.Run(ctx, opts)
 		_, _ = launcherOut.Close(), launcherIn.Close()
 	}()
 

@@ -65,10 +65,11 @@ func (f *files) searchContents(ctx context.Context, in contentsInput) (string, e
 	if err != nil {
 		return "", err
 	}
-	page, notes, err := search{
+	s := &search{
 		scope: in.scope, pattern: in.Pattern, exclude: in.Exclude, limit: maxLines,
 		look: func(b *branch, entry fs.DirEntry, path string) []string { return finder.look(ctx, b, entry, path) },
-	}.run(ctx, f)
+	}
+	page, notes, err := s.run(ctx, f)
 	for _, skipped := range []struct {
 		count *atomic.Int64
 		why   string

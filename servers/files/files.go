@@ -35,7 +35,7 @@ type files struct {
 }
 
 type pathInput struct {
-	Path string `json:"path" max:"4096" example:"Notes" about:"absolute, or relative to a shared folder"`
+	Path string `json:"path" max:"4096" example:"Notes" about:"absolute, or relative to a shared folder; a dot is the first shared folder"`
 }
 
 type fileInput struct {

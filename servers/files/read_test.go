@@ -97,7 +97,7 @@ func TestLargeAnswersStayInBudgetAndSayHowToGoOn(t *testing.T) {
 		contents[fmt.Sprintf("shared/many/%04d-%s", i, strings.Repeat("n", 60))] = ""
 	}
 	d := serve(t, contents)
-	for tool, members := range map[string]string{"list_directory": `"path":"many"`, "search_files": `"path":".","pattern":"nnn"`} {
+	for tool, members := range map[string]string{"list_directory": `"path":"many"`, "search_files": `"path":"many","pattern":"nnn"`} {
 		if parts := d.whole(tool, members); len(parts) < 2 || len(slices.Compact(strings.Split(strings.Join(parts, "\n"), "\n"))) != 1000 {
 			t.Errorf("%s did not give 1,000 names in its %d parts", tool, len(parts))
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
 )
 
@@ -20,8 +21,8 @@ var errEnough = errors.New("enough")
 
 // scope is the part of a search's input that says where to look.
 type scope struct {
-	pathInput
-	Depth int `json:"depth,omitempty" min:"1" max:"100" about:"how many levels to go down; 1 is this folder only"`
+	Path  string `json:"path,omitempty" max:"4096" example:"Notes" about:"the folder to search; by default every shared folder"`
+	Depth int    `json:"depth,omitempty" min:"1" max:"100" about:"how many levels to go down; 1 is this folder only"`
 	kit.Paged
 }
 
@@ -32,6 +33,11 @@ type search struct {
 	exclude []string
 	limit   int // of lines
 	look    func(b *branch, entry fs.DirEntry, path string) []string
+
+	mu         sync.Mutex
+	matches    []match
+	count      int
+	unreadable int64
 }
 
 type match struct {
@@ -39,18 +45,16 @@ type match struct {
 	lines []string
 }
 
-// run returns a page of the lines in order of path, and notes on whatever was not searched.
-func (s search) run(ctx context.Context, f *files) (page string, notes []string, _ error) {
+// in searches below one folder.
+func (s *search) in(ctx context.Context, f *files, folderPath string) error {
 	wanted, err := newPattern(s.pattern, true)
 	excluded, err2 := newExclusions(s.exclude)
-	p, err3 := f.find(s.Path, toRead)
+	p, err3 := f.find(folderPath, toRead)
 	if err := errors.Join(err, err2, err3); err != nil {
-		return "", nil, err
+		return err
 	}
-	var mu sync.Mutex
-	var matches []match
-	count, prefix := 0, strings.TrimSuffix(p.shown, string(filepath.Separator))+string(filepath.Separator)
-	w := &walk{visit: func(b *branch, entry fs.DirEntry) (bool, error) {
+	prefix := strings.TrimSuffix(p.shown, string(filepath.Separator)) + string(filepath.Separator)
+	w := &walk{visit: func(b *branch, entry fs.DirEntry) (enter bool, err error) {
 		name := fold(entry.Name())
 		matched := wanted.matches(b, name)
 		if !matched && !entry.IsDir() || excluded.match(b, name) || p.guard.is(b.namesOf(entry.Name())) {
@@ -58,31 +62,53 @@ func (s search) run(ctx context.Context, f *files) (page string, notes []string,
 		}
 		if matched {
 			path := prefix + filepath.FromSlash(b.relative) + entry.Name()
-			if lines := s.look(b, entry, path); lines != nil {
-				mu.Lock()
-				defer mu.Unlock()
-				if matches, count = append(matches, match{path, lines}), count+len(lines); count >= s.limit {
-					return false, errEnough
-				}
-			}
+			err = s.add(match{path, s.look(b, entry, path)})
 		}
-		return b.depth != s.Depth, nil
+		return b.depth != s.Depth, err
 	}}
 	_, err = inFolder(p, func(at folder) (bool, error) { return true, w.run(ctx, at) })
+	s.unreadable += w.unreadable.Load()
+	return err
+}
+
+func (s *search) add(m match) error {
+	if m.lines == nil {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.matches, s.count = append(s.matches, m), s.count+len(m.lines); s.count >= s.limit {
+		return errEnough
+	}
+	return nil
+}
+
+// run returns a page of the lines in order of path, and notes on whatever was not searched.
+func (s *search) run(ctx context.Context, f *files) (page string, notes []string, err error) {
+	starts := []string{s.Path}
+	if filepath.Clean(s.Path) == "." {
+		starts = f.folders
+	}
+	for i := 0; i < len(starts) && err == nil; i++ {
+		err = s.in(ctx, f, starts[i])
+		if failure, ok := errors.AsType[*toolerror.Error](err); ok && len(starts) > 1 && failure.Code != toolerror.InvalidArgument {
+			notes, err = append(notes, failure.Message), nil
+		}
+	}
 	switch {
 	case errors.Is(err, errEnough):
-		notes = append(notes, fmt.Sprintf("The search stopped at %d matches, and there may be more. Narrow it.", count))
+		notes = append(notes, fmt.Sprintf("The search stopped at %d matches, and there may be more. Narrow it.", s.count))
 	case errors.Is(err, context.DeadlineExceeded):
 		notes = append(notes, "The search ran out of time, so this is not everything. Search a smaller folder, or exclude some.")
 	case err != nil:
 		return "", nil, err
 	}
-	if n := w.unreadable.Load(); n > 0 {
-		notes = append(notes, fmt.Sprintf("Folders that could not be opened: %d.", n))
+	if s.unreadable > 0 {
+		notes = append(notes, fmt.Sprintf("Folders that could not be opened: %d.", s.unreadable))
 	}
-	slices.SortFunc(matches, func(a, b match) int { return strings.Compare(a.path, b.path) })
-	lines := make([]string, 0, count)
-	for _, m := range matches {
+	slices.SortFunc(s.matches, func(a, b match) int { return strings.Compare(a.path, b.path) })
+	lines := make([]string, 0, s.count)
+	for _, m := range slices.CompactFunc(s.matches, func(a, b match) bool { return a.path == b.path }) { // one shared folder may hold another
 		lines = append(lines, m.lines...)
 	}
 	if len(lines) == 0 {
@@ -106,9 +132,10 @@ type searchInput struct {
 }
 
 func (f *files) searchNames(ctx context.Context, in searchInput) (string, error) {
-	page, notes, err := search{
+	s := &search{
 		scope: in.scope, pattern: in.Pattern, exclude: in.Exclude, limit: maxMatches,
 		look: func(_ *branch, _ fs.DirEntry, path string) []string { return []string{path} },
-	}.run(ctx, f)
+	}
+	page, notes, err := s.run(ctx, f)
 	return withNotes(page, notes...), err
 }

@@ -35,7 +35,12 @@ func TestSearchFindsNamesAsPeopleAskForThem(t *testing.T) {
 		`"pattern":".pdf","excludePatterns":["Node_Modules/","a"]`:           report + "\nshared/a.pdf",
 		`"pattern":".pdf","excludePatterns":["**/node_modules/**","work/*"]`: "shared/a.pdf",
 	} {
-		d.want("search_files", `{"path":".",`+members+`}`, want)
+		d.want("search_files", `{"path":"../shared",`+members+`}`, want)
+	}
+	testbed.WriteFile(t, d.path("second/report.md"), "")
+	for _, path := range []string{"", "."} {
+		d.want("search_files", args("path", path, "pattern", "report"),
+			"second/report.md\n"+report+"\n[The shared folder unplugged is not there. Ask the user to plug in its disk, or to choose it again in MCP Tray.]")
 	}
 }
 
@@ -52,7 +57,7 @@ func TestSearchLooksInsideTextAndOfficeFiles(t *testing.T) {
 		`"query":"^the \\w+$","regex":true,"pattern":".txt"`: "shared/a.txt:20001: The Launch",
 		`"query":"l.unch"`: "No matches found" + skipped,
 	} {
-		d.want("search_file_contents", `{"path":".",`+members+`}`, want)
+		d.want("search_file_contents", `{"path":"../shared",`+members+`}`, want)
 	}
 	testbed.Holds(t, d.Call("search_file_contents", args("path", ".", "query", "needle")), ":1: …界界", "界needlex", "x…")
 	testbed.Holds(t, d.Call("search_file_contents", args("path", ".", "query", "filler")), "a.txt:100: filler\n", "More lines match, from line 101 on")

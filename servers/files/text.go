@@ -124,6 +124,7 @@ var binaryAdvice = []struct{ prefix, advice string }{
 	{"application/msword", "Ask the user to save it as .docx."},
 	{"application/vnd.ms-", "Ask the user to save it as .xlsx or .pptx."},
 	{"application/x-ole-storage", "It may be an older Office file, or one with a password. Ask the user to save it as .docx, .xlsx or .pptx with no password."},
+	{"application/octet-stream", "It holds bytes that text does not. If it is meant as text, ask the user to save it as UTF-8."},
 	{"", "Ask the user to attach it to the chat instead."},
 }
 

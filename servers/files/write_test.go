@@ -129,10 +129,10 @@ func TestMovingAndCopying(t *testing.T) {
 	d.wantFile("second/x/y/c.txt", "a")
 
 	other, err := os.MkdirTemp("/dev/shm", "mcptray-") //nolint:usetesting // It must be on another disk.
-	if err != nil {
+	defer os.RemoveAll(other)
+	if err != nil || runtime.GOOS != "linux" {
 		t.Skip("there is no second disk")
 	}
-	defer os.RemoveAll(other)
 	d.config.Settings["folders"] = []string{d.path("second"), other}
 	testbed.Serve(t, &files.Description, d.config, nil).Call("move_file", args("source", "A.txt", "destination", other+"/a.txt"))
 	if _, err := os.Stat(d.path("second/A.txt")); err == nil || testbed.ReadFile(t, other+"/a.txt") != "a" {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -54,10 +52,8 @@ func (s *Server) Serve(ctx context.Context, transport mcp.Transport) error {
 	return s.mcp.Run(ctx, transport)
 }
 
-// Tools lists the tools as a client sees them.
-func (s *Server) Tools() []*mcp.Tool {
-	return slices.SortedFunc(slices.Values(s.tools), func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) })
-}
+// Tools lists the tools, in the order that they were added.
+func (s *Server) Tools() []*mcp.Tool { return s.tools }
 
 // errStopped is why work ends with its server.
 var errStopped = errors.New("the server stopped")
