@@ -67,6 +67,11 @@ func WriteIn(folder Folder, name string, content io.Reader, opts Options) error 
 	return err
 }
 
+// Rename is os.Rename onto a file that others may be reading at this moment.
+func Rename(from, to string) error {
+	return whileShared(func() error { return os.Rename(from, to) })
+}
+
 // Read is os.ReadFile for a file that a Write may be replacing at this moment.
 func Read(path string) (data []byte, err error) {
 	err = whileShared(func() error {

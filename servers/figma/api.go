@@ -3,53 +3,58 @@ package figma
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"io"
 	"net/http"
 	"net/url"
 
-	"mcptray/internal/toolerror"
+	"github.com/go-json-experiment/json"
+
 	"mcptray/servers/kit"
 )
 
-type api struct {
-	base, token string
+// maxFile is the largest reply that is taken whole. A larger file is read in parts.
+const maxFile = 400 << 20
+
+type api struct{ config kit.Config }
+
+func (a api) base() string { return cmp.Or(a.config.Settings.Get("api_url"), defaultAPI) }
+
+func (a api) request(path string, query url.Values) kit.Request {
+	if len(query) > 0 {
+		path += "?" + query.Encode()
+	}
+	return kit.Request{Service: "Figma", URL: a.base() + path, Header: http.Header{"X-Figma-Token": {a.config.Token}}}
 }
 
-func newAPI(cfg kit.Config) api {
-	return api{base: cmp.Or(cfg.Settings.Get("api_url"), defaultAPI), token: cfg.Token}
+// get asks for something that is not rationed by the month.
+func get[T any](ctx context.Context, a api, path string, query url.Values) (v T, _ error) {
+	request := a.request(path, query)
+	request.Repeatable = true
+	reply, err := kit.Do(ctx, request)
+	switch {
+	case err != nil:
+		return v, err
+	case !reply.OK():
+		return v, refusalOf(reply)
+	case json.Unmarshal(reply.Body, &v, tolerant) != nil:
+		return v, notFromFigma()
+	}
+	return v, nil
 }
 
-func (a api) get(ctx context.Context, path string) (kit.Reply, error) {
-	return kit.Do(ctx, kit.Request{Service: "Figma", URL: a.base + path, Header: http.Header{"X-Figma-Token": {a.token}}, Limit: 256 << 20})
-}
-
-// fetch spends one rationed read, and returns the file's name and the part that l points to.
-func (a api) fetch(ctx context.Context, l link) (string, *design, error) {
-	path := "/v1/files/" + l.key
-	if l.node != "" {
-		path += "/nodes?ids=" + url.QueryEscape(l.node)
+// spend makes a request that Figma rations, so it is counted and never repeated.
+func (a api) spend(ctx context.Context, path string, query url.Values, read func(io.Reader) error) error {
+	request := a.request(path, query)
+	request.Limit = maxFile
+	reply, err := kit.Stream(ctx, request, func(body io.Reader) error {
+		a.config.Count()
+		return read(body)
+	})
+	if reply.Status == http.StatusBadRequest { // Figma did the work, and gave up
+		a.config.Count()
 	}
-	reply, err := a.get(ctx, path)
-	if err != nil {
-		return "", nil, err
+	if err == nil && !reply.OK() {
+		return refusalOf(reply)
 	}
-	if reply.Status != http.StatusOK {
-		return "", nil, refusalOf(reply).explain()
-	}
-	var file struct {
-		design
-		Name  string             `json:"name"`
-		Nodes map[string]*design `json:"nodes"`
-	}
-	if json.Unmarshal(reply.Body, &file) != nil || file.Document == nil && file.Nodes == nil {
-		return "", nil, notFromFigma()
-	}
-	found := &file.design
-	if l.node != "" {
-		found = file.Nodes[l.node]
-	}
-	if found == nil || found.Document == nil {
-		return "", nil, kit.Fail(toolerror.NotFound, "The file has no layer %s. It may have been deleted. Ask the user to copy the link again.", l.node)
-	}
-	return file.Name, found, nil
+	return err
 }

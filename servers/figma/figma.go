@@ -1,28 +1,27 @@
-// Package figma is the server that describes Figma designs, through Figma's REST API.
+// Package figma is the server that describes Figma designs, through Figma's REST API. A free plan
+// allows six reads a month, so it reads a file once and answers from its copy until that is edited.
 package figma
 
 import (
-	"context"
-	"fmt"
+	"time"
 
+	"mcptray/servers/export"
 	"mcptray/servers/kit"
 	"mcptray/servers/outline"
 )
 
-const (
-	defaultAPI = "https://api.figma.com"
+const defaultAPI = "https://api.figma.com"
 
-	maxTokens = 100_000
-)
+var exportFolder = export.Setting("Figma")
 
 // Description describes the Figma server.
 var Description = kit.Description{
 	Kind:    "figma",
 	Title:   "Figma",
 	Summary: "Describe a design or turn it into code, from a link.",
-	Notice:  "Figma allows about 6 reads a month on a free plan, or with a View or Collab seat. Each link that you ask about uses one.",
+	Notice:  "Figma allows about 6 reads a month on a free plan, or with a View or Collab seat. A file takes one until it is edited, and so does each new set of pictures.",
 	Try:     "Describe this Figma frame: <paste its link>",
-	Settings: []kit.Setting{{
+	Settings: []kit.Setting{exportFolder, {
 		Key: "api_url", Type: kit.Address, Label: "Figma address", Default: defaultAPI, Advanced: true,
 		Help: "Change this only for Figma for Government.",
 	}},
@@ -33,33 +32,47 @@ var Description = kit.Description{
 		Steps:    "Under Security, press “Generate new token”, choose the longest expiration, and tick:",
 		Boxes: []kit.Box{
 			{Label: contentScope, Why: "to read designs"},
-			{Label: "file_metadata:read", Why: "to see when a file changed"},
+			{Label: metadataScope, Why: "to see when a file changed"},
+			{Label: commentsScope, Why: "to read comments"},
 			{Label: "current_user:read", Why: "to show your name here"},
 		},
-		Check: checkToken,
+		Lifetime: 90 * 24 * time.Hour,
+		Check:    checkToken,
 	},
-	Register: func(s *kit.Server, cfg kit.Config) {
-		kit.AddTool(s, kit.Tool{
-			Name: "get_design", Title: "Get a design", Online: true, Class: kit.Sync, Budget: 4 * maxTokens,
-			Description: "Get the layers of a Figma frame, page or file: layout, sizes, text, fonts and colours. " +
-				"Each call uses one of the user's Figma reads, and a free plan has about six a month.",
-		}, newAPI(cfg).getDesign)
+	Meter: &kit.Meter{
+		Label: "Reads this month",
+		Help:  "A free plan allows about 6. Other programs that use your Figma account also count, and are not shown here.",
 	},
+	Register: register,
 }
 
-type designInput struct {
-	URL       string `json:"url" max:"4000" example:"https://www.figma.com/design/KEY/Name?node-id=12-34" about:"a Figma link, as the user pasted it"`
-	MaxTokens int    `json:"max_tokens,omitempty" min:"500" max:"100000" default:"20000" about:"the most to return"`
-}
-
-func (a api) getDesign(ctx context.Context, in designInput) (string, error) {
-	link, err := parseLink(in.URL)
-	if err != nil {
-		return "", err
-	}
-	name, design, err := a.fetch(ctx, link)
-	if err != nil {
-		return "", err
-	}
-	return outline.Render(fmt.Sprintf("Figma file %s", outline.Quote(name)), design.layers(), in.MaxTokens), nil
+func register(k *kit.Server, cfg kit.Config) {
+	s := newServer(k, cfg)
+	kit.AddTool(k, kit.Tool{
+		Name: "get_design", Title: "Get a design", Online: true, Class: kit.Sync, Budget: outline.MaxBytes,
+		Description: "Get all that is needed to rebuild a Figma frame, page or file: layout, sizes, text, fonts and colours. " +
+			"The file is read once and kept, so further questions about it are free until it is edited.",
+	}, s.design)
+	kit.AddTool(k, kit.Tool{
+		Name: "find_layers", Title: "Find layers and text", Online: true, Class: kit.Sync,
+		Description: "Find layers by name or text, with their ids and where they are. With type text and no query, it lists all the copy.",
+	}, s.find)
+	kit.AddTool(k, kit.Tool{
+		Name: "get_styles", Title: "List colours and text styles", Online: true, Class: kit.Sync,
+		Description: "List the colours, text styles and effects in use, the commonest first.",
+	}, s.styles)
+	kit.AddTool(k, kit.Tool{
+		Name: "get_screenshot", Title: "See a design", Online: true, Class: kit.Sync,
+		Description: "See frames or layers as pictures. A call for new ones spends one of the user's Figma reads, of which a free plan has about six a month, so ask for all of them at once.",
+	}, s.screenshot)
+	kit.AddTool(k, kit.Tool{
+		Name: "export_assets", Title: "Export icons and images", Online: true, Class: kit.Sync, Effect: kit.Adds, Idempotent: true,
+		Description: "Save icons and images as files in the user's export folder. With no nodes, it saves every drawing and image inside the link's layer. " +
+			"Each batch of new drawings spends one of the user's Figma reads, so ask for all of them at once.",
+	}, s.export)
+	kit.AddTool(k, kit.Tool{
+		Name: "get_comments", Title: "Read comments", Online: true,
+		Description: "Read a Figma file's comments, as threads. It spends no read.",
+	}, s.comments)
+	addPrompts(k)
 }

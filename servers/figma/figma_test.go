@@ -1,194 +1,154 @@
 package figma_test
 
 import (
-	"compress/gzip"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/tidwall/gjson"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"mcptray/internal/health"
 	"mcptray/internal/testbed"
 	"mcptray/servers/figma"
 	"mcptray/servers/figma/figmatest"
 	"mcptray/servers/kit"
 )
 
-const token = "made-up-for-tests"
+const (
+	token    = "made-up-for-tests"
+	fileLink = "figma.com/design/SignIn"
+)
+
+var (
+	args  = testbed.Args
+	frame = args("url", figmatest.Link)
+)
 
 func config(api string) kit.Config {
 	return kit.Config{Token: token, Settings: kit.Settings{"api_url": {api}}}
 }
 
-func serve(t *testing.T, api string) testbed.Client {
-	t.Helper()
-	return testbed.Serve(t, &figma.Description, config(api), nil).Client
+// A studio is a client of the server, and the Figma behind it.
+type studio struct {
+	testbed.Served
+	t      *testing.T
+	api    *figmatest.Server
+	config kit.Config
 }
 
-func link(url string) string { return `{"url":"` + url + `"}` }
-
-// replying is a Figma that gives one reply to everything. headers are names and values in turn.
-func replying(t *testing.T, status int, body string, headers ...string) string {
+func start(t *testing.T) studio {
 	t.Helper()
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		for i := 0; i < len(headers); i += 2 {
-			w.Header().Set(headers[i], headers[i+1])
-		}
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-	}))
-	t.Cleanup(server.Close)
-	return server.URL
+	s := studio{t: t, api: figmatest.Start(t)}
+	s.api.Accept(token, "Studio")
+	s.config = config(s.api.URL)
+	s.config.DataDir, s.config.Settings["export_folder"] = testbed.TempDir(t), []string{testbed.TempDir(t)}
+	return s.another()
 }
 
-func TestADesignIsDescribed(t *testing.T) {
-	api := figmatest.Start(t)
-	api.Accept(token, "Studio")
-	client := serve(t, api.URL)
-	_, got, _ := strings.Cut(client.Call("get_design", link(figmatest.Link)), "\n\n")
-	want := `frame #1:2 "Sign in" 390x844 col gap=16 align=center pad=48,24 fill=linear-gradient(180deg,#0000FF80 0%,#0000FF00 50%),#FFFFFF clip
- text #1:3 "Title" 342x64 w=fill h=hug fill=#1A1A1A font="Inter" size=24 weight=400 line=32 text-align=center span("back" weight=700) style="Heading" text="Welcome \"back\"\n欢迎"
- instance #1:5 "Button" 342x48 stroke=#000000 stroke-width=1.5 radius=8 drop-shadow=(0 2 4 0 #00000040) of="Kind=Primary"
-  vector #I1:5;9:2 "Arrow" 24x24 at=10,12 rotate=90 opacity=0.5
- ellipse #1:6 "Badge" 20x20 at=360,10
-`
+// another starts a second copy of the server.
+func (s studio) another() studio {
+	s.Served = testbed.Serve(s.t, &figma.Description, s.config, nil)
+	return s
+}
+
+func (s studio) wantReads(want int) {
+	s.t.Helper()
+	if got := s.api.Reads(); len(got) != want {
+		s.t.Errorf("the reads are %q, want %d", got, want)
+	}
+}
+
+// wantBody compares what follows an answer's heading.
+func wantBody(t *testing.T, answer, after, want string) {
+	t.Helper()
+	_, got, _ := strings.Cut(answer, after)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	testbed.Holds(t, client.Call("get_design", link("figma.com/design/SignIn")), `page #0:1 "Screens"`, "\n frame #1:2")
-	testbed.Holds(t, client.Call("get_design", link("figma.com/design/SignIn?node-id=I1:5;9:2")), `"Arrow"`)
-	testbed.Holds(t, client.Fail("get_design", link("figma.com/design/SignIn?node-id=7-7")), "no layer 7:7")
-	testbed.Holds(t, client.Fail("get_design", link("figma.com/slides/SignIn")), "Slides")
-	if api.Reads() != 4 {
-		t.Errorf("%d reads were spent, want 4", api.Reads())
+}
+
+func TestADesignIsDescribed(t *testing.T) {
+	s := start(t)
+	answer := s.Call("get_design", args("url", fileLink))
+	wantBody(t, answer, "\n\n", `page #1 "Screens"
+ frame #2 "Sign in" w390 h844 x100 y200 sizing=hug col(gap16 align=center pad48,24) fill(linear-gradient(180deg,#0000ff80,#0000ff00 50%),#fff) clip
+  text #3 "Welcome \"" + "back" span(weight700) + "\"\n欢迎" w342 h64 sizing=fill,hug fill(#1a1a1a) font("Inter" size24 line32 align=center style="Heading")
+  instance #4 "Button" w342 h48 stroke(#000 width1.5) radius8 effects(shadow(0 2 4 0 #00000040)) on(click navigate #5) of("Button" "Kind=Primary") {Has icon=true}
+   vector #6 "Arrow" w24 h24 x10 y12 rotate90 opacity0.5
+   text #7 "Continue" w60 h20 x146 y14 fill(#000) font("Inter" size14 line20 weight600)
+  ellipse #8 "Badge" w20 h20 x360 y10 absolute
+ frame #5 "Home" w390 h844 x600 y200
+  rect #9 "Hero" w390 h180 fill(image1(cover))
+  instance #10 "Star" w16 h16 x10 y200 svg(#fc0) of("Icons/Star")
+  instance #11=#10 x30 y200
+  instance #12=#10 x50 y200 svg(#ccc)
+  text #13=#7 "Welcome back" w200 x10 y230
+`)
+	testbed.Holds(t, answer, "#b=#a is a copy", "span() restyles")
+	wantBody(t, s.Call("get_design", `{"url":"`+figmatest.Link+`","nodes":["#10"]}`), "\n\n",
+		"instance #10 \"Star\" w16 h16 of(\"Icons/Star\") key=c3\n vector #14 w14 h14 x1 y1 fill(#fc0)\n")
+}
+
+func TestAnIDKeepsItsLayerThroughEditsAndRestarts(t *testing.T) {
+	s := start(t)
+	s.Call("get_design", args("url", fileLink))
+	s.api.Edit("SignIn", `"id": "1:3"`, `"id": "7:7"`) // the title is deleted, and another takes its place
+	s = s.another()
+	for _, id := range []string{"6", "#6", "%236", "I1:5;9:2", "I1-5%3B9-2"} {
+		testbed.Holds(t, s.Call("get_design", args("url", fileLink+"?node-id="+id)), `vector #6 "Arrow"`)
+	}
+	testbed.Holds(t, s.Call("get_design", frame), `text #14 "Welcome`)
+	for id, want := range map[string]string{"#3": "no layer 1:3", "99": "has had the id #99", "1:2&depth=1": "not a layer's id"} {
+		testbed.Holds(t, s.Fail("get_design", `{"url":"`+fileLink+`","nodes":["`+id+`"]}`), want)
 	}
 }
 
-func TestEachRefusalHasItsOwnRemedy(t *testing.T) {
-	for _, c := range []struct {
-		status       int
-		body         string
-		headers      []string
-		code, remedy string
-	}{
-		{403, `{"status":403,"err":"Invalid token"}`, nil, "AUTH_EXPIRED", "replace it in MCP Tray"},
-		{401, `{"error":true,"status":401,"message":"Token has expired"}`, nil, "AUTH_EXPIRED", "90 days"},
-		{403, `{"err":"Invalid scope(s): current_user:read. This endpoint requires the file_content:read scope"}`, nil, "PERMISSION_DENIED", "file_content:read ticked"},
-		{403, `{"err":"File not exportable"}`, nil, "PERMISSION_DENIED", "Ask the owner"},
-		{404, `{"err":"Not found"}`, nil, "NOT_FOUND", "shared with"},
-		{400, `{"err":"Request too large. If applicable, filter by query params."}`, nil, "TOO_LARGE", "one frame"},
-		{429, `{"err":"Rate limit exceeded"}`, []string{"Retry-After", "396749", "X-Figma-Plan-Tier", "starter"}, "RATE_LIMITED", "6 reads a month. Try again on "},
-		{429, `{}`, []string{"Retry-After", "30"}, "RATE_LIMITED", `in 30 seconds.","retriable":true`},
-		{503, ``, nil, "UPSTREAM_DOWN", "few minutes"},
-		{403, `<html>Blocked</html>`, nil, "UPSTREAM_DOWN", "proxy"},
-		{200, `<html>Sign in to the Wi-Fi</html>`, nil, "UPSTREAM_DOWN", "proxy"},
-		{400, `{"err":"bad header ` + token + `"}`, nil, "INVALID_ARGUMENT", "[hidden]"},
-	} {
-		testbed.Holds(t, serve(t, replying(t, c.status, c.body, c.headers...)).Fail("get_design", link(figmatest.Link)), `"code":"`+c.code, c.remedy)
-	}
-	offline := serve(t, "http://127.0.0.1:9").Fail("get_design", link(figmatest.Link))
-	testbed.Holds(t, offline, "cannot be reached")
-	testbed.Lacks(t, offline, "127.0.0.1")
+func TestLayersTextStylesAndCommentsAreFound(t *testing.T) {
+	s := start(t)
+	wantBody(t, s.Call("find_layers", `{"url":"`+figmatest.Link+`","query":"WELCOME  ","whole_file":true}`), ": 2 found in the file.\n", `In page #1 "Screens" > frame #2 "Sign in":
+ text #3 "Title" says "Welcome \"back\"\n欢迎"
+In page #1 "Screens" > frame #4 "Home":
+ text #5 says "Welcome back"`)
+	testbed.Holds(t, s.Call("find_layers", args("url", figmatest.Link, "type", "text")), "3 found in the linked layer", `says "Not shown" hidden`)
+	testbed.Holds(t, s.Call("find_layers", args("url", fileLink, "type", "drawing")), "4 found", `"Star" w16 h16`)
+	testbed.Holds(t, s.Call("get_styles", args("url", fileLink)),
+		"Colours\n #000: 3 stroke text such as #", "\n #fc0: 2 fill", `"Inter" size24 line32 style="Heading": 2`, `"Inter" size24 line32 weight700: 1`, "Effects\n shadow(0 2 4 0 #00000040): 1")
+	wantBody(t, s.Call("get_comments", frame), "1 open and 1 resolved threads. The newest come first, with replies indented.\n",
+		`On #2 "Sign in" at x24 y128, 2026-12-02 Studio: "Make this\nlarger"`+"\n"+` 2026-12-03 Studio: "Done."`)
+	testbed.Holds(t, s.Call("get_comments", `{"url":"`+fileLink+`","include_resolved":true}`), `(resolved) 2026-12-01 Studio: "Old news"`)
+	s.wantReads(1)
 }
 
-func TestTheTokenFollowsNoRedirectToAnotherHost(t *testing.T) {
-	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("X-Figma-Token") != "" {
-			t.Error("the other host was given the token")
-		}
-	}))
-	defer other.Close()
-	serve(t, replying(t, http.StatusFound, "", "Location", other.URL)).Fail("get_design", link(figmatest.Link))
-}
-
-func TestATokenIsRejectedOnlyWhenFigmaSaysSo(t *testing.T) {
-	const needs = `. This endpoint requires the current_user:read scope"}`
-	for _, c := range []struct {
-		status   int
-		body     string
-		want     kit.Verdict
-		rejected bool
-	}{
-		{200, `{"id":"1","handle":"Studio"}`, kit.Verdict{Accepted: true, Account: "Studio"}, false},
-		{403, `{"err":"Invalid scope(s): file_content:read, file_metadata:read` + needs, kit.Verdict{Accepted: true}, false},
-		{403, `{"err":"Invalid scope(s): file_comments:read` + needs, kit.Verdict{Accepted: true, Lacks: "file_content:read"}, false},
-		{403, `{"status":403,"err":"Invalid token"}`, kit.Verdict{}, true},
-		{401, `{"error":true,"message":"Token has expired"}`, kit.Verdict{}, true},
-		{429, `{"err":"Rate limit exceeded"}`, kit.Verdict{}, false},
-		{500, `{"err":"Oops"}`, kit.Verdict{}, false},
-		{403, `<html>Invalid token</html>`, kit.Verdict{}, false},
-		{200, `<html></html>`, kit.Verdict{}, false},
-	} {
-		got, err := figma.Description.Token.Check(t.Context(), config(replying(t, c.status, c.body)))
-		if got != c.want || health.Is(err, health.TokenRejected) != c.rejected {
-			t.Errorf("%d %s gave %+v, %v", c.status, c.body, got, err)
-		}
+func TestThePromptsNameToolsThatExist(t *testing.T) {
+	s := start(t)
+	for prompt, tools := range map[string][]string{"build_frame": {"get_design", "export_assets"}, "review_copy": {"find_layers"}} {
+		result, err := s.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: prompt, Arguments: map[string]string{"url": figmatest.Link}})
+		testbed.Must(t, err)
+		testbed.Holds(t, fmt.Sprint(result.Messages[0].Content), append(tools, figmatest.Link)...)
+		testbed.Holds(t, strings.Join(s.ToolNames(), " "), tools...)
 	}
 }
 
-func TestAnAnswerOverBudgetSaysWhatIsMissing(t *testing.T) {
-	group := `{"id":"2:1","name":"Group","type":"GROUP","children":[` + strings.Repeat(`{"id":"3:1","name":"Leaf","type":"STAR"},`, 199) + `{"id":"3:2","type":"STAR"}]}`
-	api := replying(t, 200, `{"document":{"type":"DOCUMENT","children":[`+group+`,`+group+`]}}`)
-	got := serve(t, api).Call("get_design", `{"url":"figma.com/design/Key","max_tokens":1000}`)
-	testbed.Holds(t, got, "This is not the whole design", "\n … 200 more\n")
-	if len(got) > 2000 || strings.Count(got, "group #2:1") != 2 {
-		t.Errorf("%d bytes:\n%s", len(got), got)
-	}
-}
-
-// The real replies are other people's, and are not part of the project.
-func TestRealFilesKeepAllTheirVisibleText(t *testing.T) {
-	paths, _ := filepath.Glob("../../../shared/data/figma/files/*.json*")
-	if len(paths) == 0 {
-		t.Skip("the real files are not here")
-	}
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			reply := readReply(t, path)
-			url, top := "figma.com/design/Key", gjson.Get(reply, "document")
-			if id := gjson.Get(reply, "nodes.@keys.0").Str; id != "" {
-				url, top = url+"?node-id="+id, gjson.Get(reply, "nodes.*.document")
-			}
-			got := serve(t, replying(t, 200, reply)).Call("get_design", `{"url":"`+url+`","max_tokens":100000}`)
-			if strings.Contains(got, "not the whole design") {
-				testbed.Holds(t, got, " more\n")
-				return
-			}
-			var check func(node gjson.Result)
-			check = func(node gjson.Result) {
-				if node.Get("visible").Type == gjson.False {
-					return
-				}
-				if text := node.Get("characters").Str; text != "" && !strings.ContainsAny(text, "\u00a0\u2028") {
-					testbed.Holds(t, got, fmt.Sprintf("text=%q", text))
-				}
-				for _, child := range node.Get("children").Array() {
-					check(child)
-				}
-			}
-			check(top)
-		})
-	}
-}
-
-func readReply(t *testing.T, path string) string {
-	t.Helper()
-	if filepath.Ext(path) != ".gz" {
-		return testbed.ReadFile(t, path)
-	}
-	f, err := os.Open(path)
-	testbed.Must(t, err)
-	defer f.Close()
-	unpacked, err := gzip.NewReader(f)
-	testbed.Must(t, err)
-	reply, err := io.ReadAll(unpacked)
-	testbed.Must(t, err)
-	return string(reply)
+func TestBoardsGridsAndComponentsAreDescribed(t *testing.T) {
+	s := start(t)
+	const box = `"absoluteBoundingBox":{"x":0,"y":0,"width":10,"height":10}`
+	s.api.AddFile("More", `{"version":"1","document":{"id":"0:0","type":"DOCUMENT","children":[
+		{"id":"1:1","type":"STICKY","name":"Idea","characters":"Idea"},
+		{"id":"1:2","type":"SHAPE_WITH_TEXT","shapeType":"ROUNDED_RECTANGLE","characters":"Step"},
+		{"id":"1:3","type":"CONNECTOR","characters":"then","connectorStart":{"endpointNodeId":"1:1"},"connectorEnd":{"endpointNodeId":"1:2"}},
+		{"id":"2:1","type":"FRAME","layoutMode":"GRID","gridColumnsSizing":"1fr 80px","gridRowCount":2,"gridColumnGap":8,`+box+`,"devStatus":{"type":"READY_FOR_DEV"},"children":[
+			{"id":"2:2","type":"RECTANGLE","gridRowAnchorIndex":1,"gridColumnSpan":2,"isMask":true,"maxWidth":99,`+box+`,"annotations":[{"label":"Live data"}]}]},
+		{"id":"3:1","type":"COMPONENT","name":"Chip","componentPropertyDefinitions":{"Size":{"type":"VARIANT","defaultValue":"M","variantOptions":["S","M"]},"Dot#3:0":{"type":"BOOLEAN","defaultValue":false}},
+			"children":[{"id":"3:2","type":"ELLIPSE","visible":false,"componentPropertyReferences":{"visible":"Dot#3:0"}}]},
+		{"id":"4:1","type":"TEXT","characters":"😀a\nb","style":{"fontSize":9},"characterStyleOverrides":[0,0,1],"lineTypes":["UNORDERED","ORDERED"],"lineIndentations":[1,2],
+			"styleOverrideTable":{"1":{"hyperlink":{"type":"URL","url":"https://example.com"}}},"cornerRadius":"mixed"}]}}`)
+	wantBody(t, s.Call("get_design", args("url", "figma.com/board/More")), "\n\n", `sticky #1 "Idea"
+shape #2 "Step" shape=rounded-rectangle
+connector #3 "then" from=#1 to=#2
+frame #4 w10 h10 grid(columns="1fr 80px" rows=2 gap8) status=ready-for-dev
+ rect #5 w10 h10 max-w99 column=1/3 row=2 mask note="Live data"
+component #6 "Chip" {Dot=false, Size=M|S}
+ ellipse #7 hidden visible-from="Dot"
+text #8 "😀" + "a" span(link="https://example.com") + "\nb" font(size9) lines=bullet,number2
+`)
 }

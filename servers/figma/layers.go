@@ -2,7 +2,6 @@ package figma
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -10,129 +9,115 @@ import (
 )
 
 var kinds = map[string]string{
-	"CANVAS": "page", "RECTANGLE": "rect", "REGULAR_POLYGON": "polygon", "BOOLEAN_OPERATION": "vector",
+	"CANVAS": "page", "RECTANGLE": "rect", "REGULAR_POLYGON": "polygon", "BOOLEAN_OPERATION": "vector", "SHAPE_WITH_TEXT": "shape",
 }
+
+func (n *node) kind() string { return cmp.Or(kinds[n.Type], word(n.Type), "layer") }
 
 // word turns one of Figma's constants into a word of the outline, or "" if it is one of usual.
 func word(constant string, usual ...string) string {
 	if slices.Contains(usual, constant) {
 		return ""
 	}
-	return strings.ReplaceAll(strings.ToLower(constant), "_", "-")
+	return strings.Map(func(r rune) rune {
+		if r |= 0x20; 'a' <= r && r <= 'z' {
+			return r
+		}
+		return '-'
+	}, constant)
 }
 
-// layers returns the design's top layers: the pages of a file, or the one node that was asked for.
-func (d *design) layers() []*outline.Layer {
-	top := d.layer(d.Document, &node{})
-	if d.Document.Type == "DOCUMENT" {
-		return top.Children
+// top returns the layers that stand for a node that was asked for: a file's pages, or else itself.
+func (d *document) top(n *node) []*outline.Layer {
+	if n.Type == "DOCUMENT" {
+		return d.inside(n)
 	}
-	return []*outline.Layer{top}
-}
-
-func (d *design) layer(n, parent *node) *outline.Layer {
-	l := &outline.Layer{ID: n.ID, Kind: cmp.Or(kinds[n.Type], word(n.Type)), Name: n.Name, Text: n.Characters}
-	n.describePlace(&l.Facts, parent)
-	n.describeLayout(&l.Facts)
-	n.describeLook(&l.Facts)
-	if n.Style != nil {
-		n.describeText(&l.Facts)
-	}
-	if name := d.Styles[n.Styles.Text].Name; name != "" {
-		l.Facts.Add("style", outline.Quote(name))
-	}
-	if name := d.Components[n.ComponentID].Name; name != "" && name != n.Name {
-		l.Facts.Add("of", outline.Quote(name))
-	}
-	if n.Type == "BOOLEAN_OPERATION" { // its children are operands, and not drawn
-		return l
-	}
-	for _, child := range n.Children {
-		if child != nil && shown(child.Visible) {
-			l.Children = append(l.Children, d.layer(child, n))
+	l := d.layer(n, true)
+	if about := d.Components[cmp.Or(n.ComponentID, n.ID)]; about.Key != "" {
+		l.Facts.Word("key", outline.Bare(about.Key))
+		if description := cmp.Or(about.Description, d.Sets[about.Set].Description); description != "" {
+			l.Facts.Word("description", outline.Quote(description))
 		}
 	}
+	return []*outline.Layer{l}
+}
+
+// inside leaves out what is hidden, except where a component's property can show it.
+func (d *document) inside(n *node) (layers []*outline.Layer) {
+	for _, child := range n.Children {
+		if shown(child.Visible) || child.References["visible"] != "" && child.inDefinition() {
+			layers = append(layers, d.layer(child, false))
+		}
+	}
+	return layers
+}
+
+// layer describes n. A drawing is one layer, unless it is the one that was asked for.
+func (d *document) layer(n *node, asked bool) *outline.Layer {
+	l := &outline.Layer{ID: n.ID, Kind: n.kind(), Label: outline.Name(n.Name), Unloaded: n.unloaded}
+	n.describePlace(&l.Facts, asked)
+	folded := !asked && n.isDrawing() && slices.Contains(foldable, n.Type)
+	if folded {
+		l.Facts.Group(outline.Drawings, "svg", d.colours(n))
+	} else if n.Type != "BOOLEAN_OPERATION" { // its children are operands, and not drawn
+		n.describeLayout(&l.Facts)
+		l.Inside = func() []*outline.Layer { return d.inside(n) }
+	}
+	if folded || slices.Contains(pathTypes, n.Type) {
+		l.Art = n.art()
+	}
+	d.describeLook(&l.Facts, n)
+	if n.Characters != "" || n.Style != nil {
+		l.Label = d.describeText(&l.Facts, n)
+	}
+	d.describeBehaviour(&l.Facts, n)
+	l.Facts.Flag("hidden", !shown(n.Visible))
+	d.describeComponent(&l.Facts, n)
 	return l
 }
 
-func (n *node) describePlace(f *outline.Facts, parent *node) {
-	if n.Box == nil {
-		return
-	}
-	f.Flag(outline.Number(n.Box.Width)+"x"+outline.Number(n.Box.Height), true)
-	flows := (parent.LayoutMode == "HORIZONTAL" || parent.LayoutMode == "VERTICAL") && n.Positioning != "ABSOLUTE"
-	if parent.Box != nil && !flows {
-		f.Add("at", outline.Number(n.Box.X-parent.Box.X)+","+outline.Number(n.Box.Y-parent.Box.Y))
-	}
-	f.Add("w", word(n.SizingX, "FIXED"))
-	f.Add("h", word(n.SizingY, "FIXED"))
-	f.AddNumber("min-w", n.MinWidth)
-	f.AddNumber("max-w", n.MaxWidth)
-	f.AddNumber("min-h", n.MinHeight)
-	f.AddNumber("max-h", n.MaxHeight)
-	f.AddNumber("rotate", n.Rotation*180/math.Pi)
+// styleName is the name of the style that gives n its "fill", "stroke", "effect" or "text".
+func (d *document) styleName(n *node, aspect string) string {
+	return d.Styles[cmp.Or(n.Styles[aspect], n.Styles[aspect+"s"])].Name
 }
 
-func (n *node) describeLayout(f *outline.Facts) {
-	switch n.LayoutMode {
-	case "HORIZONTAL", "VERTICAL":
-		f.Flag("row", n.LayoutMode == "HORIZONTAL")
-		f.Flag("col", n.LayoutMode == "VERTICAL")
-		if n.PrimaryAlign != "SPACE_BETWEEN" {
-			f.AddNumber("gap", n.ItemSpacing)
-		}
-		if n.LayoutWrap == "WRAP" {
-			f.Flag("wrap", true)
-			f.AddNumber("row-gap", n.CounterSpacing)
-		}
-		f.Add("justify", alignment(n.PrimaryAlign))
-		f.Add("align", alignment(n.CounterAlign))
-	case "GRID":
-		f.Flag("grid", true)
-		f.AddNumber("columns", n.GridColumns)
-		f.AddNumber("column-gap", n.GridColumnGap)
-		f.AddNumber("row-gap", n.GridRowGap)
-	default:
-		return
+func (d *document) stroke(n *node) outline.Stroke {
+	weight := orOne(n.StrokeWeight)
+	widths := cmp.Or(n.StrokeWeights, &sides{weight, weight, weight, weight})
+	s := outline.Stroke{
+		Paints: d.paints(n.Strokes, n.Box), Widths: outline.Sides(widths.Top, widths.Right, widths.Bottom, widths.Left),
+		Align: word(n.StrokeAlign, "INSIDE"), Style: d.styleName(n, "stroke"),
 	}
-	f.Add("pad", outline.Sides(cmp.Or(n.PaddingTop, n.PaddingY), cmp.Or(n.PaddingRight, n.PaddingX),
-		cmp.Or(n.PaddingBottom, n.PaddingY), cmp.Or(n.PaddingLeft, n.PaddingX)))
+	s.More.Numbers("dash", numbers(n.StrokeDashes...))
+	s.More.Word("cap", word(n.StrokeCap, "NONE"))
+	return s
 }
 
-func alignment(constant string) string {
-	if constant == "MAX" {
-		return "end"
+func numbers(all ...float64) string {
+	words := make([]string, len(all))
+	for i, n := range all {
+		words[i] = outline.Number(n)
 	}
-	return word(constant, "MIN")
+	return strings.Join(words, ",")
 }
 
-func (n *node) describeLook(f *outline.Facts) {
-	f.Add("fill", paints(n.Fills, n.Box))
-	if stroke := paints(n.Strokes, n.Box); stroke != "" {
-		f.Add("stroke", stroke)
-		if w := n.StrokeWeights; w != nil {
-			f.Add("stroke-width", outline.Sides(w.Top, w.Right, w.Bottom, w.Left))
-		} else {
-			f.Add("stroke-width", outline.Number(n.StrokeWeight))
-		}
-		f.Add("stroke-align", word(n.StrokeAlign, "INSIDE"))
-		f.Flag("dashed", len(n.StrokeDashes) > 0)
+func (d *document) describeLook(f *outline.Facts, n *node) {
+	f.Fill(d.paints(n.Fills, n.Box), d.styleName(n, "fill"))
+	if len(n.Strokes) > 0 {
+		f.Stroke(d.stroke(n))
 	}
-	if r := n.CornerRadii; r != nil {
-		f.Add("radius", outline.Sides(r[0], r[1], r[2], r[3]))
+	if r := n.CornerRadii; len(r) == 4 {
+		f.Numbers("radius", outline.Sides(r[0], r[1], r[2], r[3]))
 	} else {
-		f.AddNumber("radius", n.CornerRadius)
+		f.Number("radius", n.CornerRadius)
 	}
-	for _, e := range n.Effects {
-		if shown(e.Visible) {
-			f.Add(word(e.Type), e.value())
-		}
+	if a := n.Arc; a != nil && (outline.Number(degrees(a.To-a.From)) != "360" || a.Inner > 0) {
+		f.Numbers("arc", numbers(degrees(a.From), degrees(a.To)))
+		f.Number("hole", a.Inner)
 	}
-	if opacity := opacityOf(n.Opacity); opacity < 1 {
-		f.Add("opacity", outline.Number(opacity))
-	}
-	f.Add("blend", word(n.BlendMode, "NORMAL", "PASS_THROUGH"))
+	f.Effects(effects(n.Effects), d.styleName(n, "effect"))
+	f.Opacity(orOne(n.Opacity))
+	f.Word("blend", word(n.BlendMode, "NORMAL", "PASS_THROUGH"))
 	f.Flag("clip", n.ClipsContent)
 	f.Flag("mask", n.IsMask)
-	f.Flag("hidden", !shown(n.Visible)) // only a layer that was asked for by its id
 }

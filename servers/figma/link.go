@@ -28,6 +28,8 @@ var (
 
 func madeOf(s, characters string) bool { return s != "" && strings.Trim(s, characters) == "" }
 
+func validID(id string) bool { return madeOf(id, alphanumeric+":;") && strings.Trim(id, ":;") == id }
+
 // parseLink reads a link in any form that Figma hands out, also from the middle of a sentence.
 func parseLink(pasted string) (link, error) {
 	u := findURL(pasted)
@@ -51,8 +53,8 @@ func parseLink(pasted string) (link, error) {
 		return link{}, notALink()
 	}
 	node := cmp.Or(u.Query().Get("node-id"), u.Query().Get("starting-point-node-id"))
-	node = strings.ReplaceAll(node, "-", ":")
-	if node != "" && (!madeOf(node, alphanumeric+":;") || strings.Trim(node, ":;") != node) {
+	node = strings.ReplaceAll(strings.TrimPrefix(node, "#"), "-", ":")
+	if node != "" && !validID(node) {
 		return link{}, kit.Fail(toolerror.InvalidArgument, "The link's node-id is damaged. It should look like node-id=12-34.")
 	}
 	return link{key, node}, nil
@@ -69,8 +71,8 @@ func findURL(text string) *url.URL {
 		if !strings.Contains(word, "://") {
 			word = "https://" + word
 		}
-		// Go drops a query pair that holds a raw semicolon, as ids inside instances do.
-		u, err := url.Parse(strings.NewReplacer("&amp;", "&", ";", "%3B").Replace(word))
+		// Go drops a query pair that holds a raw semicolon, as ids inside instances do. A short id has a #.
+		u, err := url.Parse(strings.NewReplacer("&amp;", "&", "node-id=#", "node-id=", ";", "%3B").Replace(word))
 		if err != nil {
 			continue
 		}

@@ -1,6 +1,7 @@
 package figma
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,59 +10,116 @@ import (
 	"mcptray/servers/outline"
 )
 
-func (c color) hex(opacity float64) string {
-	level := func(v float64) int { return int(math.Round(v * 255)) }
-	rgb := fmt.Sprintf("#%02X%02X%02X", level(c.R), level(c.G), level(c.B))
-	if alpha := level(c.A * opacity); alpha < 255 {
-		return fmt.Sprintf("%s%02X", rgb, alpha)
+type paint struct {
+	Type      string   `json:"type"`
+	Visible   *bool    `json:"visible"`
+	Opacity   *float64 `json:"opacity"`
+	BlendMode string   `json:"blendMode"`
+	Color     color    `json:"color"`
+	*Pattern
+}
+
+// Pattern is what a paint has besides a colour. It is exported so that the decoder can allocate it.
+type Pattern struct {
+	Handles []point `json:"gradientHandlePositions"`
+	Stops   []struct {
+		Color    color   `json:"color"`
+		Position float64 `json:"position"`
+	} `json:"gradientStops"`
+
+	ImageRef  string      `json:"imageRef"`
+	GifRef    string      `json:"gifRef"`
+	ScaleMode string      `json:"scaleMode"`
+	Transform [][]float64 `json:"imageTransform"`
+	Scale     float64     `json:"scalingFactor"`
+	Rotation  float64     `json:"rotation"` // degrees
+	Source    string      `json:"sourceNodeId"`
+}
+
+// picture is the reference to the uploaded file that a paint shows, or "".
+func (p paint) picture() string {
+	if p.Pattern == nil || p.Type != "IMAGE" || !shown(p.Visible) {
+		return ""
 	}
-	return rgb
+	return cmp.Or(p.GifRef, p.ImageRef)
+}
+
+// photo returns the topmost image among n's fills, or nil.
+func (n *node) photo() *paint {
+	for i, p := range slices.Backward(n.Fills) {
+		if p.Type == "IMAGE" && shown(p.Visible) {
+			return &n.Fills[i]
+		}
+	}
+	return nil
 }
 
 // paints writes the visible paints top first, as CSS does. Figma lists them bottom first.
-func paints(all []paint, b *box) string {
-	var values []string
+func (d *document) paints(all []paint, b *box) (values []string) {
 	for _, p := range slices.Backward(all) {
 		if shown(p.Visible) {
-			values = append(values, p.value(b))
+			values = append(values, strings.TrimSpace(d.paint(p, b)+" "+word(p.BlendMode, "NORMAL", "PASS_THROUGH")))
 		}
 	}
-	return strings.Join(values, ",")
+	return values
 }
 
-func (p paint) value(b *box) string {
+func (d *document) paint(p paint, b *box) string {
 	shape, isGradient := strings.CutPrefix(p.Type, "GRADIENT_")
 	switch {
 	case p.Type == "SOLID":
-		return p.Color.hex(opacityOf(p.Opacity))
-	case p.Type == "IMAGE":
-		return "image(" + word(p.ScaleMode) + ")"
-	case !isGradient:
+		return p.Color.hex(orOne(p.Opacity))
+	case p.Pattern == nil:
 		return word(p.Type)
+	case isGradient:
+		return p.gradient(shape, b)
+	case p.Type != "IMAGE":
+		return word(p.Type) + "(" + d.ref(p.Source) + ")"
 	}
-	var parts []string
-	start, length := 0.0, 1.0
-	if len(p.Handles) == 3 && b != nil {
-		if shape == "LINEAR" {
-			var degrees float64
-			degrees, start, length = cssLine(p.Handles, *b)
-			parts = append(parts, outline.Number(degrees)+"deg")
-		} else {
-			parts = append(parts, "at "+percent(p.Handles[0].X)+" "+percent(p.Handles[0].Y))
-		}
+	var f outline.Facts
+	if t := p.Transform; p.ScaleMode == "STRETCH" && len(t) == 2 && len(t[0]) == 3 && len(t[1]) == 3 && numbers(t[0][0], t[1][1], t[0][2], t[1][2]) != "1,1,0,0" {
+		f.Flag(fmt.Sprintf("crop x%s y%s w%s h%s", outline.Percent(t[0][2]), outline.Percent(t[1][2]), outline.Percent(t[0][0]), outline.Percent(t[1][1])), true)
+	} else {
+		f.Flag(cmp.Or(fits[p.ScaleMode], word(p.ScaleMode)), true)
 	}
-	for _, stop := range p.Stops {
-		parts = append(parts, stop.Color.hex(opacityOf(p.Opacity))+" "+percent(start+stop.Position*length))
+	if p.ScaleMode == "TILE" {
+		f.Number("scale", p.Scale)
 	}
-	return word(shape) + "-gradient(" + strings.Join(parts, ",") + ")"
+	f.Number("rotate", p.Rotation)
+	f.Flag("animated", p.GifRef != "")
+	f.Opacity(orOne(p.Opacity))
+	return fmt.Sprintf("image%d(%s)", d.pictures[p.picture()], f) // the number tells one picture from another
 }
 
-func percent(fraction float64) string { return outline.Number(fraction*100) + "%" }
+var fits = map[string]string{"FILL": "cover", "FIT": "contain"}
+
+func (p paint) gradient(shape string, b *box) string {
+	geometry, start, length := "", 0.0, 1.0
+	if h := p.Handles; len(h) == 3 && b != nil {
+		centre := "at " + outline.Percent(h[0].X) + " " + outline.Percent(h[0].Y)
+		reach := func(i int) point { return point{(h[i].X - h[0].X) * b.Width, (h[i].Y - h[0].Y) * b.Height} }
+		switch first, second := reach(1), reach(2); shape {
+		case "LINEAR":
+			var angle float64
+			angle, start, length = cssLine(h, *b)
+			geometry = outline.Number(angle) + "deg"
+		case "ANGULAR":
+			shape, geometry = "conic", "from "+outline.Number(degrees(math.Atan2(first.X, -first.Y)))+"deg "+centre
+		default: // CSS cannot tilt an ellipse, so these are the radii of the upright one around it
+			geometry = outline.Number(math.Hypot(first.X, second.X)) + "px " + outline.Number(math.Hypot(first.Y, second.Y)) + "px " + centre
+		}
+	}
+	var stops []outline.Stop
+	for _, stop := range p.Stops {
+		stops = append(stops, outline.Stop{Color: stop.Color.hex(orOne(p.Opacity)), At: start + stop.Position*length})
+	}
+	return outline.Gradient(word(shape), geometry, stops)
+}
 
 // cssLine converts a linear gradient's handles to a CSS angle, and says which stretch of CSS's
 // gradient line, which spans the whole box, the handles cover. Colour is constant along the
 // line from the first handle to the third.
-func cssLine(handles []point, b box) (degrees, start, length float64) {
+func cssLine(handles []point, b box) (angle, start, length float64) {
 	at := func(p point) point { return point{(p.X - 0.5) * b.Width, (p.Y - 0.5) * b.Height} }
 	from, to, across := at(handles[0]), at(handles[1]), at(handles[2])
 	direction := point{across.Y - from.Y, from.X - across.X}
@@ -73,15 +131,33 @@ func cssLine(handles []point, b box) (degrees, start, length float64) {
 	if span == 0 {
 		return 180, 0, 1
 	}
-	degrees = math.Mod(math.Atan2(direction.X, -direction.Y)*180/math.Pi+360, 360)
-	return degrees, along(from)/span + 0.5, (along(to) - along(from)) / span
+	angle = math.Mod(degrees(math.Atan2(direction.X, -direction.Y))+360, 360)
+	return angle, along(from)/span + 0.5, (along(to) - along(from)) / span
 }
 
-// value writes a blur as its radius, and a shadow as CSS does.
-func (e effect) value() string {
-	if !strings.HasSuffix(e.Type, "_SHADOW") {
-		return outline.Number(e.Radius)
+type effect struct {
+	Type    string  `json:"type"`
+	Visible *bool   `json:"visible"`
+	Color   color   `json:"color"`
+	Offset  point   `json:"offset"`
+	Radius  float64 `json:"radius"`
+	Spread  float64 `json:"spread"`
+}
+
+// blurs have CSS's names, and CSS's radius is half of Figma's.
+var blurs = map[string]string{"LAYER_BLUR": "blur", "BACKGROUND_BLUR": "backdrop-blur"}
+
+func effects(all []effect) (values []string) {
+	for _, e := range slices.Backward(all) {
+		switch {
+		case !shown(e.Visible):
+		case strings.HasSuffix(e.Type, "_SHADOW"):
+			values = append(values, outline.Shadow(e.Type == "INNER_SHADOW", e.Offset.X, e.Offset.Y, e.Radius, e.Spread, e.Color.hex(1)))
+		case blurs[e.Type] != "":
+			values = append(values, blurs[e.Type]+"("+outline.Number(e.Radius/2)+")")
+		default:
+			values = append(values, word(e.Type))
+		}
 	}
-	n := outline.Number
-	return "(" + strings.Join([]string{n(e.Offset.X), n(e.Offset.Y), n(e.Radius), n(e.Spread), e.Color.hex(1)}, " ") + ")"
+	return values
 }

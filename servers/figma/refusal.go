@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
+	"time"
 
 	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
@@ -35,16 +36,29 @@ func (r refusal) rejectsToken() bool {
 		r.Status == http.StatusUnauthorized && r.text != "")
 }
 
-func (r refusal) explain() error {
+func (r refusal) Error() string { return r.Unwrap().Error() }
+
+// Unwrap gives the refusal's meaning and remedy.
+func (r refusal) Unwrap() error {
 	switch {
 	case r.lacksScope():
-		return kit.Fail(toolerror.PermissionDenied, "The Figma token may not read designs. Ask the user to make a new one with %s ticked, and to replace it in MCP Tray.", contentScope)
+		scope := contentScope
+		if _, needs, _ := strings.Cut(r.text, "requires"); strings.Contains(needs, "comments") {
+			scope = commentsScope
+		}
+		return kit.Fail(toolerror.PermissionDenied, "The Figma token lacks a permission. Ask the user to make a new one with %s ticked, and to replace it in MCP Tray.", scope)
 	case r.rejectsToken():
 		return kit.Fail(toolerror.AuthExpired, "Figma no longer accepts the token. It may have expired: tokens last 90 days at most. Ask the user to replace it in MCP Tray.")
 	case r.Status == http.StatusTooManyRequests:
 		return r.rateLimited()
+	case r.says("render timeout"):
+		return kit.Fail(toolerror.TooLarge, "That is too much for Figma to draw at once. Ask for fewer or smaller layers, or a lower scale.")
+	case r.Status == http.StatusRequestEntityTooLarge || r.Status == http.StatusRequestURITooLong:
+		return kit.Fail(toolerror.InvalidArgument, "That is too many ids for one request. Ask for fewer layers at once.")
 	case r.Status >= http.StatusInternalServerError:
 		return kit.Fail(toolerror.UpstreamDown, "Figma is having trouble. Try again in a few minutes.")
+	case r.Status == http.StatusUnauthorized: // with words that are not Figma's
+		return r.Err()
 	case r.text == "":
 		return notFromFigma()
 	case r.says("not exportable"):
@@ -62,12 +76,12 @@ func (r refusal) explain() error {
 func (r refusal) rateLimited() error {
 	when := kit.When(r.RetryAfter())
 	switch {
-	case r.Header.Get("X-Figma-Plan-Tier") == "starter":
+	case r.Header.Get("X-Figma-Plan-Tier") == "starter" && r.RetryAfter() > time.Minute:
 		return kit.Fail(toolerror.RateLimited, "This file is in a free Figma team, which allows about 6 reads a month. Try again %s, or ask the user to copy it to a paid team.", when)
-	case r.Header.Get("X-Figma-Rate-Limit-Type") == "low":
+	case r.Header.Get("X-Figma-Rate-Limit-Type") == "low" && r.RetryAfter() > time.Minute:
 		return kit.Fail(toolerror.RateLimited, "A View or Collab seat in Figma allows about 6 reads a month. Try again %s, or use a Dev or Full seat.", when)
 	}
-	return kit.Fail(toolerror.RateLimited, "Figma is limiting how often files are read. Try again %s.", when)
+	return kit.Fail(toolerror.RateLimited, "Figma is limiting how often it is asked. Try again %s.", when)
 }
 
 func notFromFigma() error {

@@ -12,14 +12,18 @@ import (
 	"mcptray/servers/kit"
 )
 
-const contentScope = "file_content:read"
+const (
+	contentScope  = "file_content:read"
+	metadataScope = "file_metadata:read"
+	commentsScope = "file_comments:read"
+)
 
 // readingScopes each allow reading designs. The last two are deprecated.
 var readingScopes = []string{contentScope, "files:read", "file_read"}
 
 // checkToken asks who the token's owner is, which is not a rationed read.
 func checkToken(ctx context.Context, cfg kit.Config) (kit.Verdict, error) {
-	reply, err := newAPI(cfg).get(ctx, "/v1/me")
+	reply, err := kit.Do(ctx, api{cfg}.request("/v1/me", nil))
 	if err != nil {
 		return kit.Verdict{}, nil //nolint:nilerr // Offline is no reason to refuse a token.
 	}

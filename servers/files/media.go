@@ -42,7 +42,7 @@ func (f *files) readMedia(_ context.Context, in mediaInput) (kit.Parts, error) {
 		case err != nil:
 			return nil, err
 		case visible:
-			return kit.Picture(data)
+			return kit.Picture(data, kit.MaxMedia)
 		case len(data) == 0:
 			return kit.Parts{kit.Text("The file is empty.")}, nil
 		case strings.HasPrefix(kind.String(), "audio/"):

@@ -4,6 +4,7 @@ package kit
 
 import (
 	"context"
+	"time"
 
 	"mcptray/internal/text"
 )
@@ -19,6 +20,7 @@ type Description struct {
 
 	Settings []Setting
 	Token    *Token // nil if it needs none
+	Meter    *Meter // nil if nothing is rationed
 
 	// Register adds the tools. It must succeed with an empty Config, and do no slow work.
 	Register func(*Server, Config)
@@ -42,6 +44,10 @@ type Token struct {
 	Page     string
 	Steps    text.Phrase // what to do on that page
 	Boxes    []Box
+	Lifetime time.Duration // if set, the longest that one lasts; the user is asked when theirs expires
+
+	// Extract, if set, finds the token in what was pasted. Without it, a token is one word.
+	Extract func(pasted string) (string, error)
 
 	// Check asks the service about a token, without spending any of the user's allowance.
 	// It fails only if the service rejects the token.

@@ -28,15 +28,15 @@ const (
 	shrunkPixels = 2_000_000
 )
 
-// Picture returns a PNG, JPEG, GIF or WebP picture as a result. One that is too large for AI apps
-// is made smaller, with a note that says so.
-func Picture(data []byte) (Parts, error) {
+// Picture returns a PNG, JPEG, GIF or WebP picture as a result. One over room bytes, or too
+// large for AI apps, is made smaller, with a note after it that says so.
+func Picture(data []byte, room int) (Parts, error) {
 	unreadable := Fail(toolerror.InvalidArgument, "The picture is damaged, or is not a PNG, JPEG, GIF or WebP. Ask the user to export it as a PNG.")
 	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case err != nil:
 		return nil, unreadable
-	case len(data) <= MaxMedia && max(size.Width, size.Height) <= maxSide:
+	case len(data) <= room && max(size.Width, size.Height) <= maxSide:
 		return Parts{&mcp.ImageContent{MIMEType: "image/" + format, Data: data}}, nil
 	case size.Width > maxPixels/max(1, size.Height):
 		return nil, Fail(toolerror.TooLarge, "The picture has %dx%d pixels, over the limit of 100 million. Ask the user for a smaller copy.", size.Width, size.Height)
@@ -51,7 +51,7 @@ func Picture(data []byte) (Parts, error) {
 		if err := jpeg.Encode(&out, picture, &jpeg.Options{Quality: 85}); err != nil {
 			return nil, err
 		}
-		if small := slices.Insert(out.Bytes(), 2, exif(data)...); len(small) <= MaxMedia {
+		if small := slices.Insert(out.Bytes(), 2, exif(data)...); len(small) <= room || pixels < 1000 {
 			note := fmt.Sprintf("[Shown at %dx%d. The original is %dx%d.]", picture.Bounds().Dx(), picture.Bounds().Dy(), size.Width, size.Height)
 			return Parts{&mcp.ImageContent{MIMEType: "image/jpeg", Data: small}, Text(note)}, nil
 		}

@@ -33,6 +33,7 @@ type Type int
 // The types of setting.
 const (
 	Folders Type = iota + 1 // a list of folders that exist
+	Folder                  // one folder that exists
 	Address                 // a web address that a token may be sent to
 	Switch                  // "true", or nothing
 	Choice                  // one of Choices
@@ -122,7 +123,7 @@ func (s Setting) clean(value string) (string, error) {
 		return "", nil
 	}
 	switch s.Type {
-	case Folders:
+	case Folders, Folder:
 		return cleanFolder(value)
 	case Address:
 		return cleanAddress(strings.TrimSpace(value))
@@ -168,7 +169,7 @@ func isFolder(path string) bool {
 func (d *Description) MissingFolder(settings Settings) *health.Problem {
 	for _, s := range d.Settings {
 		for _, path := range settings[s.Key] {
-			if s.Type == Folders && !isFolder(path) {
+			if (s.Type == Folders || s.Type == Folder) && !isFolder(path) {
 				return &health.Problem{
 					Code: health.FolderWrong, Setting: s.Key,
 					Message: text.T("There is no folder at %s.", path),

@@ -1,45 +1,94 @@
 // Package outline writes a design's layers as short indented text for a model to rebuild from.
 // It knows nothing of any one design tool.
+//
+// The notation is shaped by how tokenizers cut text: a number follows its word directly, ids are
+// small numbers, what repeats is named once, and a layer like an earlier one gives only what differs.
 package outline
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
-// Layer is one layer and what is inside it.
+// Layer is one layer.
 type Layer struct {
-	ID       string
-	Kind     string // frame, text, image and so on
-	Name     string
-	Facts    Facts
-	Text     string
-	Children []*Layer
+	ID    string // the design tool's own
+	Kind  string // frame, text, rect and so on
+	Label string // its Name, or its Text
+	Facts Facts
+	// Art is equal for drawings with the same paths, which their facts do not tell. Others have none.
+	Art string
+
+	// Inside gives the layers in it, back to front. It is called only if they may fit, and may be nil.
+	Inside func() []*Layer
+	// Unloaded says that it may hold layers that have to be asked for.
+	Unloaded bool
 }
 
-// Facts are the words on a layer's line, in order.
-type Facts []string
+// A Fact is a word on a layer's line. A layer has at most one with each key.
+type Fact struct{ Key, Word string }
 
-// Add appends "key=value", unless value is empty.
-func (f *Facts) Add(key, value string) {
-	if value != "" {
-		*f = append(*f, key+"="+value)
-	}
-}
+// Facts are the words on a layer's line, or inside a group, in order.
+type Facts []Fact
 
-// AddNumber appends "key=n", unless n is zero.
-func (f *Facts) AddNumber(key string, n float64) {
-	if s := Number(n); s != "0" {
-		f.Add(key, s)
-	}
-}
-
-// Flag appends word if on is true.
-func (f *Facts) Flag(word string, on bool) {
+// Flag appends key if on is true.
+func (f *Facts) Flag(key string, on bool) {
 	if on {
-		*f = append(*f, word)
+		*f = append(*f, Fact{key, key})
 	}
+}
+
+// Numbers appends key with numbers straight after it, as in pad8,16, unless they are empty.
+func (f *Facts) Numbers(key, numbers string) {
+	if numbers != "" {
+		*f = append(*f, Fact{key, key + numbers})
+	}
+}
+
+// Number appends key with n straight after it, unless n is zero.
+func (f *Facts) Number(key string, n float64) {
+	if s := Number(n); s != "0" {
+		f.Numbers(key, s)
+	}
+}
+
+// Word appends key=value, unless value is empty.
+func (f *Facts) Word(key, value string) {
+	if value != "" {
+		*f = append(*f, Fact{key, key + "=" + value})
+	}
+}
+
+// Group appends name(words), which gets a short name of its own if it repeats.
+func (f *Facts) Group(class Class, name string, words ...string) {
+	*f = append(*f, Fact{class.key, class.mark(name + "(" + join(words) + ")")})
+}
+
+// Property appends one of a component's properties. value is already quoted if it is text.
+func (f *Facts) Property(name, value string) {
+	*f = append(*f, Fact{"{" + name, "{" + Bare(name) + "=" + value + "}"})
+}
+
+func (f Facts) String() string {
+	words := make([]string, len(f))
+	for i, fact := range f {
+		words[i] = fact.Word
+	}
+	return join(words)
+}
+
+func join(words []string) string {
+	var out strings.Builder
+	for _, word := range words {
+		if out.Len() > 0 && word != "" {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
 }
 
 // Number writes n to two decimals at most.
@@ -70,3 +119,24 @@ func Sides(top, right, bottom, left float64) string {
 
 // Quote writes the designer's own text so that it cannot be taken for notation.
 func Quote(s string) string { return strconv.QuoteToGraphic(s) }
+
+// Bare is Quote, without the quotes where the text is plain words.
+func Bare(s string) string {
+	if quoted := Quote(s); s == "" || len(quoted) != len(s)+2 || strings.ContainsAny(s, "(){}=,|#") || s != strings.TrimSpace(s) {
+		return quoted
+	}
+	return s
+}
+
+// A name that a design tool made up says nothing that the kind does not.
+var madeUp = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((Frame|Group|Rectangle|Ellipse|Vector|Union|Slot|编组|矩形|椭圆形|路径)( ?\d+)?|(Line|Polygon|Star) \d+)$`)
+})
+
+// Name is the Label of a layer that has no text.
+func Name(name string) string {
+	if name == "" || madeUp().MatchString(name) {
+		return ""
+	}
+	return Quote(name)
+}

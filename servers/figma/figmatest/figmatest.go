@@ -3,129 +3,109 @@ package figmatest
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"testing"
 )
 
-// Link points to the frame in the file that the stand-in always has.
+// Link points to a frame in the file that the stand-in always has, under the key SignIn.
 const Link = "https://www.figma.com/design/SignIn/Sign-in?node-id=1-2"
 
 //go:embed signin.json
-var signIn []byte
+var signIn string
 
 // Server is the stand-in.
 type Server struct {
 	URL string
 
+	tb       testing.TB
+	store    string // the address of the other host, which has the pictures
 	mu       sync.Mutex
 	accounts map[string]string // by token
-	files    map[string][]byte // replies to GET /v1/files/:key
-	reads    int
+	files    map[string]*file
+	hook     func(http.ResponseWriter, *http.Request) bool
+	reads    []string
 }
 
 // Start runs a stand-in until the test ends. It accepts no token until it is told to.
 func Start(tb testing.TB) *Server {
 	tb.Helper()
-	s := &Server{accounts: map[string]string{}, files: map[string][]byte{"SignIn": signIn}}
+	s := &Server{tb: tb, files: map[string]*file{}}
+	s.AddFile("SignIn", signIn)
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /v1/me", s.authorised(func(w http.ResponseWriter, _ *http.Request, account string) {
-		_, _ = fmt.Fprintf(w, `{"id":"1","handle":%q,"email":"account@example.com","img_url":""}`, account)
-	}))
-	mux.HandleFunc("GET /v1/files/{key}", s.authorised(s.file))
-	mux.HandleFunc("GET /v1/files/{key}/nodes", s.authorised(s.file))
-	server := httptest.NewServer(mux)
-	tb.Cleanup(server.Close)
-	s.URL = server.URL
+	mux.HandleFunc("GET /v1/me", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"id":"1","handle":%q,"email":"account@example.com","img_url":""}`, s.accounts[r.Header.Get("X-Figma-Token")])
+	})
+	for pattern, reply := range map[string]func(*file, *http.Request) string{
+		"files/{key}": (*file).whole, "files/{key}/nodes": (*file).nodes, "files/{key}/meta": (*file).meta,
+		"files/{key}/comments": (*file).comments, "files/{key}/images": s.originals, "images/{key}": s.renderings,
+	} {
+		mux.HandleFunc("GET /v1/"+pattern, func(w http.ResponseWriter, r *http.Request) {
+			if f := s.files[r.PathValue("key")]; f == nil {
+				Refuse(w, http.StatusNotFound, "Not found")
+			} else {
+				_, _ = strings.NewReader(reply(f, r)).WriteTo(w)
+			}
+		})
+	}
+	api, store := httptest.NewServer(s.guard(mux)), httptest.NewServer(http.HandlerFunc(s.picture))
+	tb.Cleanup(api.Close)
+	tb.Cleanup(store.Close)
+	s.URL, s.store = api.URL, store.URL
 	return s
 }
 
-// Accept makes token the only valid one.
-func (s *Server) Accept(token, account string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.accounts = map[string]string{token: account}
+// Rationed reports whether Figma counts a request against the month's few.
+func Rationed(r *http.Request) bool {
+	path := strings.Split(r.URL.Path, "/")
+	return len(path) == 4 || len(path) == 5 && path[4] == "nodes"
 }
 
-// AddFile serves a whole-file reply under key.
-func (s *Server) AddFile(key string, reply []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.files[key] = reply
-}
-
-// Reads counts the requests that Figma rations.
-func (s *Server) Reads() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.reads
-}
-
-func (s *Server) authorised(next func(w http.ResponseWriter, r *http.Request, account string)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
+func (s *Server) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		if account, ok := s.accounts[r.Header.Get("X-Figma-Token")]; ok {
-			next(w, r, account)
-		} else {
-			refuse(w, http.StatusForbidden, "Invalid token")
+		s.mu.Lock()
+		_, known := s.accounts[r.Header.Get("X-Figma-Token")]
+		hook := s.hook
+		if known && Rationed(r) {
+			s.reads = append(s.reads, r.URL.RequestURI())
 		}
-	}
+		s.mu.Unlock()
+		if !known {
+			Refuse(w, http.StatusForbidden, "Invalid token")
+		} else if hook == nil || !hook(w, r) {
+			s.with(func() { next.ServeHTTP(w, r) })
+		}
+	})
 }
 
-func refuse(w http.ResponseWriter, status int, text string) {
+func (s *Server) with(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f()
+}
+
+// Refuse writes an error as Figma does.
+func Refuse(w http.ResponseWriter, status int, text string) {
 	w.WriteHeader(status)
 	_, _ = fmt.Fprintf(w, `{"status":%d,"err":%q}`, status, text)
 }
 
-// part is what a whole file and each entry of a reply to /nodes have in common.
-type part struct {
-	Document   json.RawMessage `json:"document"`
-	Components json.RawMessage `json:"components"`
-	Styles     json.RawMessage `json:"styles"`
+// Accept makes token the only valid one.
+func (s *Server) Accept(token, account string) {
+	s.with(func() { s.accounts = map[string]string{token: account} })
 }
 
-func (s *Server) file(w http.ResponseWriter, r *http.Request, _ string) {
-	s.reads++
-	reply, ok := s.files[r.PathValue("key")]
-	id := r.URL.Query().Get("ids")
-	var file struct {
-		part
-		Name string `json:"name"`
-	}
-	switch {
-	case !ok:
-		refuse(w, http.StatusNotFound, "Not found")
-	case id == "" || json.Unmarshal(reply, &file) != nil:
-		_, _ = w.Write(reply)
-	default:
-		nodes := map[string]*part{id: nil} // an unknown id is null, with status 200
-		if file.Document = find(file.Document, id); file.Document != nil {
-			nodes[id] = &file.part
-		}
-		_ = json.NewEncoder(w).Encode(struct {
-			Name  string           `json:"name"`
-			Nodes map[string]*part `json:"nodes"`
-		}{file.Name, nodes})
-	}
+// Intercept has hook see each request with a valid token, and say whether it has answered it. It may be nil.
+func (s *Server) Intercept(hook func(http.ResponseWriter, *http.Request) bool) {
+	s.with(func() { s.hook = hook })
 }
 
-func find(text json.RawMessage, id string) json.RawMessage {
-	var node struct {
-		ID       string            `json:"id"`
-		Children []json.RawMessage `json:"children"`
-	}
-	if json.Unmarshal(text, &node) == nil && node.ID == id {
-		return text
-	}
-	for _, child := range node.Children {
-		if found := find(child, id); found != nil {
-			return found
-		}
-	}
-	return nil
+// Reads lists the rationed requests so far.
+func (s *Server) Reads() (reads []string) {
+	s.with(func() { reads = append(reads, s.reads...) })
+	return reads
 }

@@ -1,0 +1,181 @@
+// Package export saves a design's pictures in the folder that the user chose for them.
+package export
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/sync/errgroup"
+
+	"mcptray/internal/atomicfile"
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+)
+
+// MaxAssets is the most in one call, whose answer names them all.
+const MaxAssets = 200
+
+// Setting is the export folder of the server with the given title.
+func Setting(title string) kit.Setting {
+	return kit.Setting{
+		Key: "export_folder", Type: kit.Folder, Label: "Export folder", Default: "~/Downloads/" + title + " exports", Advanced: true,
+		Help: "Icons and images are saved here, and nowhere else. No file in it is ever replaced.",
+	}
+}
+
+// Where is the part of a tool's input that says where files go.
+type Where struct {
+	Folder string `json:"folder,omitempty" max:"200" example:"icons" about:"a folder inside the user's export folder, made if need be"`
+}
+
+// A Folder is an open folder to export to.
+type Folder struct {
+	root *os.Root
+	mu   sync.Mutex
+}
+
+// Open opens the place before anything is spent on what goes there. Close it afterwards.
+func (w Where) Open(setting kit.Setting, settings kit.Settings) (*Folder, error) {
+	top, inside := settings.Get(setting.Key), filepath.Clean(filepath.FromSlash(w.Folder))
+	if top == "" {
+		top = filepath.Clean(kit.ExpandHome(setting.Default))
+		if filepath.IsAbs(top) {
+			_ = os.MkdirAll(top, 0o750) // opening it says what is wrong
+		}
+	}
+	if relative, err := filepath.Rel(top, inside); err == nil && filepath.IsAbs(inside) {
+		inside = relative
+	}
+	outside := kit.Fail(toolerror.PermissionDenied, "folder must be inside the export folder, %s. Give a name such as icons, or ask the user to choose another export folder in MCP Tray.", top)
+	if !filepath.IsLocal(inside) {
+		return nil, outside
+	}
+	root, err := os.OpenRoot(top)
+	if err != nil {
+		return nil, kit.Fail(toolerror.NotConfigured, "The export folder %s cannot be opened. Ask the user to choose one in MCP Tray.", top)
+	}
+	defer root.Close()
+	_ = root.MkdirAll(inside, 0o750) // as above
+	below, err := root.OpenRoot(inside)
+	if err != nil {
+		return nil, outside
+	}
+	return &Folder{root: below}, nil
+}
+
+// Close closes the folder.
+func (f *Folder) Close() error { return f.root.Close() }
+
+// An Asset is one file to export.
+type Asset struct {
+	Name  string // a layer's name, of which the file's is made
+	About string // starts its line in the answer
+	Get   func(context.Context) ([]byte, error)
+}
+
+// Save saves assets, several at a time and with progress, and returns a line for each. One that
+// fails does not stop the others. It fails only if all do.
+func (f *Folder) Save(ctx context.Context, assets []Asset) (string, error) {
+	lines, errs, done := make([]string, len(assets)), make([]error, len(assets)), 0
+	var group errgroup.Group
+	group.SetLimit(6)
+	names := stems(assets)
+	for i, asset := range assets {
+		group.Go(func() error {
+			errs[i] = kit.Recovering(func() error {
+				data, err := asset.Get(ctx)
+				f.mu.Lock()
+				defer f.mu.Unlock()
+				if err = cmp.Or(ctx.Err(), err); err == nil {
+					lines[i], err = f.write(names[i], data)
+				}
+				done++
+				kit.Progress(ctx, kit.Step{Done: done, Total: len(assets)})
+				return err
+			})
+			return nil
+		})
+	}
+	_ = group.Wait() // each keeps its own error
+	saved := slices.DeleteFunc(slices.Clone(lines), func(name string) bool { return name == "" })
+	if len(saved) == 0 {
+		return "", cmp.Or(errs...)
+	}
+	kit.Audit(ctx, slog.String("folder", f.root.Name()), slog.Any("files", saved))
+	for i, err := range errs {
+		if failure, known := errors.AsType[*toolerror.Error](err); err != nil {
+			if lines[i] = "not saved: it was cut short. Call again, which costs nothing for what is done."; known {
+				lines[i] = "not saved: " + failure.Message
+			}
+			if i > 0 && errs[i-1] != nil && errs[i-1].Error() == err.Error() {
+				lines[i] = "not saved, as above"
+			}
+		}
+		lines[i] = assets[i].About + " " + lines[i]
+	}
+	return fmt.Sprintf("Saved %d of %d in %s\n%s", len(saved), len(assets), filepath.Clean(f.root.Name()), strings.Join(lines, "\n")), nil
+}
+
+// stems gives each asset a file name of its own that every system accepts, without an ending.
+func stems(assets []Asset) []string {
+	names, taken := make([]string, len(assets)), map[string]bool{}
+	for i, asset := range assets {
+		words := strings.FieldsFunc(strings.ToLower(asset.Name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
+		stem := cmp.Or(strings.TrimRight(kit.Cut(strings.Join(words, "-"), 80), "-"), "layer")
+		if device := strings.TrimRight(stem, "0123456789"); slices.Contains([]string{"con", "prn", "aux", "nul", "com", "lpt"}, device) {
+			stem += "-layer" // Windows keeps these names
+		}
+		names[i] = stem
+		for n := 2; taken[names[i]]; n++ {
+			names[i] = fmt.Sprintf("%s-%d", stem, n)
+		}
+		taken[names[i]] = true
+	}
+	return names
+}
+
+// Check fails unless data is a picture or a PDF, and not, say, a proxy's page. It returns the ending for its name.
+func Check(data []byte) (ending string, _ error) {
+	kind := mimetype.Detect(data)
+	if !strings.HasPrefix(kind.String(), "image/") && !kind.Is("application/pdf") {
+		return "", kit.Fail(toolerror.UpstreamDown, "What was downloaded is not a picture. A company proxy may be in the way. Ask the user to check their network.")
+	}
+	return kind.Extension(), nil
+}
+
+// write never replaces a file: one with the same contents is used, and otherwise the name gets a number.
+func (f *Folder) write(stem string, data []byte) (string, error) {
+	ending, err := Check(data)
+	for n := 1; err == nil; n++ {
+		name := stem + ending
+		if n > 1 {
+			name = fmt.Sprintf("%s_%d%s", stem, n, ending)
+		}
+		var info fs.FileInfo
+		if info, err = f.root.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+			if err = atomicfile.WriteIn(f.root, name, bytes.NewReader(data), atomicfile.Options{Ordinary: true, Volatile: true}); err == nil {
+				return name, nil
+			}
+		} else if err == nil && info.Mode().IsRegular() && info.Size() == int64(len(data)) {
+			if old, _ := f.root.ReadFile(name); bytes.Equal(old, data) {
+				return name, nil
+			}
+		}
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = kit.Fail(toolerror.PermissionDenied, "The export folder cannot be written to (%v). Ask the user to choose another in MCP Tray.", cause.Err)
+	}
+	return "", err
+}

@@ -1,0 +1,133 @@
+package figma
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"mcptray/servers/outline"
+)
+
+// ref writes an id that a later call can use, or "" for a layer that the file does not hold, such
+// as a library's component.
+func (d *document) ref(id string) string {
+	if id == "" || d.byID[id] == nil && d.whole {
+		return ""
+	}
+	return outline.Ref(id)
+}
+
+var scrolls = map[string]string{"HORIZONTAL_SCROLLING": "x", "VERTICAL_SCROLLING": "y", "HORIZONTAL_AND_VERTICAL_SCROLLING": "both"}
+
+func (d *document) describeBehaviour(f *outline.Facts, n *node) {
+	f.Word("scroll", scrolls[n.Overflow])
+	f.Flag("fixed", n.IsFixed || n.ScrollBehavior == "FIXED")
+	f.Flag("sticky", n.ScrollBehavior == "STICKY_SCROLLS")
+	var links []string
+	for _, i := range n.Interactions {
+		for _, action := range i.Actions {
+			to := d.ref(action.Destination)
+			if action.URL != "" {
+				to = outline.Quote(action.URL)
+			}
+			if action.Type != "" {
+				links = append(links, strings.TrimSpace(strings.TrimPrefix(word(i.Trigger.Type), "on-")+" "+word(cmp.Or(action.Navigation, action.Type))+" "+to))
+			}
+		}
+	}
+	if links == nil && n.TransitionTo != "" {
+		links = []string{strings.TrimSpace("click navigate " + d.ref(n.TransitionTo))}
+	}
+	if links != nil {
+		f.Group(outline.Links, "on", strings.Join(links, ","))
+	}
+	f.Word("shape", word(n.ShapeType))
+	f.Word("from", d.ref(n.ConnectorStart.Node))
+	f.Word("to", d.ref(n.ConnectorEnd.Node))
+	f.Word("status", word(n.DevStatus.Type, "NONE"))
+	var notes []string
+	for _, annotation := range n.Annotations {
+		if annotation.Label != "" {
+			notes = append(notes, annotation.Label)
+		}
+	}
+	if notes != nil {
+		f.Word("note", outline.Quote(strings.Join(notes, "\n")))
+	}
+}
+
+// inDefinition reports whether n is part of a component itself, and not of an instance.
+func (n *node) inDefinition() bool {
+	owner := n.within((*node).isComponent)
+	return owner != nil && owner.Type == "COMPONENT"
+}
+
+// propertyName drops the id that Figma adds to a property's name.
+func propertyName(name string) string {
+	if i := strings.LastIndexByte(name, '#'); i > 0 && madeOf(name[i+1:], digits+":") {
+		return name[:i]
+	}
+	return name
+}
+
+func (d *document) describeComponent(f *outline.Facts, n *node) {
+	if len(n.References) > 0 && n.inDefinition() {
+		for _, aspect := range slices.Sorted(maps.Keys(n.References)) {
+			f.Word(word(aspect)+"-from", outline.Quote(propertyName(n.References[aspect])))
+		}
+	}
+	main := d.Components[n.ComponentID]
+	if n.ComponentID != "" {
+		var local string
+		if d.byID[n.ComponentID] != nil {
+			local = outline.Ref(n.ComponentID)
+		}
+		if set, name := outline.Name(d.Sets[main.Set].Name), outline.Name(main.Name); set != "" || local != "" || name != "" {
+			f.Group(outline.Components, "of", set, name, local)
+		}
+	}
+	named := map[string]bool{}
+	add := func(name, value string) {
+		if short := propertyName(name); !named[short] { // two may differ only in their ids
+			name = short
+		}
+		if named[name] = true; value != "" {
+			f.Property(name, value)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.Properties)) {
+		// A variant's name already lists its properties.
+		if p := n.Properties[name]; p.Type != "VARIANT" || !strings.Contains(main.Name, name+"=") {
+			add(name, d.propertyValue(p.Type, p.Value))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.Definitions)) {
+		p := n.Definitions[name]
+		values := []string{d.propertyValue(p.Type, p.Default)} // the default comes first
+		for _, option := range p.Options {
+			if option = outline.Bare(option); option != values[0] {
+				values = append(values, option)
+			}
+		}
+		add(name, strings.Join(values, "|"))
+	}
+}
+
+func (d *document) propertyValue(kind string, value jsontext.Value) string {
+	var text string
+	switch {
+	case value.Kind() == 't' || value.Kind() == 'f':
+		return string(value)
+	case value.Kind() != '"' || kind == "SLOT" || json.Unmarshal(value, &text, tolerant) != nil: // a slot's contents are its layers
+		return ""
+	case kind == "TEXT":
+		return outline.Quote(text)
+	case kind == "INSTANCE_SWAP":
+		return outline.Bare(cmp.Or(d.Components[text].Name, "another component"))
+	}
+	return outline.Bare(text)
+}

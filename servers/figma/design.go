@@ -1,0 +1,51 @@
+package figma
+
+import (
+	"context"
+
+	"mcptray/servers/outline"
+)
+
+type designInput struct {
+	target
+	outline.Limits
+}
+
+func (s *server) design(ctx context.Context, in designInput) (string, error) {
+	return s.answer(ctx, in.target, func(v *visit, d *document, nodes []*node) (string, error) {
+		var layers []*outline.Layer
+		for _, n := range nodes {
+			layers = append(layers, d.top(n)...)
+		}
+		return outline.Render(v.heading("Figma file "+outline.Quote(d.Name)), layers, in.Limits)
+	})
+}
+
+// answer runs a tool that writes about a file's layers, and shortens the ids in what it writes.
+func (s *server) answer(ctx context.Context, in target, write func(*visit, *document, []*node) (string, error)) (string, error) {
+	v, err := s.visit(ctx, in)
+	if err != nil {
+		return "", err
+	}
+	d, nodes, err := v.layers(ctx)
+	if err != nil {
+		return "", err
+	}
+	text, err := write(v, d, nodes)
+	if err != nil {
+		return "", err
+	}
+	return v.shortIDs().Shorten(ctx, text)
+}
+
+// coverage completes a sentence about what was looked through, if that was not everything.
+func coverage(nodes []*node) string {
+	for _, top := range nodes {
+		for n := range top.all(always) {
+			if n.unloaded {
+				return " The file is too large to read whole, so this covers only the top levels. Ask again with a frame's id in nodes."
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,4 @@
+package figma
+
+// Patience lets a test wait less.
+var Patience = &patience

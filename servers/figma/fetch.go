@@ -1,0 +1,176 @@
+package figma
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"mcptray/internal/atomicfile"
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+	"mcptray/servers/stash"
+)
+
+const (
+	// shallow is the depth that is asked for when all is too much: a file's pages and their frames.
+	shallow  = 2
+	maxParts = 50
+)
+
+// A part is one request for a file's contents. The zero part is the whole file.
+type part struct {
+	IDs   []string `json:"ids"`
+	Depth int      `json:"depth"`
+}
+
+func (v *visit) nameOf(p part) string {
+	return v.name("file", strings.Join(p.IDs, ","), strconv.Itoa(p.Depth))
+}
+
+// parts lists the parts that were read, newest first, of a file that proved too large to read whole.
+func (v *visit) parts() (parts []part, tooLarge bool) {
+	_, list, tooLarge := v.stash.Get(v.name("parts"))
+	_ = json.Unmarshal(list, &parts) // at worst they are read again
+	return parts, tooLarge
+}
+
+func (v *visit) saveParts(parts []part) error {
+	list, err := json.Marshal(parts[:min(len(parts), maxParts)])
+	if err != nil {
+		return err
+	}
+	return v.stash.Put(v.name("parts"), v.label(), bytes.NewReader(list))
+}
+
+// A saved is a document that is on disk.
+type saved struct {
+	*document
+	label stash.Label
+}
+
+// saved returns the best copy that can answer about the visit's layers. Its document is nil if none can.
+func (v *visit) saved() (best saved) {
+	parts, _ := v.parts()
+	for _, p := range append(parts, part{}) {
+		asked := slices.Equal(p.IDs, v.ids) || p.IDs == nil && p.Depth == 0
+		if !asked && (p.Depth > 0 || v.ids == nil) {
+			continue
+		}
+		found, err := v.memory.load(v.stash, v.nameOf(p), p.Depth)
+		if err != nil || !asked && slices.ContainsFunc(v.ids, func(id string) bool { return found.byID[id] == nil }) {
+			continue
+		}
+		if !v.due(found.label, found.Version) {
+			return found
+		}
+		if best.document == nil {
+			best = found
+		}
+	}
+	return best
+}
+
+// layers returns the visit's layers, or the file's root, and spends a read only if it must.
+func (v *visit) layers(ctx context.Context) (*document, []*node, error) {
+	usable := func(s saved) bool { return s.document != nil && !v.due(s.label, s.Version) }
+	found := v.saved()
+	var failure error
+	if !usable(found) {
+		failure = v.patiently(ctx, "file", func(ctx context.Context) error {
+			if usable(v.saved()) { // another call has just read it
+				return nil
+			}
+			return v.fetch(ctx)
+		})
+		if failure == nil {
+			found = v.saved()
+		}
+	}
+	switch {
+	case failure != nil && (found.document == nil || !passing(failure)):
+		return nil, nil, failure
+	case found.document == nil:
+		return nil, nil, errors.New("the file was read, and is not in the cache")
+	}
+	v.using(found.label, found.Version, failure)
+	nodes, err := v.pick(found.document)
+	return found.document, nodes, err
+}
+
+func (v *visit) pick(d *document) ([]*node, error) {
+	if v.ids == nil {
+		return d.roots, nil
+	}
+	nodes := make([]*node, len(v.ids))
+	for i, id := range v.ids {
+		if nodes[i] = d.byID[id]; nodes[i] == nil {
+			return nil, kit.Fail(toolerror.NotFound, "%s", v.heading("The file has no layer "+id+". It may have been deleted. Look for it with find_layers, or ask the user to copy the link again."))
+		}
+	}
+	return nodes, nil
+}
+
+func isTooLarge(err error) bool {
+	failure, ok := errors.AsType[*toolerror.Error](err)
+	return ok && failure.Code == toolerror.TooLarge
+}
+
+// fetch reads the whole file, or if that is too large the visit's layers, or else their top levels.
+func (v *visit) fetch(ctx context.Context) (err error) {
+	parts, tooLarge := v.parts()
+	if !tooLarge {
+		if err = v.download(ctx, part{}); !isTooLarge(err) {
+			return err
+		}
+		if err := v.saveParts(nil); err != nil { // so that no read is spent on finding that out again
+			return err
+		}
+	}
+	p := part{IDs: v.ids, Depth: shallow}
+	same := func(other part) bool { return v.nameOf(other) == v.nameOf(p) }
+	if v.ids != nil && !slices.ContainsFunc(parts, same) {
+		p.Depth = 0
+	}
+	if err = v.download(ctx, p); isTooLarge(err) && p.Depth == 0 {
+		p.Depth = shallow
+		err = v.download(ctx, p)
+	}
+	if err != nil {
+		return err
+	}
+	return v.saveParts(append([]part{p}, slices.DeleteFunc(parts, same)...))
+}
+
+// download replaces the copy of a part only with a reply that can be read.
+func (v *visit) download(ctx context.Context, p part) error {
+	path, query, name := "/v1/files/"+v.key, url.Values{}, v.nameOf(p)
+	if p.IDs != nil {
+		path += "/nodes"
+		query.Set("ids", strings.Join(p.IDs, ","))
+	}
+	if p.Depth > 0 {
+		query.Set("depth", strconv.Itoa(p.Depth))
+	}
+	draft := name + ".new"
+	defer os.Remove(v.stash.Path(draft))
+	if err := v.stash.Create(); err != nil {
+		return err
+	}
+	if err := v.spend(ctx, path, query, func(body io.Reader) error { return v.stash.Put(draft, v.label(), body) }); err != nil {
+		return err
+	}
+	fresh, err := read(v.stash, draft, p.Depth)
+	if err != nil {
+		return notFromFigma()
+	}
+	v.memory.keep(name, fresh)
+	return atomicfile.Rename(v.stash.Path(draft), v.stash.Path(name))
+}

@@ -1,0 +1,191 @@
+package figma
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"mcptray/internal/toolerror"
+	"mcptray/servers/export"
+	"mcptray/servers/kit"
+	"mcptray/servers/outline"
+	"mcptray/servers/stash"
+)
+
+const (
+	// addressLife is a day less than a rendering's address lasts.
+	addressLife = 29 * 24 * time.Hour
+	// unrenderable is kept in the place of an address, so that no read is spent on asking again.
+	unrenderable = "none"
+)
+
+// A rendering is a way to draw layers.
+type rendering struct {
+	format string
+	scale  float64
+	keptAs string // tells its pictures from those of other renderings
+}
+
+// batchSize is as many as Figma is known to draw before it gives up.
+func (r rendering) batchSize() int {
+	if r.format == "svg" {
+		return 50
+	}
+	return 25
+}
+
+type getter = func(context.Context) ([]byte, error)
+
+// current returns what is kept under name, if it need not be asked for again.
+func (v *visit) current(name string) (stash.Label, []byte, bool) {
+	label, content, ok := v.stash.Get(name)
+	return label, content, ok && !v.due(label, "")
+}
+
+// needs reports whether a read must be spent to get a picture.
+func (v *visit) needs(picture string) bool {
+	label, _, ordered := v.current(picture + ".url")
+	have := v.stash.Read(picture, func(label stash.Label, _ io.Reader) error {
+		if v.due(label, "") {
+			return os.ErrNotExist
+		}
+		return nil
+	})
+	return have != nil && (!ordered || time.Since(label.Fetched) > addressLife)
+}
+
+// renderings returns the way to get each layer's picture. The first to need a read orders a batch.
+func (v *visit) renderings(ctx context.Context, r rendering, ids []string) map[string]getter {
+	name := func(id string) string { return v.name("picture", r.keptAs, id) }
+	orders := map[string]func() error{}
+	for batch := range slices.Chunk(slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !v.needs(name(id)) }), r.batchSize()) {
+		order := sync.OnceValue(func() error {
+			return v.patiently(ctx, "pictures", func(ctx context.Context) error {
+				return v.order(ctx, r, slices.DeleteFunc(slices.Clone(batch), func(id string) bool { return !v.needs(name(id)) }), name)
+			})
+		})
+		for _, id := range batch {
+			orders[id] = order
+		}
+	}
+	getters := map[string]getter{}
+	for _, id := range ids {
+		getters[id] = func(ctx context.Context) ([]byte, error) {
+			var failure error
+			if order := orders[id]; order != nil {
+				failure = order()
+			}
+			return v.picture(ctx, name(id), failure)
+		}
+	}
+	return getters
+}
+
+// order asks Figma to draw layers, and keeps the addresses. A batch that is too much is halved, once.
+func (v *visit) order(ctx context.Context, r rendering, ids []string, name func(string) string) error {
+	ask := func(ids []string) error {
+		query := url.Values{"ids": {strings.Join(ids, ",")}, "format": {r.format}, "scale": {outline.Number(r.scale)}}
+		return v.spend(ctx, "/v1/images/"+v.key, query, func(body io.Reader) error {
+			var reply struct {
+				Images map[string]string `json:"images"` // null for what could not be drawn
+			}
+			if json.UnmarshalRead(body, &reply, tolerant) != nil || reply.Images == nil {
+				return notFromFigma()
+			}
+			var errs []error
+			for _, id := range ids {
+				errs = append(errs, v.stash.Put(name(id)+".url", v.label(), strings.NewReader(cmp.Or(reply.Images[id], unrenderable))))
+			}
+			return errors.Join(errs...)
+		})
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	err := ask(ids)
+	if half := len(ids) / 2; isTooLarge(err) && half > 0 {
+		return cmp.Or(ask(ids[:half]), ask(ids[half:]))
+	}
+	return err
+}
+
+// picture returns the best that there is: the current picture, or if Figma cannot be asked, an
+// older one. failure is that of its order, if any.
+func (v *visit) picture(ctx context.Context, name string, failure error) ([]byte, error) {
+	kept, data, have := v.stash.Get(name)
+	if have && !v.due(kept, "") {
+		v.using(kept, "", nil)
+		return data, nil
+	}
+	if label, address, ordered := v.current(name + ".url"); ordered {
+		if string(address) == unrenderable {
+			return nil, kit.Fail(toolerror.NotFound, "Figma could not draw this layer. It may be hidden, empty or deleted.")
+		}
+		var fresh []byte
+		if fresh, failure = v.downloadPicture(ctx, name, label, string(address)); failure == nil {
+			v.using(label, "", nil)
+			return fresh, nil
+		}
+	}
+	if have && passing(failure) {
+		v.using(kept, "", failure)
+		return data, nil
+	}
+	return nil, cmp.Or(failure, errors.New("a picture was ordered, and is not in the cache"))
+}
+
+// downloadPicture sends no token: the address is on another host.
+func (v *visit) downloadPicture(ctx context.Context, name string, label stash.Label, address string) ([]byte, error) {
+	if !strings.HasPrefix(address, "https://") && !strings.HasPrefix(v.base(), "http://") {
+		return nil, notFromFigma()
+	}
+	reply, err := kit.Do(ctx, kit.Request{Service: "Figma's picture store", URL: address, Repeatable: true, Limit: 100 << 20})
+	if err == nil && !reply.OK() && !passing(reply.Err()) {
+		_ = os.Remove(v.stash.Path(name + ".url")) // an original has none
+		return nil, kit.Fail(toolerror.UpstreamDown, "The picture's address was refused, and may have expired. Call again to get a new one, which may spend a read.")
+	}
+	if err = cmp.Or(err, reply.Err()); err == nil {
+		_, err = export.Check(reply.Body)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return reply.Body, v.stash.Put(name, label, bytes.NewReader(reply.Body))
+}
+
+// originals returns the way to get the file that was uploaded for an image. That spends no read,
+// and a reference names the same contents for ever.
+func (v *visit) originals(ctx context.Context) func(ref string) getter {
+	type reply struct {
+		Meta struct {
+			Images map[string]string `json:"images"`
+		} `json:"meta"`
+	}
+	list := sync.OnceValues(func() (reply, error) { return get[reply](ctx, v.api, "/v1/files/"+v.key+"/images", nil) })
+	return func(ref string) getter {
+		return func(ctx context.Context) ([]byte, error) {
+			name := v.name("original", ref)
+			if _, data, ok := v.stash.Get(name); ok {
+				return data, nil
+			}
+			addresses, err := list()
+			if err != nil {
+				return nil, err
+			}
+			if addresses.Meta.Images[ref] == "" {
+				return nil, kit.Fail(toolerror.NotFound, "Figma does not have this image's file. Export the layer with format png instead.")
+			}
+			return v.downloadPicture(ctx, name, v.label(), addresses.Meta.Images[ref])
+		}
+	}
+}

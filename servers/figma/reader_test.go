@@ -1,0 +1,135 @@
+package figma_test
+
+import (
+	"maps"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"mcptray/internal/testbed"
+)
+
+// A layer is what someone who knows only the legend makes of a line.
+type layer struct {
+	id, kind, label string
+	facts           map[string]string // what follows each key; a group's is what its brackets hold
+	children        []*layer
+	cut             bool // it has more inside
+}
+
+// words cuts text at each space or comma in at that is outside quotes and brackets.
+func words(text, at string) (all []string) {
+	depth, start := 0, 0
+	for i := 0; i <= len(text); i++ {
+		switch {
+		case i == len(text) || depth == 0 && strings.Contains(at, text[i:i+1]):
+			if i > start {
+				all = append(all, text[start:i])
+			}
+			start = i + 1
+		case text[i] == '"':
+			quoted, _ := strconv.QuotedPrefix(text[i:])
+			i += max(0, len(quoted)-1)
+		case text[i] == '(' || text[i] == '{':
+			depth++
+		case text[i] == ')' || text[i] == '}':
+			depth--
+		}
+	}
+	return all
+}
+
+var (
+	definition = regexp.MustCompile(`^([a-z]\d+)=(.*)`)
+	factShape  = regexp.MustCompile(`(?s)^([a-z]+(?:-[a-z]+)*)(?:\((.*)\)|=?(.*))$`)
+)
+
+func readFacts(into map[string]string, all []string) map[string]string {
+	for _, word := range all {
+		parts := factShape.FindStringSubmatch(word)
+		switch absent, isAbsent := strings.CutPrefix(word, "no-"); {
+		case word[0] == '{':
+			for _, property := range words(word[1:len(word)-1], ",") {
+				name := words(property, "=")[0]
+				into["{"+strings.TrimSpace(name)] = property[len(name)+1:]
+			}
+		case isAbsent:
+			delete(into, absent)
+		case parts == nil:
+			into[""] += word // a font's family, or a stroke's paints
+		case strings.Contains(" row( col( grid( ", " "+word[:min(len(word), len(parts[1])+1)]+" "):
+			into["layout"] = parts[1] + " " + parts[2]
+		default:
+			into[parts[1]] = parts[2] + parts[3]
+		}
+	}
+	return into
+}
+
+// read returns an answer's top layers, with the names and copies written out.
+func read(t *testing.T, answer string) []*layer {
+	t.Helper()
+	_, body, _ := strings.Cut(answer, "\n\n")
+	body, _, _ = strings.Cut(body, "\n\n")
+	named, byID, path := map[string]string{}, map[string]*layer{}, []*layer{{}}
+	inherited := map[*layer]bool{}
+	for line := range strings.Lines(body) {
+		line = strings.TrimSuffix(line, "\n")
+		if parts := definition.FindStringSubmatch(line); parts != nil {
+			named[parts[1]] = parts[2]
+			continue
+		}
+		all := words(line, " ")
+		id, original, isCopy := strings.Cut(all[1], "=")
+		l := &layer{id: id, kind: all[0], facts: map[string]string{}}
+		if from := byID[original]; isCopy {
+			l.label, l.facts, l.children, inherited[l] = from.label, maps.Clone(from.facts), from.children, true
+			delete(l.facts, "x")
+			delete(l.facts, "y")
+		}
+		var label, facts []string
+		for _, word := range all[2:] {
+			if full, ok := named[word]; ok {
+				word = full
+			}
+			switch {
+			case word[0] == '"' || strings.HasPrefix(word, "span("):
+				label = append(label, word)
+			case strings.HasPrefix(word, "…"):
+				l.cut = true
+			case word != "+":
+				facts = append(facts, word)
+			}
+		}
+		if readFacts(l.facts, facts); label != nil {
+			l.label = strings.Join(label, " ")
+		}
+		path = append(path[:len(line)-len(strings.TrimLeft(line, " "))+1], l)
+		parent := path[len(path)-2]
+		if byID[id] = l; inherited[parent] {
+			parent.children, inherited[parent] = nil, false
+		}
+		parent.children = append(parent.children, l)
+	}
+	return path[0].children
+}
+
+// runs returns the text of a label, and the words of the span, if any, for each character in it.
+func (l *layer) runs(t *testing.T) (text string, spans []string) {
+	t.Helper()
+	start := 0
+	for _, word := range words(l.label, " ") {
+		if span, ok := strings.CutPrefix(word, "span("); ok {
+			for i := start; i < len(spans); i++ {
+				spans[i] = strings.TrimSuffix(span, ")")
+			}
+			continue
+		}
+		piece, err := strconv.Unquote(word)
+		testbed.Must(t, err)
+		text, start = text+piece, len(spans)
+		spans = append(spans, make([]string, len([]rune(piece)))...)
+	}
+	return text, spans
+}

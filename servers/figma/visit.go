@@ -1,0 +1,241 @@
+package figma
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+	"mcptray/servers/outline"
+	"mcptray/servers/stash"
+)
+
+const (
+	checkLimit = 5 * time.Second
+	fetchLimit = 10 * time.Minute
+	// maxUnchecked is the age at which a copy that can never be checked is read again.
+	maxUnchecked = 24 * time.Hour
+)
+
+// patience is how long a call waits for Figma. Most AI apps give up after a minute.
+var patience = 50 * time.Second
+
+type server struct {
+	api
+	kit    *kit.Server
+	stash  stash.Stash
+	memory memory
+}
+
+func newServer(k *kit.Server, cfg kit.Config) *server {
+	return &server{api: api{cfg}, kit: k, stash: stash.Stash{Shelf: cfg.Shelf("cache")}}
+}
+
+type linkInput struct {
+	URL string `json:"url" max:"4000" example:"https://www.figma.com/design/KEY/Name?node-id=12-34" about:"a Figma link, as the user pasted it"`
+}
+
+// target is the input that says which layers a tool is about.
+type target struct {
+	linkInput
+	Nodes   []string `json:"nodes,omitempty" max:"200" example:"[\"#12\"]" about:"ids from earlier answers, in the place of the link's own layer"`
+	Refresh bool     `json:"refresh,omitempty" about:"ask Figma again even if the saved copy seems current; it spends a read"`
+}
+
+// A visit is one call's dealings with one file.
+type visit struct {
+	*server
+	key     string
+	ids     []string // Figma's own; none for the whole file
+	refresh bool
+	began   time.Time
+
+	// Either stamp and version say how the file is now, or unchecked says why that is not known.
+	stamp, version string
+	unchecked      error
+
+	mu    sync.Mutex
+	notes []string
+}
+
+func (s *server) locate(in target) (*visit, error) {
+	l, err := parseLink(in.URL)
+	if err != nil {
+		return nil, err
+	}
+	v := &visit{server: s, key: l.key, refresh: in.Refresh, began: time.Now()}
+	if len(in.Nodes) == 0 && l.node != "" {
+		in.Nodes = []string{l.node}
+	}
+	given, err := v.shortIDs().Resolve(in.Nodes)
+	for _, id := range given {
+		if id = strings.ReplaceAll(id, "-", ":"); !validID(id) {
+			return nil, kit.Fail(toolerror.InvalidArgument, `%.60q is not a layer's id. Give ids as an answer showed them: {"nodes": ["#12"]}.`, id)
+		} else if id != "0:0" && !slices.Contains(v.ids, id) {
+			v.ids = append(v.ids, id)
+		}
+	}
+	return v, err
+}
+
+// visit finds out whether the file has changed, which spends no read.
+func (s *server) visit(ctx context.Context, in target) (*visit, error) {
+	v, err := s.locate(in)
+	if err != nil {
+		return nil, err
+	}
+	type facts struct {
+		Version string `json:"version"`
+		Touched string `json:"last_touched_at"`
+		Editor  string `json:"editorType"`
+	}
+	var meta struct {
+		File  *facts `json:"file"`
+		facts        // an older form of the reply
+	}
+	limited, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	reply, err := kit.Do(limited, s.request("/v1/files/"+v.key+"/meta", nil))
+	_ = json.Unmarshal(reply.Body, &meta, tolerant) // what is not Figma's leaves it empty
+	switch now := cmp.Or(meta.File, &meta.facts); {
+	case err != nil:
+		v.unchecked = err
+	case reply.Status == http.StatusUnauthorized || !reply.OK() && refusalOf(reply).rejectsToken():
+		return nil, refusalOf(reply)
+	case !reply.OK():
+		v.unchecked = refusalOf(reply)
+	case now.Editor != "" && now.Editor != "figma" && now.Editor != "figjam":
+		return nil, unsupportedFile()
+	case now.Version == "" && now.Touched == "":
+		v.unchecked = notFromFigma()
+	default:
+		v.stamp, v.version = now.Version+" "+now.Touched, now.Version
+	}
+	return v, ctx.Err()
+}
+
+func (v *visit) name(parts ...string) string {
+	return stash.Name(append([]string{v.base(), v.key}, parts...)...)
+}
+
+func (v *visit) shortIDs() outline.IDs {
+	return outline.IDs{Shelf: v.config.Shelf("ids"), Name: v.name()}
+}
+
+func (v *visit) label() stash.Label { return stash.Label{Stamp: v.stamp, Fetched: time.Now()} }
+
+// passing reports whether err says nothing about the file or the token, and may soon be over.
+func passing(err error) bool {
+	failure, _ := errors.AsType[*toolerror.Error](err)
+	return errors.Is(err, context.DeadlineExceeded) || failure != nil && (failure.Code == toolerror.RateLimited || failure.Code == toolerror.UpstreamDown)
+}
+
+func (v *visit) lacksScope() bool {
+	r, ok := errors.AsType[refusal](v.unchecked)
+	return ok && r.lacksScope()
+}
+
+// edited reports whether a copy is known to be out of date. version is its own, if it has one.
+func (v *visit) edited(label stash.Label, version string) bool {
+	return v.stamp != "" && label.Stamp != v.stamp && (label.Stamp != "" || version == "" || version != v.version)
+}
+
+// due reports whether to ask Figma again for something of which there is a copy.
+func (v *visit) due(label stash.Label, version string) bool {
+	switch {
+	case v.edited(label, version), v.refresh && label.Fetched.Before(v.began):
+		return true
+	case v.unchecked == nil || passing(v.unchecked) || label.Fetched.After(v.began):
+		return false
+	case label.Stamp != "" && !v.lacksScope(): // the check used to work, so the file may be gone
+		return true
+	}
+	return time.Since(label.Fetched) > maxUnchecked
+}
+
+// using notes that a copy is served that may not be current. failure is why it was not renewed, or nil.
+func (v *visit) using(label stash.Label, version string, failure error) {
+	note := fmt.Sprintf("This is a copy saved %s ago, on %s", age(time.Since(label.Fetched)), label.Fetched.Format("2 January at 15:04 MST"))
+	switch {
+	case failure != nil && v.edited(label, version):
+		note += ", and the file has been edited since. Tell the user. " + reason(failure)
+	case failure != nil:
+		note += ", since it could not be renewed. " + reason(failure)
+	case v.unchecked == nil || label.Fetched.After(v.began):
+		return
+	case v.lacksScope():
+		note += ". Later edits cannot be noticed, because the token lacks " + metadataScope + ". If there may be some, call again with refresh."
+	default:
+		note += ". Whether it was edited since could not be checked; if it may be, call again with refresh. " + reason(v.unchecked)
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if len(v.notes) == 0 { // one is enough for a batch
+		v.notes = append(v.notes, "["+note+"]")
+	}
+}
+
+func reason(err error) string {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "Figma did not answer in time."
+	}
+	return err.Error()
+}
+
+func age(d time.Duration) string {
+	switch {
+	case d < 2*time.Minute:
+		return fmt.Sprintf("%d seconds", int(d.Seconds()))
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%d minutes", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%d hours", int(d.Hours()))
+	}
+	return fmt.Sprintf("%d days", int(d.Hours()/24))
+}
+
+// heading puts the notes after an answer's first line, where a model cannot miss them.
+func (v *visit) heading(title string) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return strings.Join(append([]string{title}, v.notes...), "\n")
+}
+
+// patiently runs work that spends a read, under a lock that every copy of the server shares. A read
+// that has begun is spent, so the work goes on if the call ends, and the next call finds it done.
+func (v *visit) patiently(ctx context.Context, lock string, work func(context.Context) error) error {
+	unlock, err := v.lockBy(ctx, lock)
+	done := make(chan error, 1)
+	if err == nil {
+		v.kit.Background(ctx, fetchLimit, func(ctx context.Context) {
+			defer unlock()
+			done <- kit.Recovering(func() error { return work(ctx) })
+			v.stash.Trim()
+		})
+		select {
+		case err := <-done:
+			return err
+		case <-ctx.Done():
+		case <-time.After(time.Until(v.began.Add(patience))):
+		}
+	}
+	if errors.Is(ctx.Err(), context.Canceled) || err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return kit.Fail(toolerror.NotReady, "Figma is still working on this, and it goes on in the background. Call again now, without refresh: that spends no further read.")
+}
+
+func (v *visit) lockBy(ctx context.Context, lock string) (unlock func(), _ error) {
+	ctx, cancel := context.WithDeadline(ctx, v.began.Add(patience))
+	defer cancel()
+	return v.config.Shelf("locks").Lock(ctx, v.name(lock))
+}

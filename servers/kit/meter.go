@@ -1,0 +1,34 @@
+package kit
+
+import (
+	"os"
+	"time"
+
+	"mcptray/internal/text"
+)
+
+// A Meter shows in the window how much of a service's monthly allowance a server has used.
+type Meter struct{ Label, Help text.Phrase }
+
+// The count is the size of a file for each month, to which every copy of the server can append.
+func (c Config) meter() (Shelf, string) { return c.Shelf("meter"), time.Now().Format("2006-01") }
+
+// Count adds one to this month's use. A count that cannot be kept fails nothing.
+func (c Config) Count() {
+	shelf, month := c.meter()
+	_ = shelf.Create()
+	if file, err := os.OpenFile(shelf.Path(month), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
+		_, _ = file.WriteString(".")
+		_ = file.Close()
+	}
+}
+
+// Counted returns this month's use.
+func (c Config) Counted() int {
+	shelf, month := c.meter()
+	info, err := os.Stat(shelf.Path(month))
+	if err != nil {
+		return 0
+	}
+	return int(info.Size())
+}

@@ -1,0 +1,188 @@
+package outline
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A line is a layer that may be shown.
+type line struct {
+	*Layer
+	rank     int     // its place when the layers are taken level by level
+	children []*line // nil until they are needed
+	opened   bool
+	costs    []int // of each of its Facts
+	passedOn Facts // those that a copy takes: all but its position
+	own      int   // equal for lines that say the same
+	look     int   // the same, but for their labels and boxes
+
+	// These hold for one writing.
+	shown  []*line
+	marker string // stands for the children that are not shown
+	inside int    // equal for lines with the same shown inside them; 0 for nothing
+}
+
+// numbering gives equal numbers, from 1, to equal texts.
+type numbering map[string]int
+
+func (n numbering) of(text string) int {
+	if n[text] == 0 {
+		n[text] = len(n) + 1
+	}
+	return n[text]
+}
+
+func newLine(layer *Layer, rank int, numbers numbering) *line {
+	l := &line{Layer: layer, rank: rank, costs: make([]int, len(layer.Facts))}
+	var look strings.Builder
+	for i, fact := range l.Facts {
+		if l.costs[i] = Tokens(fact.Word); len(fact.Key) > 1 && fact.Key[0] != '{' {
+			look.WriteString(fact.Word)
+		}
+	}
+	l.passedOn = slices.DeleteFunc(slices.Clone(l.Facts), func(f Fact) bool { return f.Key == "x" || f.Key == "y" })
+	l.own, l.look = numbers.of(l.Kind+" "+l.Label+" "+l.Facts.String()+l.Art), numbers.of(l.Kind+look.String()+l.Art)
+	return l
+}
+
+// A writer writes the lines under a rank, each as a copy of an earlier one where that is shorter.
+type writer struct {
+	out     strings.Builder
+	limit   int
+	insides numbering
+	cut     []*line
+
+	// The lines that later ones may copy: only what a person would call the same thing again, and
+	// never at the end of a long chain. Copying more freely saves tokens, and is harder to read.
+	byInside, byLook map[int][]*line
+	byName           map[string][]*line
+}
+
+// write writes top's children, and returns the lines of which something is left out.
+func write(top *line, limit int) (body string, cut []*line) {
+	w := &writer{limit: limit, insides: numbering{}, byInside: map[int][]*line{}, byLook: map[int][]*line{}, byName: map[string][]*line{}}
+	w.choose(top)
+	for _, l := range top.shown {
+		w.write(l, 0)
+	}
+	return w.out.String(), w.cut
+}
+
+func (w *writer) choose(l *line) {
+	shown, _ := slices.BinarySearchFunc(l.children, w.limit, func(child *line, limit int) int { return child.rank - limit })
+	l.shown, l.marker, l.inside = l.children[:shown], "", 0
+	if l.Unloaded {
+		l.marker = "…"
+	} else if left := len(l.children) - shown; left > 0 {
+		l.marker = "…" + strconv.Itoa(left)
+	}
+	if l.marker != "" {
+		w.cut = append(w.cut, l)
+	}
+	var inside []byte
+	for _, child := range l.shown {
+		w.choose(child)
+		if child.marker != "" { // what is left out may differ, and its id has to be shown
+			inside = strconv.AppendInt(append(inside, '#'), int64(child.rank), 36)
+		}
+		inside = strconv.AppendInt(append(strconv.AppendInt(append(inside, ' '), int64(child.own), 36), ','), int64(child.inside), 36)
+	}
+	if inside != nil {
+		l.inside = w.insides.of(string(inside))
+	}
+}
+
+func (w *writer) write(l *line, depth int) {
+	w.out.WriteString(strings.Repeat(" ", depth))
+	original := w.original(l)
+	label, facts := l.Label, l.Facts
+	if w.out.WriteString(l.Kind + " " + Ref(l.ID)); original == nil {
+		if w.byLook[l.look] = append(w.byLook[l.look], l); label != "" {
+			w.byName[l.Kind+label] = append(w.byName[l.Kind+label], l)
+		}
+	} else {
+		w.out.WriteString("=" + Ref(original.ID))
+		if facts = changes(original.passedOn, l.Facts); label == original.Label {
+			label = ""
+		} else if label == "" {
+			label = `""`
+		}
+	}
+	if label != "" {
+		w.out.WriteString(" " + label)
+	}
+	w.writeFacts(facts)
+	if l.marker != "" {
+		w.out.WriteString(" " + l.marker)
+	}
+	w.out.WriteByte('\n')
+	if l.inside != 0 && (original == nil || original.inside != l.inside) {
+		for _, child := range l.shown {
+			w.write(child, depth+1)
+		}
+		w.byInside[l.inside] = append(w.byInside[l.inside], l)
+	}
+}
+
+// writeFacts puts properties that come together in one pair of braces.
+func (w *writer) writeFacts(facts Facts) {
+	isProperty := func(i int) bool { return i >= 0 && i < len(facts) && facts[i].Key[0] == '{' }
+	for i, fact := range facts {
+		word := fact.Word
+		if isProperty(i) && isProperty(i-1) {
+			word = word[1:]
+		}
+		if isProperty(i) && isProperty(i+1) {
+			word = word[:len(word)-1] + ","
+		}
+		w.out.WriteString(" " + word)
+	}
+}
+
+// original returns the earlier line of which l is most cheaply a copy, or nil. It looks at only a
+// few, so that the time grows with the number of layers and no faster.
+func (w *writer) original(l *line) (best *line) {
+	recent := func(lines []*line, n int) []*line { return lines[max(0, len(lines)-n):] }
+	labelCost, insideCost := Tokens(l.Label), 8*len(l.shown)
+	least := labelCost + insideCost - 5 // a copy must save enough to be worth the look back
+	for _, cost := range l.costs {
+		least += cost
+	}
+	for _, other := range slices.Concat(recent(w.byInside[l.inside], 4), recent(w.byLook[l.look], 12), recent(w.byName[l.Kind+l.Label], 8)) {
+		if other.Kind != l.Kind || other.Art != l.Art || other.inside != 0 && l.inside == 0 {
+			continue
+		}
+		cost := l.distance(other)
+		if other.Label != l.Label {
+			cost += max(1, labelCost)
+		}
+		if other.inside != l.inside {
+			cost += insideCost
+		}
+		if cost < least {
+			best, least = other, cost
+		}
+	}
+	return best
+}
+
+// distance is the cost of the changes from other's facts to l's.
+func (l *line) distance(other *line) (cost int) {
+	const never = 1 << 20
+	for i, fact := range l.Facts {
+		if !slices.Contains(other.passedOn, fact) {
+			cost += l.costs[i]
+		}
+	}
+	for _, fact := range other.passedOn {
+		switch {
+		case slices.ContainsFunc(l.Facts, func(own Fact) bool { return own.Key == fact.Key }):
+		case fact.Key[0] == '{':
+			return never
+		default:
+			cost += 5
+		}
+	}
+	return cost
+}

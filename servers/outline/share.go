@@ -1,0 +1,74 @@
+package outline
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Until an outline is finished, these enclose a group and an id. Quote never writes them.
+const (
+	groupMark = "\x01"
+	idMark    = "\x02"
+)
+
+// A Class is a sort of group. A layer has one group of each at most.
+type Class struct{ key, letter string }
+
+// The classes.
+var (
+	Layouts    = Class{"layout", "l"}
+	Fills      = Class{"fill", "f"}
+	Strokes    = Class{"stroke", "s"}
+	Effects    = Class{"effects", "e"}
+	Fonts      = Class{"font", "t"}
+	Components = Class{"of", "c"}
+	Drawings   = Class{"svg", "v"}
+	Links      = Class{"on", "p"}
+	runStyles  = Class{"span", "r"}
+)
+
+func (c Class) mark(group string) string { return groupMark + c.letter + group + groupMark }
+
+// Ref writes a layer's id, for IDs.Shorten to replace.
+func Ref(id string) string {
+	return idMark + strings.Map(func(r rune) rune { return max(r, ' ') }, id) + idMark
+}
+
+// Plain writes out the groups in some facts.
+func Plain(text string) string {
+	pieces := strings.Split(text, groupMark)
+	for i := 1; i < len(pieces); i += 2 {
+		pieces[i] = pieces[i][1:]
+	}
+	return strings.Join(pieces, "")
+}
+
+// share names each group in body for which that is shorter, and returns their definitions.
+func share(body string) (definitions, shared string) {
+	pieces := strings.Split(body, groupMark)
+	uses := map[string]int{}
+	for i := 1; i < len(pieces); i += 2 {
+		uses[pieces[i]]++
+	}
+	words, byLetter := map[string]string{}, map[string][]string{}
+	var letters []string
+	for i := 1; i < len(pieces); i += 2 {
+		word, known := words[pieces[i]]
+		if !known {
+			letter, group, count := pieces[i][:1], pieces[i][1:], uses[pieces[i]]
+			if word = group; (count-1)*Tokens(group) > 2*count+4 {
+				if byLetter[letter] == nil {
+					letters = append(letters, letter)
+				}
+				word = letter + strconv.Itoa(len(byLetter[letter])+1)
+				byLetter[letter] = append(byLetter[letter], word+"="+group+"\n")
+			}
+			words[pieces[i]] = word
+		}
+		pieces[i] = word
+	}
+	for _, letter := range letters {
+		definitions += strings.Join(byLetter[letter], "")
+	}
+	return definitions, strings.Join(pieces, "")
+}

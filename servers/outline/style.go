@@ -1,0 +1,202 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Box adds a layer's size, and its position if it has one of its own.
+func (f *Facts) Box(x, y, width, height float64) {
+	f.Numbers("w", Number(width))
+	f.Numbers("h", Number(height))
+	f.Number("x", x)
+	f.Number("y", y)
+}
+
+// Color has each part from 0 to 1.
+type Color struct{ R, G, B, A float64 }
+
+// Hex writes the colour as CSS does, with its alpha multiplied by opacity.
+func (c Color) Hex(opacity float64) string {
+	level := func(v float64) byte { return byte(math.Round(min(max(v, 0), 1) * 255)) }
+	levels := []byte{level(c.R), level(c.G), level(c.B), level(c.A * opacity)}
+	if levels[3] == 255 {
+		levels = levels[:3]
+	}
+	if len(levels) == 3 && !slices.ContainsFunc(levels, func(b byte) bool { return b%17 != 0 }) {
+		return fmt.Sprintf("#%x%x%x", levels[0]/17, levels[1]/17, levels[2]/17)
+	}
+	return fmt.Sprintf("#%x", levels)
+}
+
+// A Stop is a colour of a gradient, and its place from 0 to 1.
+type Stop struct {
+	Color string
+	At    float64
+}
+
+// Percent writes a fraction.
+func Percent(fraction float64) string { return Number(math.Round(fraction*1000)/10) + "%" }
+
+// Gradient writes a paint as CSS does. geometry is its angle, or its size and centre.
+func Gradient(shape, geometry string, stops []Stop) string {
+	var parts []string
+	if geometry != "" {
+		parts = append(parts, geometry)
+	}
+	for i, stop := range stops {
+		if at := Percent(stop.At); i == 0 && at == "0%" || i == len(stops)-1 && at == "100%" {
+			parts = append(parts, stop.Color)
+		} else {
+			parts = append(parts, stop.Color+" "+at)
+		}
+	}
+	return shape + "-gradient(" + strings.Join(parts, ",") + ")"
+}
+
+// Named writes the name of a style that the designer has defined, or "".
+func Named(style string) string {
+	if style == "" {
+		return ""
+	}
+	return "style=" + Quote(style)
+}
+
+// Fill adds paints, which come top first.
+func (f *Facts) Fill(paints []string, style string) {
+	if len(paints) > 0 {
+		f.Group(Fills, "fill", strings.Join(paints, ","), Named(style))
+	}
+}
+
+// Stroke is a layer's outline.
+type Stroke struct {
+	Paints []string
+	Widths string // as Sides writes them
+	Align  string // "center" or "outside"; empty for inside
+	More   Facts
+	Style  string
+}
+
+// Stroke adds s, if it shows.
+func (f *Facts) Stroke(s Stroke) {
+	if len(s.Paints) > 0 && s.Widths != "" {
+		f.Group(Strokes, "stroke", strings.Join(s.Paints, ","), "width"+s.Widths, s.Align, s.More.String(), Named(s.Style))
+	}
+}
+
+// Shadow writes an effect as CSS's box-shadow does.
+func Shadow(inner bool, x, y, blur, spread float64, color string) string {
+	name := "shadow("
+	if inner {
+		name = "inner-shadow("
+	}
+	return name + join([]string{Number(x), Number(y), Number(blur), Number(spread), color}) + ")"
+}
+
+// Effects adds shadows and blurs.
+func (f *Facts) Effects(effects []string, style string) {
+	if len(effects) > 0 {
+		f.Group(Effects, "effects", join(effects), Named(style))
+	}
+}
+
+// Opacity adds an opacity that is under 1.
+func (f *Facts) Opacity(opacity float64) {
+	if s := Number(opacity); s != "1" {
+		f.Numbers("opacity", s)
+	}
+}
+
+// Font is how text is set. Zero values are the usual ones.
+type Font struct {
+	Family                          string
+	Size, Line, Weight, Spacing     float64
+	Italic                          bool
+	Case, Decoration, Align, Valign string
+	More                            Facts
+	Style                           string
+}
+
+// Facts are the words inside font().
+func (t Font) Facts() Facts {
+	var f Facts
+	if t.Family != "" {
+		f = Facts{{"family", Quote(t.Family)}}
+	}
+	f.Number("size", t.Size)
+	f.Number("line", t.Line)
+	if t.Weight != 400 {
+		f.Number("weight", t.Weight)
+	}
+	f.Flag("italic", t.Italic)
+	f.Number("spacing", t.Spacing)
+	f.Word("case", t.Case)
+	f.Word("decoration", t.Decoration)
+	f.Word("align", t.Align)
+	f.Word("valign", t.Valign)
+	if f = append(f, t.More...); t.Style != "" {
+		f = append(f, Fact{"style", Named(t.Style)})
+	}
+	return f
+}
+
+// Font adds a text layer's font.
+func (f *Facts) Font(t Font) { f.Group(Fonts, "font", t.Facts().String()) }
+
+// A Run is a stretch of text, and all that is so of it: a Font's Facts, and perhaps its fill.
+type Run struct {
+	Text  string
+	Facts Facts
+}
+
+// Text is the Label of a text layer, whose usual facts are base. A run that differs says how.
+func Text(base Facts, runs ...Run) string {
+	var texts, styles []string
+	for _, run := range runs {
+		style := changes(base, run.Facts).String()
+		if last := len(texts) - 1; last >= 0 && styles[last] == style {
+			texts[last] += run.Text
+		} else if run.Text != "" {
+			texts, styles = append(texts, run.Text), append(styles, style)
+		}
+	}
+	var out strings.Builder
+	for i, text := range texts {
+		if i > 0 {
+			out.WriteString(" + ")
+		}
+		if out.WriteString(Quote(text)); styles[i] != "" {
+			out.WriteString(" " + runStyles.mark("span("+styles[i]+")"))
+		}
+	}
+	return cmp.Or(out.String(), `""`)
+}
+
+// changes are the words that turn one set of facts into another.
+func changes(from, to Facts) (differing Facts) {
+	for _, fact := range to {
+		if !slices.Contains(from, fact) {
+			differing = append(differing, fact)
+		}
+	}
+	for _, fact := range from {
+		if !slices.ContainsFunc(to, func(other Fact) bool { return other.Key == fact.Key }) {
+			differing = append(differing, absence(fact.Key))
+		}
+	}
+	return differing
+}
+
+func absence(key string) Fact {
+	switch key {
+	case "radius":
+		return Fact{key, key + "0"}
+	case "weight":
+		return Fact{key, "weight400"}
+	}
+	return Fact{key, "no-" + key}
+}

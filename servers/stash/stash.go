@@ -1,0 +1,81 @@
+// Package stash keeps what a server has downloaded, for every copy of it and across restarts.
+package stash
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"mcptray/internal/atomicfile"
+	"mcptray/servers/kit"
+)
+
+// What has gone longest unused goes first.
+const (
+	maxSize = 1 << 30
+	maxIdle = 90 * 24 * time.Hour
+)
+
+// A Stash is an owner-only folder, of limited size. Each file is a line with its Label, and then
+// the download as it came, so that a later version of the server can read more from it.
+type Stash struct{ kit.Shelf }
+
+// A Label says which version of something a download is.
+type Label struct {
+	Stamp   string    `json:"stamp,omitempty"` // changes whenever the original does; empty if unknown
+	Fetched time.Time `json:"fetched"`
+}
+
+// Name gives the name for a thing, safe on any file system.
+func Name(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:16])
+}
+
+// Put keeps content, whole or not at all.
+func (s Stash) Put(name string, label Label, content io.Reader) error {
+	line, err := json.Marshal(label)
+	if err != nil {
+		return err
+	}
+	if err := s.Create(); err != nil {
+		return err
+	}
+	return atomicfile.Write(s.Path(name), io.MultiReader(bytes.NewReader(append(line, '\n')), content), atomicfile.Options{Volatile: true})
+}
+
+// Trim brings the stash within its size. Call it after a download, or a batch of them.
+func (s Stash) Trim() { s.Prune(maxIdle, maxSize) }
+
+// Read gives what is kept under name to use, which need not read it.
+func (s Stash) Read(name string, use func(Label, io.Reader) error) error {
+	file, err := os.Open(s.Path(name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_ = os.Chtimes(file.Name(), time.Time{}, time.Now()) // at worst it goes sooner
+	content := bufio.NewReader(file)
+	line, _ := content.ReadSlice('\n')
+	var label Label
+	if err := json.Unmarshal(line, &label); err != nil {
+		return err
+	}
+	return use(label, content)
+}
+
+// Get is Read for something small. It reports false if that is missing or damaged.
+func (s Stash) Get(name string) (label Label, content []byte, ok bool) {
+	err := s.Read(name, func(l Label, r io.Reader) (err error) {
+		label = l
+		content, err = io.ReadAll(r)
+		return err
+	})
+	return label, content, err == nil && len(content) > 0
+}
