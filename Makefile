@@ -46,12 +46,14 @@ test-windows:
 	.ci/windows
 
 fuzz:
-	go test -run '^$$' -fuzz Frames -fuzztime 1m ./internal/wire
-	go test -run '^$$' -fuzz Edit -fuzztime 1m ./clientconfig
-	go test -run '^$$' -fuzz Link -fuzztime 1m ./servers/figma
-	go test -run '^$$' -fuzz Edit -fuzztime 1m ./servers/files
-	go test -run '^$$' -fuzz Parts -fuzztime 1m ./servers/office
-	go test -run '^$$' -fuzz Settings -fuzztime 1m ./internal/sysproxy
+	go test -run '^$$' -fuzz Frames -fuzztime 1m -fuzzminimizetime 1s ./internal/wire
+	go test -run '^$$' -fuzz Edit -fuzztime 1m -fuzzminimizetime 1s ./clientconfig
+	go test -run '^$$' -fuzz Link -fuzztime 1m -fuzzminimizetime 1s ./servers/figma
+	go test -run '^$$' -fuzz Reply -fuzztime 1m -fuzzminimizetime 1s ./servers/figma
+	go test -run '^$$' -fuzz Input -fuzztime 1m -fuzzminimizetime 1s ./servers/lanhu
+	go test -run '^$$' -fuzz Edit -fuzztime 1m -fuzzminimizetime 1s ./servers/files
+	go test -run '^$$' -fuzz Parts -fuzztime 1m -fuzzminimizetime 1s ./servers/office
+	go test -run '^$$' -fuzz Settings -fuzztime 1m -fuzzminimizetime 1s ./internal/sysproxy
 
 bench:
 	@.ci/setup test bench

@@ -94,6 +94,9 @@ func (o *overview) tokens() fyne.CanvasObject {
 			words = text.T("%s: %s", token.Variable, token)
 		}
 		line := row(gapSmall, 0, badge(tokenTones[token.State], paragraph(words).clipped()))
+		if !token.Expires.IsZero() && token.State != manager.TokenRejected {
+			line.Add(caption(text.T("Until %s", text.Date(token.Expires))).whole())
+		}
 		if token.State == manager.TokenUnchecked {
 			line.Add(widget.NewButton(text.T("Check now"), func() {
 				w.perform(text.T("Checking the token"), func(ctx context.Context) error {
@@ -109,7 +112,13 @@ func (o *overview) tokens() fyne.CanvasObject {
 		line.Add(widget.NewButton(verb, func() { w.newToken(server, token.Variable) }))
 		rows = append(rows, line)
 	}
-	return section(text.T("Token"), card(rows...))
+	title := text.T("Token")
+	if d := server.Description; d != nil {
+		if title = d.Token.Name.String(); d.Meter != nil {
+			rows = append(rows, row(gapMedium, 0, stack(0, paragraph(d.Meter.Label.String()), caption(d.Meter.Help.String())), subheading(text.T("%d", server.Spent)).whole()))
+		}
+	}
+	return section(title, card(rows...))
 }
 
 func (o *overview) setting(s kit.Setting) fyne.CanvasObject {

@@ -21,6 +21,8 @@ func (w *window) settingControl(s kit.Setting, values []string, saves bool, chan
 	switch s.Type {
 	case kit.Folders:
 		control = w.folderList(values, changed)
+	case kit.Folder:
+		control = w.folderControl(s, values, changed)
 	case kit.Switch:
 		toggle := newToggle(len(values) > 0, func(on bool) { changed([]string{strconv.FormatBool(on)}) })
 		return card(row(gapMedium, 0, stack(0, paragraph(s.Label.String()), caption(s.Help.String())), toggle))
@@ -76,9 +78,8 @@ func (w *window) folderList(folders []string, changed func([]string)) fyne.Canva
 	draw = func() {
 		var rows []fyne.CanvasObject
 		for i, folder := range folders {
-			name := stack(0, paragraph(filepath.Base(folder)).clipped(), caption(folder).clipped())
 			remove := subtle(text.T("Remove"), nil, func() { set(slices.Delete(slices.Clone(folders), i, i+1)) })
-			rows = append(rows, row(gapSmall+2, 1, tone{theme.IconNameFolder, colorMuted}.symbol(), name, remove))
+			rows = append(rows, folderRow(folder, remove))
 		}
 		choose := widget.NewButtonWithIcon(text.T("Add a folder…"), theme.ContentAddIcon(), add)
 		hint := paragraph("").muted()
@@ -88,6 +89,26 @@ func (w *window) folderList(folders []string, changed func([]string)) fyne.Canva
 		refill(box, card(append(rows, row(gapSmall, 0, hint, choose))...))
 	}
 	draw()
+	return box
+}
+
+func folderRow(folder string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
+	name := stack(0, paragraph(filepath.Base(folder)).clipped(), caption(folder).clipped())
+	return row(gapSmall+2, 1, append([]fyne.CanvasObject{tone{theme.IconNameFolder, colorMuted}.symbol(), name}, buttons...)...)
+}
+
+func (w *window) folderControl(s kit.Setting, values []string, changed func([]string)) fyne.CanvasObject {
+	box := stack(0)
+	var draw func(folder string)
+	draw = func(folder string) {
+		refill(box, card(folderRow(folder, widget.NewButton(text.T("Change…"), func() {
+			w.pickFolder(func(folder string) {
+				draw(folder)
+				changed([]string{folder})
+			})
+		}))))
+	}
+	draw(append(values, filepath.Clean(kit.ExpandHome(s.Default)))[0])
 	return box
 }
 

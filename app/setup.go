@@ -144,7 +144,7 @@ func (p *setupPage) submit() {
 	w := p.window
 	server := manager.NewServer{Kind: p.server.Kind, Settings: maps.Clone(p.settings)}
 	if p.token != nil {
-		server.Token = p.token.entry.Text
+		server.Token = p.token.pasted()
 	}
 	p.adding = true
 	p.validate()

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -25,25 +26,71 @@ type tokenForm struct {
 
 	rows     []fyne.CanvasObject
 	entry    *widget.Entry
+	expires  *widget.SelectEntry // nil unless the token has a lifetime
 	verdict  *fyne.Container
 	rejected bool
 	abandon  context.CancelFunc // ends the check that is under way
 }
 
+// oneLine keeps the entry one line high, as Fyne does for a paste from the keyboard.
+var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ")
+
 func newTokenForm(ctx context.Context, w *window, d *kit.Description, settings kit.Settings, changed func()) *tokenForm {
 	f := &tokenForm{ctx: ctx, server: d, settings: settings, changed: changed, verdict: stack(0), abandon: func() {}}
-	f.entry = &widget.Entry{Password: true, PlaceHolder: text.T("Paste the token here"), OnChanged: func(string) { f.check() }}
+	f.entry = &widget.Entry{Password: true, PlaceHolder: text.T("Paste it here"), OnChanged: func(string) { f.check() }}
 	f.entry.Wrapping, f.entry.Scroll = fyne.TextWrapOff, fyne.ScrollHorizontalOnly
 	f.entry.ActionItem = stack(0) // in place of Fyne's button that reveals it: a token is never shown
 	paste := widget.NewButtonWithIcon(text.T("Paste"), theme.ContentPasteIcon(), func() {
-		f.entry.SetText(strings.TrimSpace(w.app.Clipboard().Content()))
+		f.entry.SetText(oneLine.Replace(strings.TrimSpace(w.app.Clipboard().Content())))
 	})
 	if d != nil {
 		f.rows = append(f.rows, w.tokenSteps(d))
 	}
 	f.rows = append(f.rows, stack(gapSmall, row(gapSmall, 0, f.entry, paste), f.verdict))
+	if d != nil && d.Token.Lifetime > 0 {
+		f.rows = append(f.rows, f.expiryRow())
+	}
 	f.reset()
 	return f
+}
+
+// expiryRow starts at the longest lifetime, which is what the steps say to choose.
+func (f *tokenForm) expiryRow() fyne.CanvasObject {
+	var choices []string
+	for _, days := range []int{int(f.server.Token.Lifetime.Hours() / 24), 60, 30, 7} {
+		choices = append(choices, text.T("%d days", days))
+	}
+	f.expires = widget.NewSelectEntry(choices)
+	f.expires.Text = choices[0]
+	meaning := caption("")
+	explain := func() {
+		if date, err := f.expiry(); err != nil {
+			meaning.colored(toneError.color).set(health.From(err).Error())
+		} else {
+			meaning.muted().set(text.T("That is %s. You will be warned a week before.", text.Date(date)))
+		}
+	}
+	f.expires.OnChanged = func(string) {
+		explain()
+		f.changed()
+	}
+	explain()
+	return row(gapSmall+2, 2, paragraph(text.T("Expires in")).whole(), atLeast(fyne.NewSize(150, 0), f.expires), meaning)
+}
+
+func (f *tokenForm) expiry() (time.Time, error) {
+	if f.expires == nil {
+		return time.Time{}, nil
+	}
+	return manager.ReadExpiry(f.server.Token, f.expires.Text, time.Now())
+}
+
+func (f *tokenForm) pasted() manager.Pasted {
+	pasted := manager.Pasted{Text: f.entry.Text}
+	if f.expires != nil {
+		pasted.Expires = f.expires.Text
+	}
+	return pasted
 }
 
 func (w *window) tokenSteps(d *kit.Description) fyne.CanvasObject {
@@ -52,16 +99,20 @@ func (w *window) tokenSteps(d *kit.Description) fyne.CanvasObject {
 		tick := tone{theme.IconNameCheckButtonChecked, colorMuted}.symbol()
 		boxes.Add(row(gapSmall-2, 2, tick, paragraph(box.Label).whole().bold(), paragraph(box.Why.String()).muted()))
 	}
-	open := widget.NewButton(text.T("Open the token page"), func() {
+	open := widget.NewButton(d.Token.Open.String(), func() {
 		if page, err := url.Parse(d.Token.Page); err == nil {
 			w.open(page)
 		}
 	})
+	boxes.Hidden = len(d.Token.Boxes) == 0
 	return stack(gapSmall, row(gapMedium, 0, paragraph(d.Token.Steps.String()), open), boxes)
 }
 
 // usable reports whether there is a token that is not known to be wrong.
-func (f *tokenForm) usable() bool { return strings.TrimSpace(f.entry.Text) != "" && !f.rejected }
+func (f *tokenForm) usable() bool {
+	_, err := f.expiry()
+	return err == nil && strings.TrimSpace(f.entry.Text) != "" && !f.rejected
+}
 
 func (f *tokenForm) say(t tone, words string) { refill(f.verdict, badge(t, paragraph(words))) }
 
@@ -97,48 +148,13 @@ func (f *tokenForm) judge(verdict kit.Verdict, err error) {
 	case err != nil:
 		f.say(toneError, health.From(err).Error())
 	case !verdict.Accepted:
-		f.say(toneWarning, text.T("%s cannot be reached. The token will be saved unchecked.", f.server.Title))
+		f.say(toneWarning, text.T("%s cannot be reached. It will be saved unchecked.", f.server.Title))
 	case verdict.Lacks != "":
 		f.say(toneWarning, text.T("This token lacks %s. Make a new one with that box ticked.", verdict.Lacks))
 	case verdict.Account != "":
-		f.say(toneGood, text.T("This token belongs to %s.", verdict.Account))
+		f.say(toneGood, text.T("It belongs to %s.", verdict.Account))
 	default:
-		f.say(toneGood, text.T("%s accepts this token.", f.server.Title))
+		f.say(toneGood, text.T("%s accepts it.", f.server.Title))
 	}
 	f.changed()
-}
-
-// replaceToken asks for a server's new token. Saving it restarts the server.
-func (w *window) replaceToken(server manager.Server, variable string, saved func()) {
-	ctx, cancel := context.WithCancel(w.ctx)
-	save := primary(text.T("Save"), nil)
-	save.Disable()
-	var form *tokenForm
-	form = newTokenForm(ctx, w, server.Description, server.Settings, func() { enable(save, form.usable()) })
-	back := widget.NewButton(text.T("Cancel"), nil)
-	dismiss := w.modal(text.T("New token for %s", server.Title), stack(gapMedium, form.rows...), back, save)
-	back.OnTapped = func() {
-		cancel()
-		dismiss()
-	}
-	save.OnTapped = func() {
-		if save.Disabled() {
-			return
-		}
-		save.Disable()
-		pasted := form.entry.Text
-		w.perform(text.T("Saving the token"), func(ctx context.Context) error {
-			_, err := w.manager.SetToken(ctx, server.Name, variable, pasted)
-			return err
-		}, func(err error) {
-			if save.Enable(); err == nil {
-				back.OnTapped()
-				saved()
-			} else if problem := failure(err); problem != nil {
-				form.say(toneError, problem.Error())
-			}
-		})
-	}
-	form.entry.OnSubmitted = func(string) { save.OnTapped() }
-	w.Canvas().Focus(form.entry)
 }

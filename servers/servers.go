@@ -7,12 +7,14 @@ import (
 	"mcptray/servers/figma"
 	"mcptray/servers/files"
 	"mcptray/servers/kit"
+	"mcptray/servers/lanhu"
 )
 
 // Bundled is the gallery, in the order that it is shown.
 var Bundled = []*kit.Description{
 	&figma.Description,
 	&files.Description,
+	lanhu.At(lanhu.Site),
 }
 
 // ByKind returns the bundled server of the given kind, or nil.

@@ -40,7 +40,7 @@ func Main(version string, window Window) int {
 	switch {
 	case err == nil:
 		return 0
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, errors.Is(err, context.Canceled):
 		return 130
 	case !c.parsed:
 		reason, _, _ := strings.Cut(redact.MaskShapes(err.Error()), "\n")

@@ -40,7 +40,7 @@ func (c *cli) readSecret(ctx context.Context, prompt string) (string, error) {
 		})
 	}
 	fd := int(c.in.Fd())
-	state, err := term.GetState(fd)
+	state, err := term.MakeRaw(fd)
 	if err != nil {
 		return "", err
 	}
@@ -49,10 +49,31 @@ func (c *cli) readSecret(ctx context.Context, prompt string) (string, error) {
 		_, _ = fmt.Fprintln(c.err)
 	}()
 	_, _ = fmt.Fprint(c.err, prompt)
-	return await(ctx, func() (string, error) {
-		secret, err := term.ReadPassword(fd)
-		return string(secret), err
-	})
+	return await(ctx, func() (string, error) { return readKeys(bufio.NewReader(c.in)) })
+}
+
+// readKeys reads what is typed or pasted, up to Enter. A terminal's own line is too short for a
+// cookie, and would hand the rest of a pasted command's lines to the shell.
+func readKeys(keys *bufio.Reader) (string, error) {
+	const interrupt, end, backspace, erase, rubout = 3, 4, 8, 21, 127
+	var typed []byte
+	for continued := false; len(typed) < 2*manager.MaxToken; {
+		switch key, err := keys.ReadByte(); {
+		case err != nil:
+			return "", err
+		case key == interrupt:
+			return "", context.Canceled
+		case key == end, (key == '\r' || key == '\n') && !continued && keys.Buffered() == 0:
+			return string(typed), nil
+		case key == backspace || key == rubout:
+			typed = typed[:max(0, len(typed)-1)]
+		case key == erase:
+			typed = nil
+		default:
+			typed, continued = append(typed, key), key == '\\' || key == '^'
+		}
+	}
+	return string(typed), nil
 }
 
 // await lets ctx end the wait for a read, which then ends with the process.

@@ -60,6 +60,9 @@ func (c *cli) showStatus() error {
 		for _, token := range server.Tokens {
 			row("    %s\t%s", token.Variable, token)
 		}
+		if d := server.Description; d != nil && d.Meter != nil {
+			row("    %s\t%d", d.Meter.Label, server.Spent)
+		}
 		for _, connection := range server.Connections {
 			if connection.On() {
 				row("    %s\t%s", manager.AppName(connection.App), connection)

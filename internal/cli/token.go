@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,12 +18,17 @@ func (c *cli) token() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(&cobra.Command{
+	var expires string
+	set := &cobra.Command{
 		Use:   "set NAME [VARIABLE]",
 		Short: text.T("Read a token from a pipe or a hidden prompt, save it, and restart the server"),
 		Args:  cobra.RangeArgs(1, 2),
-		RunE:  c.setToken,
-	}, &cobra.Command{
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return c.setToken(cmd, args, manager.Pasted{Expires: expires})
+		},
+	}
+	set.Flags().StringVar(&expires, "expires", "", text.T("when a Figma token expires, as a date or in days; by default the latest possible"))
+	cmd.AddCommand(set, &cobra.Command{
 		Use:   "check NAME",
 		Short: text.T("Ask the service whether it accepts the saved token"),
 		Args:  cobra.ExactArgs(1),
@@ -36,16 +43,21 @@ func (c *cli) token() *cobra.Command {
 	return cmd
 }
 
-func (c *cli) setToken(cmd *cobra.Command, args []string) error {
+func (c *cli) setToken(cmd *cobra.Command, args []string, pasted manager.Pasted) error {
 	name := args[0]
 	variable, err := c.manager.TokenVariable(name, append(args, "")[1])
 	if err != nil {
 		return err
 	}
-	if server, _ := c.manager.Server(name); server.Description != nil && c.interactive() {
+	server, _ := c.manager.Server(name)
+	guided := server.Description != nil && c.interactive()
+	if guided {
 		c.explainToken(server.Description.Token)
 	}
-	pasted, err := c.readSecret(cmd.Context(), text.T("Paste the token (it stays hidden), then press Enter: "))
+	pasted.Text, err = c.readSecret(cmd.Context(), text.T("Paste it (it stays hidden), then press Enter: "))
+	if err == nil && guided && server.Description.Token.Lifetime > 0 && pasted.Expires == "" {
+		pasted.Expires, err = c.askExpiry(cmd.Context(), server.Description.Token)
+	}
 	if err != nil {
 		return err
 	}
@@ -53,7 +65,7 @@ func (c *cli) setToken(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	server, err := c.manager.Server(name)
+	server, err = c.manager.Server(name)
 	switch {
 	case token.State == manager.TokenUnchecked:
 		c.say(text.T("Saved in your keychain, unchecked: %s could not be reached.", server.Description.Title))
@@ -66,8 +78,23 @@ func (c *cli) setToken(cmd *cobra.Command, args []string) error {
 	return err
 }
 
+// askExpiry asks until the answer will do, so that a slip does not lose a token that was shown only once.
+func (c *cli) askExpiry(ctx context.Context, t *kit.Token) (string, error) {
+	latest, _ := manager.ReadExpiry(t, "", time.Now())
+	for {
+		answer, err := c.ask(ctx, text.T("When does it expire? [%s] ", latest.Format(time.DateOnly)))
+		if err != nil {
+			return "", err
+		}
+		if _, err = manager.ReadExpiry(t, answer, time.Now()); err == nil {
+			return answer, nil
+		}
+		c.report(err)
+	}
+}
+
 func (c *cli) explainToken(t *kit.Token) {
-	c.say(text.T("Make a token at %s", t.Page))
+	c.say(text.T("Open %s", t.Page))
 	c.say(t.Steps.String())
 	for _, box := range t.Boxes {
 		c.say(fmt.Sprintf("  %s, %s", box.Label, box.Why))

@@ -36,9 +36,7 @@ func BenchmarkFiles(b *testing.B) {
 		})
 		if !c.oursOnly {
 			b.Run(c.name+"/official", func(b *testing.B) {
-				repeat(b, func() *exec.Cmd {
-					return peer(b, h, "@modelcontextprotocol/server-filesystem/dist/index.js", h.Path("work"))
-				}, c.tool, c.arguments)
+				repeat(b, func() *exec.Cmd { return peer(b, h, officialFiles, h.Path("work")) }, c.tool, c.arguments)
 			})
 		}
 	}

@@ -25,11 +25,20 @@ func withFiles(b *testing.B) *testbed.Home {
 
 // BenchmarkStart is from spawning the written entry to having its tool list.
 func BenchmarkStart(b *testing.B) {
-	figma, _, _ := withFigma(b)
-	for name, h := range map[string]*testbed.Home{"figma": figma, "files": withFiles(b)} {
-		b.Run(name, func(b *testing.B) {
+	figma, api, _ := withFigma(b)
+	files := withFiles(b)
+	for _, c := range []struct {
+		name    string
+		command func(*testing.B) *exec.Cmd
+	}{
+		{"figma/ours", func(*testing.B) *exec.Cmd { return figma.Entry(figma.Cursor, "figma") }},
+		{"figma/framelink", func(b *testing.B) *exec.Cmd { return framelink(b, figma, api) }},
+		{"files/ours", func(*testing.B) *exec.Cmd { return files.Entry(files.Cursor, "files") }},
+		{"files/official", func(b *testing.B) *exec.Cmd { return peer(b, files, officialFiles, files.Dir) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				client := connect(b, h.Entry(h.Cursor, name), testbed.Legacy, nil)
+				client := connect(b, c.command(b), testbed.Legacy, nil)
 				client.ToolNames()
 				b.StopTimer()
 				testbed.Must(b, client.Close())
@@ -73,6 +82,8 @@ func repeat(b *testing.B, command func() *exec.Cmd, tool, arguments string) {
 	}
 }
 
+const officialFiles = "@modelcontextprotocol/server-filesystem/dist/index.js"
+
 // peer returns the command of a server that make bench has installed, or skips.
 func peer(b *testing.B, h *testbed.Home, script string, args ...string) *exec.Cmd {
 	b.Helper()
@@ -88,7 +99,7 @@ func peer(b *testing.B, h *testbed.Home, script string, args ...string) *exec.Cm
 func BenchmarkRestart(b *testing.B) {
 	h, _, _ := withFigma(b)
 	client := h.Open(h.Cursor, "figma", testbed.Legacy)
-	client.ToolNames()
+	client.Call("get_design", design)
 	m := managerOf(b, h)
 	for b.Loop() {
 		result, err := m.Restart(b.Context(), "figma")
@@ -105,28 +116,29 @@ func BenchmarkIdle(b *testing.B) {
 	h.Open(h.Cursor, "figma", testbed.Legacy).ToolNames()
 	awaitStatus(b, h, "figma", manager.Ready)
 	run := statusOf(b, h, "figma").Runs[0]
-	use := func() (cpuSeconds, kilobytes float64) {
+	use := func() (cpuSeconds, memory float64) {
 		for _, pid := range []int{run.PID, run.ServerPID} {
 			p := &process.Process{Pid: int32(pid)}
 			times, err := p.Times()
 			testbed.Must(b, err)
-			cpuSeconds, kilobytes = cpuSeconds+times.User+times.System, kilobytes+pss(b, pid)
+			cpuSeconds, memory = cpuSeconds+times.User+times.System, memory+kilobytes(b, pid, "smaps_rollup", "Pss")
 		}
-		return cpuSeconds, kilobytes
+		return cpuSeconds, memory
 	}
 	before, _ := use()
 	for b.Loop() {
 		time.Sleep(10 * time.Second)
 	}
-	after, kilobytes := use()
+	after, memory := use()
 	b.ReportMetric(100*(after-before)/b.Elapsed().Seconds(), "%cpu")
-	b.ReportMetric(kilobytes/1024, "MB-pss")
+	b.ReportMetric(memory/1024, "MB-pss")
 }
 
-func pss(b *testing.B, pid int) (kilobytes float64) {
+// kilobytes reads a figure from one of the files in which Linux describes a process.
+func kilobytes(b *testing.B, pid int, file, name string) (size float64) {
 	b.Helper()
-	_, rest, _ := strings.Cut(testbed.ReadFile(b, fmt.Sprintf("/proc/%d/smaps_rollup", pid)), "Pss:")
-	_, err := fmt.Sscan(rest, &kilobytes)
+	_, rest, _ := strings.Cut(testbed.ReadFile(b, fmt.Sprintf("/proc/%d/%s", pid, file)), name+":")
+	_, err := fmt.Sscan(rest, &size)
 	testbed.Must(b, err)
-	return kilobytes
+	return size
 }

@@ -79,7 +79,7 @@ func TestFromAnEmptyLaptopToFigmaInBothApps(t *testing.T) {
 	testbed.Holds(t, h.Run("add", "figma", "--set", "api_url="+api.URL), "6 reads a month")
 	awaitStatus(t, h, "figma", manager.NeedsSetup)
 	testbed.Holds(t, h.Pipe("  "+firstToken+"\r\n", "token", "set", "figma"), "belongs to Studio")
-	if api.Reads() != 0 {
+	if len(api.Reads()) != 0 {
 		t.Error("checking the token spent a read")
 	}
 

@@ -161,6 +161,25 @@ func TestAClientsRootsDoNotWidenTheFolders(t *testing.T) {
 	}
 }
 
+func TestAFigmaFileIsReadOnceForEveryAppAndGoesWithItsServer(t *testing.T) {
+	h, api, _ := withFigma(t)
+	client := h.Open(h.Cursor, "figma", testbed.Legacy)
+	client.Call("get_design", design)
+	h.Run("restart", "figma")
+	client.Call("find_layers", design)
+	testbed.Holds(t, h.Open(h.Claude, "figma", testbed.Modern).Call("get_design", design), "Welcome")
+	testbed.Holds(t, h.Run("call", "figma", "get_design", "url=figma.com/design/SignIn", "nodes=#3"), `instance #3 "Button"`)
+	if len(api.Reads()) != 1 || statusOf(t, h, "figma").Spent != 1 {
+		t.Errorf("the reads are %q, and the status shows %d", api.Reads(), statusOf(t, h, "figma").Spent)
+	}
+	testbed.Holds(t, h.Pipe(firstToken, "token", "set", "figma", "--expires", "7 days"), "Your token for Figma expires on")
+
+	h.Run("remove", "figma", "--yes")
+	if found := h.FilesHolding("Old hint"); len(found) > 0 {
+		t.Errorf("the design is still in %v", found)
+	}
+}
+
 func TestATurnedOffToolIsGoneFromARunningApp(t *testing.T) {
 	h := withPuppet(t)
 	client := h.Open(h.Cursor, "puppet", testbed.Legacy)

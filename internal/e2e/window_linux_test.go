@@ -137,7 +137,7 @@ func TestFigmaIsSetUpWithTheMouse(t *testing.T) {
 	d.click(310, 630) // Advanced
 	d.click(600, 534) // the address
 	d.xdotool("type", api.URL)
-	d.click(600, 323) // the token
+	d.click(600, 146) // the token
 	d.xdotool("type", firstToken)
 	d.click(790, 630) // Add to Claude Desktop and Cursor
 	d.awaitTrayItem("Figma: Waiting for Claude")

@@ -25,7 +25,7 @@ type NewServer struct {
 	Kind     string // by default, Name
 	Command  []string
 	Settings kit.Settings // for a Command, its environment variables
-	Token    string       // for a bundled server; may be left for later
+	Token    Pasted       // for a bundled server; may be left for later
 }
 
 // Add adds a server. A token that is rejected, or a keychain that refuses it, adds nothing.
@@ -46,7 +46,7 @@ func (m *Manager) Add(ctx context.Context, n NewServer) error {
 			Next:    text.T("Choose another name, or remove that server first."),
 		}
 	}
-	if n.Token != "" {
+	if n.Token.Text != "" {
 		variable, secret, err := m.storeToken(ctx, server, "", n.Token)
 		if err != nil {
 			return err

@@ -31,7 +31,8 @@ type Server struct {
 	Settings    kit.Settings     `json:"settings,omitempty"`
 	ToolsOff    []string         `json:"toolsOff,omitempty"`
 	Tokens      []Token          `json:"tokens,omitempty"`
-	Offered     time.Time        `json:"-"` // when its tools were last seen to change
+	Spent       int              `json:"spentThisMonth,omitempty"` // of the allowance that its Meter names
+	Offered     time.Time        `json:"-"`                        // when its tools were last seen to change
 	Connections []Connection     `json:"connections"`
 	Runs        []store.Run      `json:"runs,omitempty"` // the launchers that AI apps have running
 
@@ -46,6 +47,7 @@ type Token struct {
 	Variable string     `json:"variable"`
 	State    TokenState `json:"state"`
 	Account  string     `json:"account,omitempty"`
+	Expires  time.Time  `json:"expires,omitzero"`
 	Lacks    string     `json:"lacks,omitempty"` // a permission that the server needs
 }
 
@@ -151,6 +153,9 @@ func (m *Manager) serverState(name string, apps []App) Server {
 		Name: name, Title: titleOf(stored), Kind: stored.Kind, Description: servers.ByKind(stored.Kind),
 		Command: stored.Command, Settings: stored.Settings, ToolsOff: stored.ToolsOff, Offered: m.store.Offered(name), Runs: m.appRuns(name),
 	}
+	if s.Description != nil && s.Description.Meter != nil {
+		s.Spent = kit.Config{DataDir: m.store.DataPath(name)}.Counted()
+	}
 	for _, app := range apps {
 		s.Connections = append(s.Connections, Connection{App: app.ID, State: m.connectionState(s, app), Client: app.config.Client})
 	}
@@ -194,7 +199,7 @@ func variablesOf(server store.Server) []string {
 }
 
 func tokenOf(server store.Server, variable string, secret store.Secret) Token {
-	t := Token{Variable: variable, State: TokenAccepted, Account: secret.Account, Lacks: secret.Lacks}
+	t := Token{Variable: variable, State: TokenAccepted, Account: secret.Account, Lacks: secret.Lacks, Expires: expiryOf(server, secret)}
 	switch {
 	case secret.Saved.IsZero():
 		t.State = TokenMissing

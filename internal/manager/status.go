@@ -3,6 +3,7 @@ package manager
 import (
 	"os/exec"
 	"slices"
+	"time"
 
 	"mcptray/internal/health"
 	"mcptray/internal/launcher"
@@ -158,6 +159,11 @@ func (s Server) rootProblem(stored store.Server, apps []App) *health.Problem {
 				Message: text.T("%s is no longer in %s's settings.", s.Title, app.Name),
 				Next:    text.T("Connect it again to go on using it there."),
 			}
+		}
+	}
+	for _, token := range s.Tokens {
+		if p := s.expiring(token, time.Now()); p != nil {
+			return p
 		}
 	}
 	return nil

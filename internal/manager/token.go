@@ -29,6 +29,12 @@ const (
 // MaxToken is the longest token, in bytes.
 const MaxToken = keychain.MaxSize
 
+// Pasted is a token as the user gave it.
+type Pasted struct {
+	Text    string
+	Expires string // for a token with a lifetime; see ReadExpiry
+}
+
 // itemName is a token's name in the keychain. Stored items depend on it.
 func itemName(server, variable string) string { return server + "/" + variable }
 
@@ -47,7 +53,8 @@ func CheckToken(ctx context.Context, d *kit.Description, settings kit.Settings, 
 func examine(ctx context.Context, d *kit.Description, settings kit.Settings, pasted string) (string, kit.Verdict, error) {
 	invisible := func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 	token := strings.TrimFunc(pasted, invisible)
-	if d != nil { // its tokens never hold quotes
+	extracts := d != nil && d.Token.Extract != nil
+	if d != nil && !extracts { // its tokens never hold quotes
 		token = strings.TrimFunc(token, func(r rune) bool { return invisible(r) || strings.ContainsRune("\"'`“”‘’", r) })
 	}
 	var err error
@@ -56,6 +63,8 @@ func examine(ctx context.Context, d *kit.Description, settings kit.Settings, pas
 		err = health.Invalid(text.T("The token is empty."), text.T("Copy it again, then paste it."))
 	case len(token) > MaxToken:
 		err = health.Invalid(text.T("That is over %d KB, which is too long for a token.", MaxToken>>10), text.T("Copy only the token, then paste it."))
+	case extracts:
+		token, err = d.Token.Extract(token)
 	case strings.Contains(token, "\x00"), d != nil && strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):
 		err = health.Invalid(text.T("That has spaces or characters that a token does not have."), text.T("Copy only the token, then paste it."))
 	}
@@ -100,7 +109,7 @@ func tokenVariable(server store.Server, given string) (string, error) {
 
 // SetToken checks a pasted token, puts it in the keychain, and restarts the server's running
 // copies. A token that the service rejects replaces nothing.
-func (m *Manager) SetToken(ctx context.Context, name, variable, pasted string) (Token, error) {
+func (m *Manager) SetToken(ctx context.Context, name, variable string, pasted Pasted) (Token, error) {
 	server, err := m.store.Server(name)
 	if err != nil {
 		return Token{}, err
@@ -119,12 +128,22 @@ func (m *Manager) SetToken(ctx context.Context, name, variable, pasted string) (
 	})
 }
 
-func (m *Manager) storeToken(ctx context.Context, server store.Server, given, pasted string) (string, store.Secret, error) {
+func (m *Manager) storeToken(ctx context.Context, server store.Server, given string, pasted Pasted) (string, store.Secret, error) {
 	variable, err := tokenVariable(server, given)
 	if err != nil {
 		return "", store.Secret{}, err
 	}
-	token, verdict, err := examine(ctx, servers.ByKind(server.Kind), server.Settings, pasted)
+	d, secret := servers.ByKind(server.Kind), store.Secret{Saved: time.Now()}
+	switch {
+	case d != nil && d.Token.Lifetime > 0:
+		secret.Expires, err = ReadExpiry(d.Token, pasted.Expires, secret.Saved)
+	case pasted.Expires != "":
+		err = health.Invalid(text.T("MCP Tray keeps no expiry date for %s.", titleOf(server)), text.T("Leave the date out."))
+	}
+	if err != nil {
+		return "", secret, err
+	}
+	token, verdict, err := examine(ctx, d, server.Settings, pasted.Text)
 	if err != nil {
 		return "", store.Secret{}, err
 	}
@@ -133,7 +152,7 @@ func (m *Manager) storeToken(ctx context.Context, server store.Server, given, pa
 	if err := m.keychain().Set(limited, itemName(server.Name, variable), token); err != nil {
 		return "", store.Secret{}, keychainProblem(err)
 	}
-	return variable, judged(store.Secret{Saved: time.Now()}, verdict), m.recordBus()
+	return variable, judged(secret, verdict), m.recordBus()
 }
 
 func judged(secret store.Secret, verdict kit.Verdict) store.Secret {

@@ -14,19 +14,21 @@ import (
 // breather lets a burst of changes cost one reading, and not one each.
 const breather = 100 * time.Millisecond
 
-// States gives the state now and after each change, until ctx ends. In between it does no work,
-// so it does not notice an AI app being installed.
+// States gives the state now and after each change, until ctx ends. In between it looks only
+// once an hour, so it is slow to notice an AI app being installed.
 func (m *Manager) States(ctx context.Context) iter.Seq2[State, error] {
 	return func(yield func(State, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		changes := watch.Changes(ctx, m.targets)
 		awaited, ended := map[string]bool{}, make(chan string)
+		hourly := time.Tick(time.Hour) // a token's expiry draws nearer, and a day's timer would stop during sleep
 		for {
 			select {
 			case <-ctx.Done():
 				return
 			case <-changes:
+			case <-hourly:
 			case id := <-ended:
 				delete(awaited, id)
 			}

@@ -48,6 +48,7 @@ type Server struct {
 type Secret struct {
 	Saved    time.Time `json:"saved"`
 	Checked  time.Time `json:"checked,omitzero"`   // when the service last accepted it
+	Expires  time.Time `json:"expires,omitzero"`   // the date that the user gave, at midnight UTC
 	Rejected bool      `json:"rejected,omitempty"` // a later check failed
 	Account  string    `json:"account,omitempty"`
 	Lacks    string    `json:"lacks,omitempty"` // a permission that the server needs

@@ -31,9 +31,12 @@ func (s Store) path(parts ...string) string {
 // BackupDir holds earlier versions of an AI app's config file.
 func (s Store) BackupDir(client string) string { return s.path("backups", client) }
 
+// DataPath is where a server's working folder is, or would be.
+func (s Store) DataPath(name string) string { return s.path("data", name) }
+
 // DataDir returns a server's working folder, and creates it if need be.
 func (s Store) DataDir(name string) (string, error) {
-	dir := s.path("data", name)
+	dir := s.DataPath(name)
 	return dir, os.MkdirAll(dir, ownerOnly)
 }
 

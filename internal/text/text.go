@@ -72,6 +72,9 @@ func Ago(t time.Time) string {
 	}
 }
 
+// Date writes a day.
+func Date(t time.Time) string { return t.Format(T("2 January 2006")) }
+
 // Duration writes d with the precision that a person would read.
 func Duration(d time.Duration) string {
 	switch {

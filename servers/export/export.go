@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+	"time"
 
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/sync/errgroup"
@@ -22,10 +22,15 @@ import (
 	"mcptray/internal/atomicfile"
 	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
+	"mcptray/servers/outline"
 )
 
-// MaxAssets is the most in one call, whose answer names them all.
-const MaxAssets = 200
+const (
+	// maxAssets is the most in one call, whose answer names them all.
+	maxAssets = 200
+	// patience ends a call in time to say how far it got. Most AI apps give up after a minute.
+	patience = 50 * time.Second
+)
 
 // Setting is the export folder of the server with the given title.
 func Setting(title string) kit.Setting {
@@ -35,9 +40,21 @@ func Setting(title string) kit.Setting {
 	}
 }
 
-// Where is the part of a tool's input that says where files go.
+// Where is the part of a tool's input that says where files go, and where to begin.
 type Where struct {
 	Folder string `json:"folder,omitempty" max:"200" example:"icons" about:"a folder inside the user's export folder, made if need be"`
+	kit.Paged
+}
+
+// Page returns the items for this call, and a line that says how to go on if there are more.
+func Page[T any](items []T, w Where) (_ []T, more string, _ error) {
+	if w.Offset >= len(items) {
+		return nil, "", kit.Fail(toolerror.InvalidArgument, "offset is past the end: there are %d files to save. Leave it out to start again.", len(items))
+	}
+	if items = items[w.Offset:]; len(items) > maxAssets {
+		return items[:maxAssets], fmt.Sprintf("\n[%d more. Call again with offset=%d.]", len(items)-maxAssets, w.Offset+maxAssets), nil
+	}
+	return items, "", nil
 }
 
 // A Folder is an open folder to export to.
@@ -80,14 +97,30 @@ func (f *Folder) Close() error { return f.root.Close() }
 
 // An Asset is one file to export.
 type Asset struct {
-	Name  string // a layer's name, of which the file's is made
-	About string // starts its line in the answer
-	Get   func(context.Context) ([]byte, error)
+	Name   string   // a layer's name, of which the file's is made
+	Layers []string // the ids of those that it is the picture of
+	Note   string
+	Get    func(context.Context) ([]byte, error)
+}
+
+// about starts the asset's line in the answer.
+func (a Asset) about() string {
+	const named = 5
+	var ids []string
+	for _, id := range a.Layers[:min(len(a.Layers), named)] {
+		ids = append(ids, outline.Ref(id))
+	}
+	if len(a.Layers) > named {
+		ids = append(ids, fmt.Sprintf(" and %d more", len(a.Layers)-named))
+	}
+	return strings.TrimSpace(strings.Join(ids, ",") + " " + a.Note)
 }
 
 // Save saves assets, several at a time and with progress, and returns a line for each. One that
-// fails does not stop the others. It fails only if all do.
-func (f *Folder) Save(ctx context.Context, assets []Asset) (string, error) {
+// fails does not stop the others. It fails only if all do. began is when the call did.
+func (f *Folder) Save(ctx context.Context, began time.Time, assets []Asset) (string, error) {
+	ctx, cancel := context.WithDeadline(ctx, began.Add(patience))
+	defer cancel()
 	lines, errs, done := make([]string, len(assets)), make([]error, len(assets)), 0
 	var group errgroup.Group
 	group.SetLimit(6)
@@ -123,27 +156,9 @@ func (f *Folder) Save(ctx context.Context, assets []Asset) (string, error) {
 				lines[i] = "not saved, as above"
 			}
 		}
-		lines[i] = assets[i].About + " " + lines[i]
+		lines[i] = assets[i].about() + " " + lines[i]
 	}
 	return fmt.Sprintf("Saved %d of %d in %s\n%s", len(saved), len(assets), filepath.Clean(f.root.Name()), strings.Join(lines, "\n")), nil
-}
-
-// stems gives each asset a file name of its own that every system accepts, without an ending.
-func stems(assets []Asset) []string {
-	names, taken := make([]string, len(assets)), map[string]bool{}
-	for i, asset := range assets {
-		words := strings.FieldsFunc(strings.ToLower(asset.Name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
-		stem := cmp.Or(strings.TrimRight(kit.Cut(strings.Join(words, "-"), 80), "-"), "layer")
-		if device := strings.TrimRight(stem, "0123456789"); slices.Contains([]string{"con", "prn", "aux", "nul", "com", "lpt"}, device) {
-			stem += "-layer" // Windows keeps these names
-		}
-		names[i] = stem
-		for n := 2; taken[names[i]]; n++ {
-			names[i] = fmt.Sprintf("%s-%d", stem, n)
-		}
-		taken[names[i]] = true
-	}
-	return names
 }
 
 // Check fails unless data is a picture or a PDF, and not, say, a proxy's page. It returns the ending for its name.

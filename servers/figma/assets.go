@@ -16,7 +16,6 @@ type exportInput struct {
 	Format string  `json:"format,omitempty" enum:"auto,svg,png,jpg,pdf" default:"auto" about:"auto is the uploaded file for an image, and svg for anything else"`
 	Scale  float64 `json:"scale,omitempty" min:"0.1" max:"4" default:"2" about:"for png and jpg"`
 	export.Where
-	kit.Paged
 }
 
 // An asset is a layer to export, and the others that would give the same file.
@@ -34,17 +33,15 @@ func (s *server) export(ctx context.Context, in exportInput) (string, error) {
 	defer folder.Close()
 	return s.answer(ctx, in.target, func(v *visit, d *document, nodes []*node) (string, error) {
 		assets := d.assets(nodes, len(in.Nodes) > 0, in.Format == "auto")
-		if in.Offset >= len(assets) {
-			return "", kit.Fail(toolerror.NotFound, "There are %d drawings and images there, so nothing was saved. To export any other layer, give its id in nodes.%s", len(assets), coverage(nodes))
+		if len(assets) == 0 {
+			return "", kit.Fail(toolerror.NotFound, "There are no drawings or images there, so nothing was saved. To export any other layer, give its id in nodes.%s", coverage(nodes))
 		}
-		rest, more := assets[in.Offset:], ""
-		if len(rest) > export.MaxAssets {
-			rest, more = rest[:export.MaxAssets], fmt.Sprintf("\n[%d more. Call again with offset=%d.]", len(rest)-export.MaxAssets, in.Offset+export.MaxAssets)
+		assets, more, err := export.Page(assets, in.Where)
+		if err != nil {
+			return "", err
 		}
-		ctx, cancel := context.WithDeadline(ctx, v.began.Add(patience)) // in time to say how far it got
-		defer cancel()
 		defer s.stash.Trim()
-		report, err := folder.Save(ctx, v.exports(ctx, d, rest, in))
+		report, err := folder.Save(ctx, v.began, v.exports(ctx, d, assets, in))
 		return v.heading("Figma file "+outline.Quote(d.Name)+coverage(nodes)) + "\n" + report + more, err
 	})
 }
@@ -105,25 +102,13 @@ func (v *visit) exports(ctx context.Context, d *document, assets []*asset, in ex
 	drawn, original := v.renderings(ctx, r, ids), v.originals(ctx)
 	exports := make([]export.Asset, len(assets))
 	for i, a := range assets {
-		exports[i] = export.Asset{Name: d.assetName(a.node), About: a.about(), Get: drawn[a.ID]}
+		exports[i] = export.Asset{Name: d.assetName(a.node), Layers: append([]string{a.ID}, a.same...), Get: drawn[a.ID]}
 		if a.original != "" {
-			exports[i].About += fmt.Sprintf(" image%d, uncropped:", d.pictures[a.original])
+			exports[i].Note = fmt.Sprintf("image%d, uncropped:", d.pictures[a.original])
 			exports[i].Get = original(a.original)
 		}
 	}
 	return exports
-}
-
-func (a *asset) about() string {
-	const named = 5
-	about := outline.Ref(a.ID)
-	for _, id := range a.same[:min(len(a.same), named)] {
-		about += "," + outline.Ref(id)
-	}
-	if len(a.same) > named {
-		about += fmt.Sprintf(" and %d more", len(a.same)-named)
-	}
-	return about
 }
 
 // assetName is the nearest name that a designer gave: an icon's layer is often just "Vector".

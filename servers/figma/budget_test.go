@@ -78,6 +78,7 @@ var framelink = map[string]int{"cnscreen": 1235, "transforms": 1683, "mobilegrad
 func TestRealFilesTakeAThirdOfFramelinksTokensAndKeepToABudget(t *testing.T) {
 	s, ours, theirs := start(t), 0, 0
 	for _, sample := range figmatest.Samples(t) {
+		s := s.another()
 		s.api.AddFile(sample.Key, sample.Reply)
 		whole := tokens(t, s.Call("get_design", `{"url":"`+sample.Link()+`","max_tokens":100000}`))
 		if t.Logf("%s: %d tokens", sample.Key, whole); framelink[sample.Key] > 0 {

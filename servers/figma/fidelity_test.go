@@ -250,7 +250,7 @@ func (s studio) readBack(sample figmatest.Sample) int {
 func TestRealFilesReadBackLayerByLayer(t *testing.T) {
 	s := start(t)
 	for _, sample := range figmatest.Samples(t) {
-		t.Logf("%s: %d layers", sample.Key, s.readBack(sample))
+		t.Logf("%s: %d layers", sample.Key, s.another().readBack(sample))
 	}
 }
 

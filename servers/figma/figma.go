@@ -29,6 +29,7 @@ var Description = kit.Description{
 		Variable: "FIGMA_API_KEY",
 		Name:     "Personal access token",
 		Page:     "https://www.figma.com/settings?tab=security",
+		Open:     "Open the token page",
 		Steps:    "Under Security, press “Generate new token”, choose the longest expiration, and tick:",
 		Boxes: []kit.Box{
 			{Label: contentScope, Why: "to read designs"},

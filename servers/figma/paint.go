@@ -144,17 +144,14 @@ type effect struct {
 	Spread  float64 `json:"spread"`
 }
 
-// blurs have CSS's names, and CSS's radius is half of Figma's.
-var blurs = map[string]string{"LAYER_BLUR": "blur", "BACKGROUND_BLUR": "backdrop-blur"}
-
 func effects(all []effect) (values []string) {
 	for _, e := range slices.Backward(all) {
 		switch {
 		case !shown(e.Visible):
 		case strings.HasSuffix(e.Type, "_SHADOW"):
 			values = append(values, outline.Shadow(e.Type == "INNER_SHADOW", e.Offset.X, e.Offset.Y, e.Radius, e.Spread, e.Color.hex(1)))
-		case blurs[e.Type] != "":
-			values = append(values, blurs[e.Type]+"("+outline.Number(e.Radius/2)+")")
+		case strings.HasSuffix(e.Type, "_BLUR"):
+			values = append(values, outline.Blur(e.Type == "BACKGROUND_BLUR", e.Radius))
 		default:
 			values = append(values, word(e.Type))
 		}

@@ -42,6 +42,7 @@ type Token struct {
 	Variable string      // the environment variable that carries it
 	Name     text.Phrase // the service's own word for it
 	Page     string
+	Open     text.Phrase // the button that opens it
 	Steps    text.Phrase // what to do on that page
 	Boxes    []Box
 	Lifetime time.Duration // if set, the longest that one lasts; the user is asked when theirs expires

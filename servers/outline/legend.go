@@ -14,6 +14,7 @@ var glossary = []struct {
 	{[]string{"row(", "col(", "grid("}, "row, col and grid place their children, except absolute ones."},
 	{[]string{"sizing="}, "sizing=width,height: fill the parent, hug the contents, or fixed."},
 	{[]string{"svg("}, "svg(colours) is a drawing to export."},
+	{[]string{" slice", "-slice"}, "A slice is a picture to export."},
 	{[]string{"span("}, "span() restyles the text just before it."},
 	{[]string{"of(", " {"}, "of() is an instance's component, and {} its properties."},
 	{[]string{" rotate"}, "rotate is clockwise, and w h x y then bound the turned layer."},

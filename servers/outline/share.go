@@ -34,15 +34,6 @@ func Ref(id string) string {
 	return idMark + strings.Map(func(r rune) rune { return max(r, ' ') }, id) + idMark
 }
 
-// Plain writes out the groups in some facts.
-func Plain(text string) string {
-	pieces := strings.Split(text, groupMark)
-	for i := 1; i < len(pieces); i += 2 {
-		pieces[i] = pieces[i][1:]
-	}
-	return strings.Join(pieces, "")
-}
-
 // share names each group in body for which that is shorter, and returns their definitions.
 func share(body string) (definitions, shared string) {
 	pieces := strings.Split(body, groupMark)

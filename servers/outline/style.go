@@ -97,6 +97,14 @@ func Shadow(inner bool, x, y, blur, spread float64, color string) string {
 	return name + join([]string{Number(x), Number(y), Number(blur), Number(spread), color}) + ")"
 }
 
+// Blur writes a design tool's blur as CSS does, whose radius is half as large.
+func Blur(backdrop bool, radius float64) string {
+	if backdrop {
+		return "backdrop-blur(" + Number(radius/2) + ")"
+	}
+	return "blur(" + Number(radius/2) + ")"
+}
+
 // Effects adds shadows and blurs.
 func (f *Facts) Effects(effects []string, style string) {
 	if len(effects) > 0 {

@@ -31,6 +31,9 @@ func (s *Server) AddFile(key, reply string) {
 	s.with(func() { s.files[key] = newFile(reply) })
 }
 
+// RemoveFile forgets a file.
+func (s *Server) RemoveFile(key string) { s.with(func() { delete(s.files, key) }) }
+
 // Edit replaces some of a file's JSON, which gives it a new version.
 func (s *Server) Edit(key, old, replacement string) {
 	s.with(func() {
