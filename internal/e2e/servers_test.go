@@ -91,7 +91,7 @@ func checkSchema(t *testing.T, where string, object gjson.Result, depth int) {
 	}
 }
 
-// testdata/tools.txt is the promise to people's prompts. A line may be added or gain a parameter.
+// testdata/tools.txt is the promise to people's prompts. Edit a line only to add what is optional.
 func TestNoToolDisappearsAndNoParameterBecomesRequired(t *testing.T) {
 	h, promised := testbed.NewHome(t), testbed.ReadFile(t, "testdata/tools.txt")
 	var offered []string

@@ -36,7 +36,7 @@ const (
 	SettingMissing      Code = "setting-missing"
 	StartTimeout        Code = "start-timeout"
 	StateUnreadable     Code = "state-unreadable"
-	TokenExpiring       Code = "token-expiring"
+	TokenExpiring       Code = "token-expiring" //nolint:gosec // A name, not a credential.
 	TokenMissing        Code = "env-missing"
 	TokenRejected       Code = "token-rejected"
 	TokenScope          Code = "token-scope"

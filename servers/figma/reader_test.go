@@ -3,6 +3,7 @@ package figma_test
 import (
 	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -58,7 +59,7 @@ func readFacts(into map[string]string, all []string) map[string]string {
 			delete(into, absent)
 		case parts == nil:
 			into[""] += word // a font's family, or a stroke's paints
-		case strings.Contains(" row( col( grid( ", " "+word[:min(len(word), len(parts[1])+1)]+" "):
+		case slices.Contains([]string{"row(", "col(", "grid("}, word[:min(len(word), len(parts[1])+1)]):
 			into["layout"] = parts[1] + " " + parts[2]
 		default:
 			into[parts[1]] = parts[2] + parts[3]

@@ -1,6 +1,9 @@
 package outline
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const basics = `Each line is a layer, back to front, with its contents indented: kind #id "name or text" facts. ` +
 	`Units are px, and x y are from the parent's top left, 0 if absent.`
@@ -22,17 +25,14 @@ var glossary = []struct {
 }
 
 func legend(body string, shared bool) string {
-	text := basics
+	sentences := []string{basics}
 	if shared {
-		text += " Names such as f1 are defined first."
+		sentences = append(sentences, "Names such as f1 are defined first.")
 	}
 	for _, entry := range glossary {
-		for _, sign := range entry.signs {
-			if strings.Contains(body, sign) {
-				text += " " + entry.sentence
-				break
-			}
+		if slices.ContainsFunc(entry.signs, func(sign string) bool { return strings.Contains(body, sign) }) {
+			sentences = append(sentences, entry.sentence)
 		}
 	}
-	return text
+	return strings.Join(sentences, " ")
 }

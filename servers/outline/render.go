@@ -87,7 +87,7 @@ func (t *tree) open(l *line) {
 
 // write writes the first lines, so many, and reports whether those are all.
 func (t *tree) write(limit int) (text string, whole bool) {
-	for i := 0; i < min(limit, len(t.lines)); i++ {
+	for i := 0; i < limit && i < len(t.lines); i++ { // opening one adds more
 		t.open(t.lines[i])
 	}
 	body, cut := write(t.top, limit)
