@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -130,10 +131,13 @@ func TestFromAnEmptyLaptopToFigmaInBothApps(t *testing.T) {
 	h.Run("set", "files", "folders="+h.Dir)
 	testbed.Holds(t, files.Call("list_directory", `{"path":"."}`), "[DIR] Documents")
 
-	// Neither token, nor any protocol traffic, is in a file or on a command line.
+	// Neither token, nor any protocol traffic, is in a file or on a command line. The design is only in its cache.
 	awaitLog("AUTH_EXPIRED")
 	for _, private := range []string{firstToken[5:], secondToken[5:], "Welcome", "node-id=1-2"} {
-		if found := h.FilesHolding(private); len(found) > 0 {
+		isDesign := func(path string) bool {
+			return private == "Welcome" && strings.HasPrefix(path, h.Path(".mcptray", "data", "figma", "cache"))
+		}
+		if found := slices.DeleteFunc(h.FilesHolding(private), isDesign); len(found) > 0 {
 			t.Errorf("%q is in %v", private, found)
 		}
 	}

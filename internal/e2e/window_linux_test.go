@@ -31,7 +31,7 @@ type desktop struct {
 func openWindow(t *testing.T, h *testbed.Home, ring *testbed.Keyring) *desktop {
 	t.Helper()
 	program := testbed.WindowProgram(t)
-	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp") //nolint:noctx // Interrupted below, so that it removes its socket.
+	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset") //nolint:noctx // Interrupted below, so that it removes its socket.
 	out, err := xvfb.StdoutPipe()
 	testbed.Must(t, err)
 	testbed.Must(t, xvfb.Start())
