@@ -16,31 +16,38 @@ type Code string
 
 // The causes that MCP Tray recognises.
 const (
-	BadInput            Code = "bad-input"
-	ClientMissing       Code = "client-missing"
-	ClientRunning       Code = "client-running"
-	ConfigInvalid       Code = "config-invalid"
-	ConfigOverwritten   Code = "config-overwritten"
-	ConfigUnwritable    Code = "config-unwritable"
-	ConfigWrongFile     Code = "config-wrong-file"
-	CrashLoop           Code = "crash-loop"
-	FolderWrong         Code = "folder-wrong"
-	KeychainLocked      Code = "keychain-locked"
-	KeychainSlow        Code = "keychain-slow"
-	KeychainUnavailable Code = "keychain-unavailable"
-	NameTaken           Code = "name-taken"
-	NoWindow            Code = "no-window"
-	Offline             Code = "offline"
-	ProgramMissing      Code = "runtime-missing"
-	ServerMissing       Code = "server-missing"
-	SettingMissing      Code = "setting-missing"
-	StartTimeout        Code = "start-timeout"
-	StateUnreadable     Code = "state-unreadable"
-	TokenExpiring       Code = "token-expiring" //nolint:gosec // A name, not a credential.
-	TokenMissing        Code = "env-missing"
-	TokenRejected       Code = "token-rejected"
-	TokenScope          Code = "token-scope"
-	Unknown             Code = "unknown"
+	BadInput             Code = "bad-input"
+	CertificateUntrusted Code = "tls-interception"
+	ClientMissing        Code = "client-missing"
+	ClientRunning        Code = "client-running"
+	ConfigInvalid        Code = "config-invalid"
+	ConfigOverwritten    Code = "config-overwritten"
+	ConfigUnwritable     Code = "config-unwritable"
+	ConfigWrongFile      Code = "config-wrong-file"
+	CrashLoop            Code = "crash-loop"
+	DownloadBlocked      Code = "download-blocked"
+	FolderWrong          Code = "folder-wrong"
+	InstallFailed        Code = "install-failed"
+	KeychainLocked       Code = "keychain-locked"
+	KeychainSlow         Code = "keychain-slow"
+	KeychainUnavailable  Code = "keychain-unavailable"
+	NameTaken            Code = "name-taken"
+	NotAServer           Code = "not-a-server"
+	NoWindow             Code = "no-window"
+	Offline              Code = "offline"
+	PackageMissing       Code = "package-not-found"
+	ProgramMissing       Code = "runtime-missing"
+	RuntimeTooOld        Code = "node-too-old"
+	ServerMissing        Code = "server-missing"
+	SettingMissing       Code = "setting-missing"
+	SignInNeeded         Code = "sign-in-needed"
+	StartTimeout         Code = "start-timeout"
+	StateUnreadable      Code = "state-unreadable"
+	TokenExpiring        Code = "token-expiring" //nolint:gosec // A name, not a credential.
+	TokenMissing         Code = "env-missing"
+	TokenRejected        Code = "token-rejected"
+	TokenScope           Code = "token-scope"
+	Unknown              Code = "unknown"
 )
 
 // A Fix is the one action that a problem offers: a button in the window, a command in the terminal.
@@ -49,6 +56,7 @@ type Fix string
 // The fixes. The zero Fix offers nothing.
 const (
 	FixConnect  Fix = "connect"
+	FixDownload Fix = "download"
 	FixRestart  Fix = "restart"
 	FixSettings Fix = "settings"
 	FixShowFile Fix = "show-file"
@@ -65,6 +73,7 @@ type Problem struct {
 	Server  string `json:"server,omitempty"`  // the server that Fix acts on
 	Setting string `json:"setting,omitempty"` // the key that FixSettings changes
 	Client  string `json:"client,omitempty"`  // the id of the AI app that it concerns
+	Link    string `json:"link,omitempty"`    // the page that FixDownload opens
 	File    string `json:"file,omitempty"`    // the file that FixShowFile shows
 }
 

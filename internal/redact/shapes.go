@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,23 +39,31 @@ var shapes = []shape{
 	newShape(`(?i)`+secretName+`:\s*([\w.~+/=-]{7,}\d[\w.~+/=-]*|[\w.~+/=-]*\d[\w.~+/=-]{7,})`, "token", "secret", "passw", "key", "cookie"),
 }
 
-// MaskShapes masks whatever in s is shaped like a token.
-func MaskShapes(s string) string {
+// Spans returns where each thing in s that is shaped like a token starts and ends, in order. They may overlap.
+func Spans(s string) (spans [][2]int) {
 	lower := strings.ToLower(s)
 	for _, shape := range shapes {
-		if !slices.ContainsFunc(shape.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-			continue
+		if slices.ContainsFunc(shape.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+			for _, match := range shape.pattern().FindAllStringSubmatchIndex(s, -1) {
+				spans = append(spans, [2]int(match[len(match)-2:]))
+			}
 		}
-		var out strings.Builder
-		done := 0
-		for _, match := range shape.pattern().FindAllStringSubmatchIndex(s, -1) {
-			out.WriteString(s[done:match[len(match)-2]])
-			out.WriteString(Mask)
-			done = match[len(match)-1]
-		}
-		s = out.String() + s[done:]
 	}
-	return s
+	slices.SortFunc(spans, func(a, b [2]int) int { return cmp.Or(a[0]-b[0], b[1]-a[1]) })
+	return spans
+}
+
+// MaskShapes masks whatever in s is shaped like a token.
+func MaskShapes(s string) string {
+	var out strings.Builder
+	done := 0
+	for _, span := range Spans(s) {
+		if span[0] >= done {
+			out.WriteString(s[done:span[0]] + Mask)
+		}
+		done = max(done, span[1])
+	}
+	return out.String() + s[done:]
 }
 
 // HoldsSecret reports whether s holds something shaped like a token.

@@ -36,7 +36,7 @@ func ForRequest(req *http.Request) (*url.URL, error) {
 			ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 			defer cancel()
 			bypass := config.NoProxy
-			config = fromSystem(ctx)
+			config = Settings(ctx)
 			config.NoProxy += "," + bypass
 		}
 		current.proxy, current.read = config.ProxyFunc(), time.Now()

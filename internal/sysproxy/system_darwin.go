@@ -7,7 +7,8 @@ import (
 	"golang.org/x/net/http/httpproxy"
 )
 
-func fromSystem(ctx context.Context) httpproxy.Config {
+// Settings returns the system's own fixed proxy, if it has one.
+func Settings(ctx context.Context) httpproxy.Config {
 	output, _ := exec.CommandContext(ctx, "/usr/sbin/scutil", "--proxy").Output() // none means no proxy
 	return parseScutil(string(output))
 }

@@ -7,7 +7,8 @@ import (
 	"golang.org/x/sys/windows/registry"
 )
 
-func fromSystem(context.Context) httpproxy.Config {
+// Settings returns the system's own fixed proxy, if it has one.
+func Settings(context.Context) httpproxy.Config {
 	key, err := registry.OpenKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Internet Settings`, registry.QUERY_VALUE)
 	if err != nil {
 		return httpproxy.Config{}

@@ -32,6 +32,9 @@ func (p Phrase) String() string {
 	return string(p)
 }
 
+// With fills in a Phrase that has one %s.
+func (p Phrase) With(value string) string { return fmt.Sprintf(p.String(), value) }
+
 // T translates format, which must be a constant, and fills it in as fmt.Sprintf does.
 func T(format string, args ...any) string {
 	if translated := Phrase(format).String(); translated != format {

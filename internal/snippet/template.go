@@ -1,0 +1,63 @@
+package snippet
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Mark stands for a Blank in a template.
+func Mark(variable string) string { return "{{" + variable + "}}" }
+
+// Authorization is the header for a token, and Bearer what goes before most tokens in it.
+const (
+	Authorization = "Authorization"
+	Bearer        = "Bearer "
+)
+
+// Fill puts values in the place of their marks. Inside an address they are escaped.
+func Fill(template string, values map[string]string) string {
+	var pairs []string
+	for variable, value := range values {
+		if before, _, marked := strings.Cut(template, Mark(variable)); marked {
+			if inAddress(before, template[len(before):]) {
+				value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+			}
+			pairs = append(pairs, Mark(variable), value)
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(template)
+}
+
+// inAddress reports whether what lies between two texts is in an address's query, or is its password.
+func inAddress(before, after string) bool {
+	_, inside, ok := strings.Cut(before, "://")
+	return ok && !strings.ContainsAny(before, `" `) && (strings.Contains(inside, "?") || strings.Contains(after, "@"))
+}
+
+// Map returns e with change applied to each of its values. name is that of the variable, header
+// or option that the value belongs to, if any.
+func (e Entry) Map(change func(name, value string) string) Entry {
+	changed := func(values map[string]string) map[string]string {
+		out := map[string]string{}
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			out[name] = change(name, values[name])
+		}
+		return out
+	}
+	e.Env, e.Headers = changed(e.Env), changed(e.Headers)
+	command := slices.Clone(e.Command)
+	for i, word := range e.Command {
+		switch name, value, joined := strings.Cut(word, "="); {
+		case i > 0 && joined && ValidVariable(strings.NewReplacer("-", "_", ".", "_").Replace(name)):
+			command[i] = name + "=" + change(name, value)
+		case i > 1 && strings.HasPrefix(e.Command[i-1], "-") && !strings.Contains(e.Command[i-1], "=") && !strings.HasPrefix(word, "-"):
+			command[i] = change(e.Command[i-1], word)
+		default:
+			command[i] = change("", word)
+		}
+	}
+	e.Command, e.Dir, e.URL = command, change("", e.Dir), change("", e.URL)
+	return e
+}
