@@ -13,6 +13,8 @@ type Client struct {
 
 	// ReadsOnce says that the app reads its file and its servers' tools only as it starts.
 	ReadsOnce bool
+	// NameLimit, if set, is the most characters in a server's name and a tool's together.
+	NameLimit int
 
 	file string
 	// packaged is where a Windows package keeps its private copy of file, as a folder pattern
@@ -42,7 +44,7 @@ var Clients = []Client{
 		},
 	},
 	{
-		ID: "cursor", Name: "Cursor", Short: "Cursor",
+		ID: "cursor", Name: "Cursor", Short: "Cursor", NameLimit: 58, // under 60, with one between them
 		file: "{home}/.cursor/mcp.json",
 		installed: []string{
 			"{home}/.cursor", "{config}/Cursor", "{applications}/Cursor.app", "{home}/Applications/Cursor.app",

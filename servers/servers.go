@@ -1,4 +1,4 @@
-// Package servers lists the servers that are built into MCP Tray.
+// Package servers lists the servers that are built into MCP Tray, and the catalogue of other people's.
 package servers
 
 import (
@@ -10,7 +10,7 @@ import (
 	"mcptray/servers/lanhu"
 )
 
-// Bundled is the gallery, in the order that it is shown.
+// Bundled is the start of the gallery, in the order that it is shown.
 var Bundled = []*kit.Description{
 	&figma.Description,
 	&files.Description,

@@ -25,6 +25,8 @@ type Options struct {
 	Title  string // the name as people know it
 	Client string // the id of the AI app, if known
 	Own    bool   // MCP Tray itself is the client
+	// NameLimit is the longest tool name that the client takes. With none, tools are not mended.
+	NameLimit int
 
 	// Prepare says how to start the server. It may wait for the keychain. Its error should be a
 	// health.Problem, since it is what the user will be told.
@@ -61,7 +63,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 
 	v := &supervisor{opts: opts, spawn: spawn, logs: logs, masker: redact.NewMasker()}
 	v.session = &session{
-		title: opts.Title, host: v, toClient: client.send, note: v.note, open: map[wire.Key]*pending{},
+		title: opts.Title, host: v, toClient: client.send, note: v.note, open: map[wire.Key]*pending{}, mending: newMending(opts.NameLimit),
 		calls: &callRecorder{template: store.Call{Run: id, Client: opts.Client, Own: opts.Own}, record: calls.add},
 		offer: &offer{
 			load:    func() store.Offer { return opts.Store.Offer(opts.Name) },

@@ -98,7 +98,10 @@ func (s *session) greeted(m wire.Message) {
 
 func (s *session) handshakeRefused(m wire.Message) {
 	code := m.Failure.Get("code").Int()
-	switch {
+	switch problem := s.explained(m); {
+	case problem != nil:
+		s.host.replace(false)
+		s.host.giveUp(problem)
 	case s.link.probed:
 		s.host.replace(false)
 	case s.greeting == "" && (code == wire.CodeInvalidParams || code == wire.CodeWrongVersion):

@@ -14,7 +14,8 @@ import (
 // A link is the part of a session that ends with one server process.
 type link struct {
 	// send reports false if the server has stopped reading.
-	send func(line string) bool
+	send    func(line string) bool
+	bundled bool // it is MCP Tray's own program
 
 	era         era // the one that it has been prepared for
 	awaited     int // the relay's requests that must be answered before the client's go out
@@ -30,8 +31,8 @@ type link struct {
 }
 
 // attach begins to use a new server process.
-func (s *session) attach(send func(string) bool) {
-	s.link = &link{send: send, own: map[wire.Key]func(wire.Message){}, asks: map[wire.Key]*ask{}}
+func (s *session) attach(send func(string) bool, bundled bool) {
+	s.link = &link{send: send, bundled: bundled, own: map[wire.Key]func(wire.Message){}, asks: map[wire.Key]*ask{}}
 	s.prepare()
 }
 
@@ -142,8 +143,10 @@ func (s *session) serverResponse(m wire.Message) {
 		delete(s.link.own, k)
 		then(m)
 	} else if p := s.open[k]; p != nil && p.sent {
-		s.answer(p, s.adjust(p, m))
-		s.learn(p, m)
+		if !s.renew(p, m) {
+			s.answer(p, s.adjust(p, m))
+			s.learn(p, m)
+		}
 	} else if l := s.listenOf(m.ID); l != nil && l.sent {
 		s.listenEnded(l, m)
 	}
@@ -159,7 +162,7 @@ func (s *session) adjust(p *pending, m wire.Message) string {
 		line = set(line, "result", withListChanged(m.Result.Raw))
 	}
 	if p.Method == methodListTools {
-		line = s.offer.off.hide(line, m.Result)
+		line = s.present(line, m.Result)
 	}
 	if m.Result.Get("ttlMs").Num > 0 { // a restart can change a list at any time
 		line = set(line, "result.ttlMs", "0")

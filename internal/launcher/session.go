@@ -36,6 +36,8 @@ type host interface {
 	retry() bool
 	// replace ends the server and starts another. If it is at fault, that counts as a crash.
 	replace(atFault bool)
+	// giveUp starts no other server until the next retry.
+	giveUp(*health.Problem)
 }
 
 // A session is the protocol between one client and a series of server processes. It keeps one
@@ -48,6 +50,7 @@ type session struct {
 	note     func(store.Level, string)
 	calls    *callRecorder
 	offer    *offer
+	mending  *mending // nil if tools pass as they are
 
 	// What the client has set up, and each new server must be told.
 	era         era

@@ -78,7 +78,7 @@ func (s *session) ownGreeting() string {
 func (s *session) listLastSeen(p *pending) {
 	tools := []json.RawMessage{}
 	if !p.Params.Get("cursor").Exists() { // the first page holds them all
-		tools = s.offer.standIn(s.title)
+		tools = s.mend(s.offer.standIn(s.title))
 	}
 	s.succeed(p, set("{}", "tools", encode(tools)))
 }

@@ -39,7 +39,7 @@ type supervisor struct {
 	server  store.Server
 	problem *health.Problem // why server could not be read
 
-	// At most one of these holds.
+	// At most one of these holds, but for a child that is being stopped.
 	preparing chan preparation
 	child     *child
 	gaveUp    bool
@@ -191,7 +191,7 @@ func (v *supervisor) start(p preparation) {
 	}
 	v.note(store.Info, text.T("Started (process %d).", process.pid))
 	v.child = newChild(process, v.logs, v.masker)
-	v.session.attach(v.child.send)
+	v.session.attach(v.child.send, p.command.Bundled)
 }
 
 // ended deals with the end of the child, and plans the next one.

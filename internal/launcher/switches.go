@@ -21,14 +21,6 @@ func (off switches) on(tools []json.RawMessage) []json.RawMessage {
 	})
 }
 
-// hide returns line, the answer with a page of tools, without those that are turned off.
-func (off switches) hide(line string, page gjson.Result) string {
-	if len(off) == 0 {
-		return line
-	}
-	return set(line, "result.tools", encode(off.on(toolsIn(page))))
-}
-
 // barring returns the tool that m calls if it is turned off, and otherwise "". It reads every
 // member that some server might take for the name.
 func (off switches) barring(m wire.Message) (tool string) {

@@ -21,6 +21,12 @@ const (
 	CodeWrongVersion   = -32022
 )
 
+// The codes with which MCP Tray's own bridge speaks to its launcher.
+const (
+	CodeSessionOver = -31001 // the request was turned away unread, and needs a new session
+	CodeExplained   = -31002 // the error's data is a health.Problem
+)
+
 // A Message is one JSON-RPC line. Only its envelope is decoded, and it is passed on byte for
 // byte unless a rule changes it.
 type Message struct {

@@ -45,12 +45,13 @@ type Token struct {
 	Open     text.Phrase // the button that opens it
 	Steps    text.Phrase // what to do on that page
 	Boxes    []Box
+	Optional bool
 	Lifetime time.Duration // if set, the longest that one lasts; the user is asked when theirs expires
 
 	// Extract, if set, finds the token in what was pasted. Without it, a token is one word.
 	Extract func(pasted string) (string, error)
 
-	// Check asks the service about a token, without spending any of the user's allowance.
+	// Check, if set, asks the service about a token, without spending any of the user's allowance.
 	// It fails only if the service rejects the token.
 	Check func(ctx context.Context, cfg Config) (Verdict, error)
 }

@@ -36,6 +36,8 @@ type Request struct {
 	// Repeatable says that sending it twice does no harm, and costs the user nothing.
 	Repeatable bool
 	Limit      int64 // the most bytes in the reply, if not 32 MB
+	// Opened, if set, is given the headers of a success before its body is read.
+	Opened func(http.Header)
 }
 
 // client has limits on getting connected. The rest is up to each call's deadline.
@@ -120,6 +122,9 @@ func (r Request) send(ctx context.Context, read func(io.Reader) error) (Reply, e
 	if !reply.OK() {
 		reply.Body, _ = io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // the status stands without it
 		return reply, nil
+	}
+	if r.Opened != nil {
+		r.Opened(resp.Header)
 	}
 	limit := cmp.Or(r.Limit, defaultReplyLimit)
 	body := &watchedReader{Reader: http.MaxBytesReader(nil, resp.Body, limit)}

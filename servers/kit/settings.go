@@ -195,9 +195,14 @@ func cleanAddress(value string) (string, error) {
 	if err != nil || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Scheme != "https" && u.Scheme != "http" {
 		return "", health.Invalid(text.T("That is not a plain web address."), text.T("Give one like https://api.example.com, with no password or question mark in it."))
 	}
-	if host := u.Hostname(); u.Scheme == "http" && host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return "", health.Invalid(text.T("Your token would travel to %s unencrypted.", host), text.T("Use an address that starts with https://."))
-	}
 	u.Fragment = ""
-	return strings.TrimRight(u.String(), "/"), nil
+	return strings.TrimRight(u.String(), "/"), Unencrypted(u)
+}
+
+// Unencrypted refuses an address to which a token would travel over a network in the clear.
+func Unencrypted(u *url.URL) error {
+	if host := u.Hostname(); u.Scheme == "http" && !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
+		return health.Invalid(text.T("Your token would travel to %s unencrypted.", host), text.T("Use an address that starts with https://."))
+	}
+	return nil
 }

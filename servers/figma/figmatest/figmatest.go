@@ -28,6 +28,7 @@ type Server struct {
 	files    map[string]*file
 	hook     func(http.ResponseWriter, *http.Request) bool
 	reads    []string
+	offline  bool
 }
 
 // Start runs a stand-in until the test ends. It accepts no token until it is told to.
@@ -69,11 +70,14 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		w.Header().Set("Content-Type", "application/json")
 		s.mu.Lock()
 		_, known := s.accounts[r.Header.Get("X-Figma-Token")]
-		hook := s.hook
+		hook, offline := s.hook, s.offline
 		if known && Rationed(r) {
 			s.reads = append(s.reads, r.URL.RequestURI())
 		}
 		s.mu.Unlock()
+		if offline {
+			panic(http.ErrAbortHandler)
+		}
 		if !known {
 			Refuse(w, http.StatusForbidden, "Invalid token")
 		} else if hook == nil || !hook(w, r) {
@@ -98,6 +102,9 @@ func Refuse(w http.ResponseWriter, status int, text string) {
 func (s *Server) Accept(token, account string) {
 	s.with(func() { s.accounts = map[string]string{token: account} })
 }
+
+// SetOffline has every connection break, or work again.
+func (s *Server) SetOffline(offline bool) { s.with(func() { s.offline = offline }) }
 
 // Intercept has hook see each request with a valid token, and say whether it has answered it. It may be nil.
 func (s *Server) Intercept(hook func(http.ResponseWriter, *http.Request) bool) {

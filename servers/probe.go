@@ -1,0 +1,38 @@
+package servers
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"mcptray/internal/health"
+	"mcptray/internal/text"
+	"mcptray/servers/kit"
+)
+
+// A probe is a request that costs nothing, and shows whether a service accepts a bearer token.
+type probe struct {
+	service, url string
+	header       [2]string // one more that it needs, and its value
+	account      string    // where the reply says whose token it is
+}
+
+func (p probe) check(ctx context.Context, cfg kit.Config) (kit.Verdict, error) {
+	header := http.Header{"Authorization": {"Bearer " + cfg.Token}}
+	if p.header[0] != "" {
+		header.Set(p.header[0], p.header[1])
+	}
+	reply, _ := kit.Do(ctx, kit.Request{Service: p.service, URL: p.url, Header: header}) // offline is no reason to refuse a token
+	switch {
+	case reply.Status == http.StatusUnauthorized:
+		return kit.Verdict{}, &health.Problem{
+			Code:    health.TokenRejected,
+			Message: text.T("%s does not accept this token.", p.service),
+			Next:    text.T("It may have expired, or part of it is missing. Copy it again, or make a new one."),
+		}
+	case reply.OK() && gjson.ValidBytes(reply.Body): // and not a Wi-Fi sign-in page
+		return kit.Verdict{Accepted: true, Account: gjson.GetBytes(reply.Body, p.account).Str}, nil
+	}
+	return kit.Verdict{}, nil
+}

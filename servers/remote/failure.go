@@ -1,0 +1,104 @@
+package remote
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"mcptray/internal/health"
+	"mcptray/internal/text"
+	"mcptray/internal/toolerror"
+	"mcptray/internal/wire"
+	"mcptray/servers/kit"
+)
+
+// theirs returns a server's answer, which must not pass for the bridge's own word to the launcher.
+func theirs(answer wire.Message) string {
+	if code := answer.Failure.Get("code").Int(); code == wire.CodeExplained || code == wire.CodeSessionOver {
+		return wire.ErrorResponse(answer.ID.Raw, wire.CodeInternal, answer.Failure.Get("message").Str)
+	}
+	return answer.Raw
+}
+
+// failure answers a request that the server did not.
+func (b *bridge) failure(m wire.Message, reply kit.Reply, err error) string {
+	said := gjson.GetBytes(reply.Body, "error")
+	refusal, isRefusal := message([]byte(`{"jsonrpc":"2.0","id":` + m.ID.Raw + `,"error":` + said.Raw + `}`))
+	// The protocol has 404 for a session that is over, but many servers give 400.
+	over := reply.Status == http.StatusNotFound || reply.Status == http.StatusBadRequest && strings.Contains(strings.ToLower(string(reply.Body)), "session")
+	switch {
+	case over && b.inSession():
+		return wire.ErrorResponse(m.ID.Raw, wire.CodeSessionOver, b.Title+" keeps ending the session. Try again later.")
+	case isRefusal && (reply.Status == http.StatusBadRequest || reply.Status == http.StatusNotFound && m.Method != "initialize"):
+		return theirs(refusal)
+	case m.Method == "server/discover": // the handshake that follows finds out why
+		return wire.ErrorResponse(m.ID.Raw, wire.CodeNoSuchMethod, "Method not found")
+	case m.Method == "initialize":
+		problem := b.problem(reply, err)
+		data, _ := json.Marshal(problem) // it holds only strings
+		line, _ := sjson.SetRaw(wire.ErrorResponse(m.ID.Raw, wire.CodeExplained, problem.Error()), "error.data", string(data))
+		return line
+	}
+	e := b.toolError(reply, err)
+	if m.Method != "tools/call" {
+		return wire.ErrorResponse(m.ID.Raw, wire.CodeInternal, e.Message)
+	}
+	result, _ := sjson.Set(`{"content":[{"type":"text"}],"isError":true}`, "content.0.text", e.Text(toolerror.NewOperationID()))
+	if modernVersion(m) != "" {
+		result, _ = sjson.Set(result, "resultType", "complete")
+	}
+	return wire.Response(m.ID.Raw, result)
+}
+
+func (b *bridge) toolError(reply kit.Reply, err error) *toolerror.Error {
+	switch {
+	case errors.Is(err, bufio.ErrTooLong):
+		err = kit.Fail(toolerror.TooLarge, "%s gave an answer over the limit of 10 MB. The request may have taken effect. Ask for less at once.", b.Title)
+	case reply.Status == http.StatusUnauthorized && !b.HasToken:
+		err = kit.Fail(toolerror.NotConfigured, "Nothing was done. Tell the user: %s", b.problem(reply, nil))
+	case err == nil:
+		err = reply.Err()
+	}
+	if e, ok := errors.AsType[*toolerror.Error](err); ok {
+		return e
+	}
+	return &toolerror.Error{Code: toolerror.UpstreamDown, Message: b.Title + " gave an answer that cannot be read. The request may have taken effect, so check before repeating it."}
+}
+
+// problem tells the user why the server cannot be used at all.
+func (b *bridge) problem(reply kit.Reply, err error) *health.Problem {
+	denied := reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden
+	signsIn := strings.Contains(reply.Header.Get("WWW-Authenticate"), "resource_metadata")
+	p := &health.Problem{Fix: health.FixToken}
+	switch {
+	case denied && b.HasToken:
+		p.Code, p.Message, p.Next = health.TokenRejected, text.T("%s does not accept your token.", b.Title), text.T("It may have expired. Get a new one.")
+		if signsIn {
+			p.Next = text.T("It may have expired. Or the server may only allow signing in with a browser, which MCP Tray cannot do yet.")
+		}
+	case denied && signsIn:
+		p.Code, p.Message = health.SignInNeeded, text.T("%s asks you to sign in with a browser, which MCP Tray cannot do yet.", b.Title)
+		p.Next = text.T("If the service also gives out tokens, add one. If not, add its address in your AI app's own settings.")
+	case denied:
+		p.Code, p.Message, p.Next = health.TokenMissing, text.T("%s needs a token.", b.Title), text.T("Its instructions say where to get one. Add it in MCP Tray.")
+	case errors.Is(err, errNotMCP) || hopeless(reply, nil):
+		p.Code, p.Fix, p.Setting = health.NotAServer, health.FixSettings, "url"
+		p.Message, p.Next = text.T("There is no MCP server at the address of %s.", b.Title), text.T("Check it against the instructions. Most end in /mcp; an old one that ends in /sse does not work.")
+	default:
+		p.Code, p.Fix = health.Offline, health.FixRestart
+		p.Message, p.Next = text.T("%s cannot be reached.", b.Title), text.T("Check the internet connection and the address, then try again.")
+		if e, ok := errors.AsType[*toolerror.Error](cmp.Or(err, reply.Err())); ok {
+			p.Details = e.Message
+		}
+	}
+	if p.Details == "" && reply.Status != 0 {
+		p.Details = text.T("HTTP status %d", reply.Status)
+	}
+	return p
+}
