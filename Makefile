@@ -54,11 +54,13 @@ fuzz:
 	go test -run '^$$' -fuzz Edit -fuzztime 1m -fuzzminimizetime 1s ./servers/files
 	go test -run '^$$' -fuzz Parts -fuzztime 1m -fuzzminimizetime 1s ./servers/office
 	go test -run '^$$' -fuzz Settings -fuzztime 1m -fuzzminimizetime 1s ./internal/sysproxy
+	go test -run '^$$' -fuzz Parse -fuzztime 1m -fuzzminimizetime 1s ./internal/snippet
+	go test -run '^$$' -fuzz Mend -fuzztime 1m -fuzzminimizetime 1s ./internal/toolcheck
 
 bench:
-	@.ci/setup test bench
+	@.ci/setup test
 	npm install --silent --prefix build/peers --ignore-scripts $(PEERS)
-	go test -run '^$$' -bench . -count 5 -timeout 60m ./internal/e2e
+	go test -tags clients -run '^$$' -bench . -count 5 -timeout 60m ./internal/e2e
 
 PEERS := @modelcontextprotocol/server-filesystem@2026.8.31 figma-developer-mcp@0.13.2
 

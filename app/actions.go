@@ -86,9 +86,9 @@ func (w *window) disconnect(name, client string) {
 }
 
 func (w *window) remove(server manager.Server) {
-	consequence := text.T("It will be taken out of your AI apps. Its logs will be deleted, and any copies that it kept.")
+	consequence := text.T("It will be taken out of your AI apps. Its logs will be deleted, and all that it has kept.")
 	if len(server.Tokens) > 0 {
-		consequence = text.T("It will be taken out of your AI apps. Its token and logs will be deleted, and any copies that it kept.")
+		consequence = text.T("It will be taken out of your AI apps. Its token and logs will be deleted, and all that it has kept.")
 	}
 	w.confirm(text.T("Remove the %s server?", server.Title), consequence, text.T("Remove"), func() {
 		w.perform(text.T("Removing %s", server.Title), func(ctx context.Context) error {
@@ -113,18 +113,21 @@ func (w *window) fixButton(p *health.Problem) []fyne.CanvasObject {
 	var button fyne.CanvasObject
 	switch p.Fix {
 	case health.FixToken:
-		if len(server.Tokens) != 1 { // each has its own button on the page
+		variable, err := w.manager.TokenVariable(p.Server, "")
+		if err != nil { // each has its own button on the page
 			return nil
 		}
 		title := text.T("Get a new token")
-		if p.Code == health.TokenMissing {
+		if p.Code == health.TokenMissing || len(server.Tokens) == 0 {
 			title = text.T("Add a token")
 		}
-		button = primary(title, func() { w.newToken(server, server.Tokens[0].Variable) })
+		button = primary(title, func() { w.newToken(server, variable) })
 	case health.FixRestart:
 		button = primary(text.T("Try again"), func() { w.restart(p.Server) })
 	case health.FixConnect:
 		button = primary(text.T("Connect again"), func() { w.connect(p.Server, p.Client) })
+	case health.FixDownload:
+		button = primary(text.T("Get it"), func() { w.openPage(p.Link) })
 	case health.FixShowFile:
 		button = primary(text.T("Show the file"), func() { w.showFolder(p.File) })
 	default: // a setting is changed just below the banner

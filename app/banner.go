@@ -41,6 +41,12 @@ func (w *window) showFolder(file string) {
 	w.open(&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(filepath.Dir(file)))})
 }
 
+func (w *window) openPage(address string) {
+	if page, err := url.Parse(address); err == nil {
+		w.open(page)
+	}
+}
+
 func (w *window) open(address *url.URL) {
 	if err := w.app.OpenURL(address); err != nil {
 		w.showProblem(&health.Problem{

@@ -54,19 +54,26 @@ func detailsBox(details string) fyne.CanvasObject {
 
 // confirm asks before something that cannot be undone.
 func (w *window) confirm(question, consequence, verb string, yes func()) {
-	cancel := widget.NewButton(text.T("Cancel"), nil)
-	proceed := &widget.Button{Text: verb, Importance: widget.DangerImportance}
-	cancel.OnTapped = w.modal(question, paragraph(consequence), cancel, proceed)
+	w.ask(question, paragraph(consequence), &widget.Button{Text: verb, Importance: widget.DangerImportance, OnTapped: yes})
+}
+
+// ask shows a dialog with Cancel and one other button, either of which closes it.
+func (w *window) ask(question string, body fyne.CanvasObject, proceed *widget.Button) {
+	cancel, yes := widget.NewButton(text.T("Cancel"), nil), proceed.OnTapped
+	cancel.OnTapped = w.modal(question, body, cancel, proceed)
 	proceed.OnTapped = func() {
 		cancel.OnTapped()
 		yes()
 	}
 }
 
+const keychainHint text.Phrase = "If your keychain asks for its password, enter it there."
+
 // A wait is what a dialog says while work goes on.
 type wait struct {
 	after                 time.Duration // how long the work may take before the dialog shows
 	title, advice, status string
+	body                  fyne.CanvasObject // if set, it takes the place of status
 }
 
 // progress runs work behind a dialog from which it can be cancelled.
@@ -75,7 +82,10 @@ func (w *window) progress(about wait, work func(context.Context) error, done fun
 	dismiss := func() {}
 	spinner := widget.NewActivity()
 	after(ctx, about.after, func() {
-		body := stack(gapMedium, row(gapSmall, 1, spinner, paragraph(about.status).muted()))
+		if about.body == nil {
+			about.body = paragraph(about.status).muted()
+		}
+		body := stack(gapMedium, row(gapSmall, 1, spinner, about.body))
 		if about.advice != "" {
 			body = stack(gapMedium, paragraph(about.advice), body)
 		}
@@ -93,7 +103,7 @@ func (w *window) progress(about wait, work func(context.Context) error, done fun
 // perform runs something that the user asked for, and calls done with the state up to date. If
 // an AI app must be quit first, it asks for that and then goes on by itself.
 func (w *window) perform(title string, work func(context.Context) error, done func(error)) {
-	w.progress(wait{after: moment, title: title, status: text.T("If your keychain asks for its password, enter it there.")}, work, func(err error) {
+	w.progress(wait{after: moment, title: title, status: keychainHint.String()}, work, func(err error) {
 		if !health.Is(err, health.ClientRunning) {
 			w.refresh(func() { done(err) })
 			return

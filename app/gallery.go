@@ -9,9 +9,10 @@ import (
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
 	"mcptray/servers"
+	"mcptray/servers/kit"
 )
 
-// gallery is the page that offers the bundled servers, and the first that a new user sees.
+// gallery is the page that offers servers, and the first that a new user sees.
 type gallery struct {
 	window       *window
 	title, found *label
@@ -23,19 +24,32 @@ func newGallery(w *window) *gallery {
 }
 
 func (g *gallery) content() fyne.CanvasObject {
-	var rows []fyne.CanvasObject
+	w := g.window
+	var builtIn, listed []fyne.CanvasObject
 	for _, d := range servers.Bundled {
-		about := stack(gapTight, subheading(d.Title), paragraph(d.Summary.String()).muted())
-		add := widget.NewButton(text.T("Add %s", d.Title), func() {
-			g.window.show("", func(ctx context.Context) page { return newSetupPage(ctx, g.window, d) })
-		})
-		rows = append(rows, inset(gapSmall-2, 0, row(gapMedium, 1, picture(serverIcon(d.Kind), 44), about, atLeast(fyne.NewSize(108, 0), add))))
+		builtIn = append(builtIn, g.offer(d, subheading(d.Title)))
 	}
+	for _, l := range servers.Catalogue {
+		listed = append(listed, g.offer(&l.Description, row(gapSmall, 1, subheading(l.Title).whole(), caption(text.T("by %s", l.Maker)).clipped())))
+	}
+	other := galleryRow("", subheading(text.T("Any other server")), text.T("Paste the set-up text from its instructions, or give its address."), widget.NewButton(text.T("Add other…"), w.showPaste))
 	return scrolling(stack(gapLarge,
 		stack(gapSmall-2, g.title, g.found),
 		g.problems,
-		stack(gapSmall, card(rows...), caption(text.T("These are built in, so there is nothing more to install. They keep working when MCP Tray is closed."))),
+		stack(gapSmall, card(builtIn...), caption(text.T("These are built in, so there is nothing more to install. They keep working when MCP Tray is closed."))),
+		card(other),
+		section(text.T("Made by others"), caption(text.T("These are someone else's code. Most need Node.js, and MCP Tray tells you if it is missing.")), card(listed...)),
 	))
+}
+
+func (g *gallery) offer(d *kit.Description, title fyne.CanvasObject) fyne.CanvasObject {
+	return galleryRow(d.Kind, title, d.Summary.String(), widget.NewButton(text.T("Add %s", d.Title), func() {
+		g.window.show("", func(ctx context.Context) page { return newSetupPage(ctx, g.window, d) })
+	}))
+}
+
+func galleryRow(kind string, title fyne.CanvasObject, summary string, button *widget.Button) fyne.CanvasObject {
+	return inset(gapSmall-2, 0, row(gapMedium, 1, picture(serverIcon(kind), 44), stack(gapTight, title, paragraph(summary).muted()), atLeast(fyne.NewSize(140, 0), button)))
 }
 
 func (g *gallery) update(state manager.State) {

@@ -15,7 +15,7 @@ func (w *window) replaceToken(server manager.Server, variable string, saved func
 	save := primary(text.T("Save"), nil)
 	save.Disable()
 	var form *tokenForm
-	form = newTokenForm(ctx, w, server.Description, server.Settings, func() { enable(save, form.usable()) })
+	form = newTokenForm(ctx, w, server.Describing(variable), server.Settings, func() { enable(save, form.usable()) })
 	back := widget.NewButton(text.T("Cancel"), nil)
 	dismiss := w.modal(text.T("New token for %s", server.Title), stack(gapMedium, form.rows...), back, save)
 	back.OnTapped = func() {

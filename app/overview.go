@@ -2,10 +2,7 @@ package app
 
 import (
 	"context"
-	"maps"
 	"reflect"
-	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -50,21 +47,28 @@ func (o *overview) draw() {
 	if len(server.Tokens) > 0 {
 		sections = append(sections, o.tokens())
 	}
-	if d := server.Description; d != nil {
+	if d := server.Description; d != nil && server.Kind != "" {
 		for _, setting := range d.AllSettings() {
 			if setting.Advanced {
-				advanced = append(advanced, o.setting(setting))
+				advanced = append(advanced, o.setting(setting, server.Settings[setting.Key]))
 			} else {
-				sections = append(sections, o.setting(setting))
+				sections = append(sections, o.setting(setting, server.Settings[setting.Key]))
 			}
 		}
+	}
+	if server.URL != "" && server.Listed == "" {
+		sections = append(sections, o.setting(addressSetting, []string{server.URL}))
 	}
 	sections = append(sections, o.connections())
 	if d := server.Description; d != nil {
 		try := row(gapMedium, 0, paragraph(text.T("“%s”", d.Try)), w.copyButton(d.Try.String))
 		sections = append(sections, section(text.T("Try asking"), card(try)))
-	} else if len(server.Command) > 0 {
-		advanced = append(advanced, o.command())
+	}
+	if server.Package != nil {
+		sections = append(sections, w.versionSection(server))
+	}
+	if len(server.Setup) > 0 {
+		advanced = append(advanced, section(text.T("What runs"), card(setupLines(server.Setup))))
 	}
 
 	more := leading()
@@ -90,7 +94,7 @@ func (o *overview) tokens() fyne.CanvasObject {
 	var rows []fyne.CanvasObject
 	for _, token := range server.Tokens {
 		words := token.String()
-		if server.Description == nil {
+		if server.Describing(token.Variable) == nil {
 			words = text.T("%s: %s", token.Variable, token)
 		}
 		line := row(gapSmall, 0, badge(tokenTones[token.State], paragraph(words).clipped()))
@@ -113,7 +117,7 @@ func (o *overview) tokens() fyne.CanvasObject {
 		rows = append(rows, line)
 	}
 	title := text.T("Token")
-	if d := server.Description; d != nil {
+	if d := server.Description; d != nil && d.Token != nil {
 		if title = d.Token.Name.String(); d.Meter != nil {
 			rows = append(rows, row(gapMedium, 0, stack(0, paragraph(d.Meter.Label.String()), caption(d.Meter.Help.String())), subheading(text.T("%d", server.Spent)).whole()))
 		}
@@ -121,9 +125,9 @@ func (o *overview) tokens() fyne.CanvasObject {
 	return section(title, card(rows...))
 }
 
-func (o *overview) setting(s kit.Setting) fyne.CanvasObject {
+func (o *overview) setting(s kit.Setting, values []string) fyne.CanvasObject {
 	name, w := o.shown.Name, o.window
-	return w.settingControl(s, o.shown.Settings[s.Key], true, func(values []string) {
+	return w.settingControl(s, values, true, func(values []string) {
 		w.perform(text.T("Saving"), func(ctx context.Context) error {
 			return w.manager.Set(ctx, name, kit.Settings{s.Key: values})
 		}, w.report(name, text.T("The change is saved and in use.")))
@@ -157,10 +161,4 @@ func (o *overview) connections() fyne.CanvasObject {
 	return section(text.T("Use it in"), card(rows...))
 }
 
-func (o *overview) command() fyne.CanvasObject {
-	rows := []fyne.CanvasObject{paragraph(strings.Join(o.shown.Command, " ")).small()}
-	for _, key := range slices.Sorted(maps.Keys(o.shown.Settings)) {
-		rows = append(rows, paragraph(key+"="+o.shown.Settings.Get(key)).small())
-	}
-	return section(text.T("Command"), card(rows...))
-}
+var addressSetting = kit.Setting{Key: "url", Type: kit.Address, Label: "Address", Help: "A token goes only to the host that it was saved for."}

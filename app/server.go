@@ -61,7 +61,7 @@ func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 			w.restart(name)
 		}
 	})
-	title := row(gapMedium, 1, picture(serverIcon(server.Kind), 44), stack(0, heading(server.Title).clipped(), p.status), p.restart)
+	title := row(gapMedium, 1, picture(serverIcon(server.Kind+server.Listed), 44), stack(0, heading(server.Title).clipped(), p.status), p.restart)
 	header := padded(gapLarge-4, gapLarge, gapTight*2, stack(gapMedium, title, p.banner))
 	p.box = container.NewBorder(header, nil, nil, nil, p.tabs.box)
 

@@ -49,7 +49,7 @@ func (s *sidebar) update(state manager.State, selected string) {
 
 	items := []sidebarItem{}
 	for _, server := range state.Servers {
-		items = append(items, sidebarItem{server.Name, server.Title, server.Kind, server.StatusText(), statusTones[server.Status], server.Name == selected})
+		items = append(items, sidebarItem{server.Name, server.Title, server.Kind + server.Listed, server.StatusText(), statusTones[server.Status], server.Name == selected})
 	}
 	if s.shown != nil && slices.Equal(items, s.shown) {
 		return

@@ -98,7 +98,7 @@ func (look) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultTh
 
 func icon(file string) fyne.Resource { return fyne.NewStaticResource(file, assets.Icon(file)) }
 
-// serverIcon is a bundled server's own icon, or the one for a command.
+// serverIcon is the icon of a server in the gallery, or the one for a command.
 func serverIcon(kind string) fyne.Resource {
 	if own := icon(kind + ".svg"); own.Content() != nil {
 		return own

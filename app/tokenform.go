@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"maps"
-	"net/url"
 	"strings"
 	"time"
 
@@ -20,7 +19,7 @@ import (
 // A tokenForm leads to a token, takes it, and checks it as it is pasted.
 type tokenForm struct {
 	ctx      context.Context  //nolint:containedctx // The form's life, which Fyne's callbacks cannot be handed.
-	server   *kit.Description // nil for someone else's server, whose token cannot be checked
+	server   *kit.Description // nil if nothing is known about the token
 	settings kit.Settings
 	changed  func()
 
@@ -37,21 +36,27 @@ var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ")
 
 func newTokenForm(ctx context.Context, w *window, d *kit.Description, settings kit.Settings, changed func()) *tokenForm {
 	f := &tokenForm{ctx: ctx, server: d, settings: settings, changed: changed, verdict: stack(0), abandon: func() {}}
-	f.entry = &widget.Entry{Password: true, PlaceHolder: text.T("Paste it here"), OnChanged: func(string) { f.check() }}
-	f.entry.Wrapping, f.entry.Scroll = fyne.TextWrapOff, fyne.ScrollHorizontalOnly
-	f.entry.ActionItem = stack(0) // in place of Fyne's button that reveals it: a token is never shown
-	paste := widget.NewButtonWithIcon(text.T("Paste"), theme.ContentPasteIcon(), func() {
-		f.entry.SetText(oneLine.Replace(strings.TrimSpace(w.app.Clipboard().Content())))
-	})
+	var control fyne.CanvasObject
+	f.entry, control = w.secretEntry(func(string) { f.check() })
 	if d != nil {
 		f.rows = append(f.rows, w.tokenSteps(d))
 	}
-	f.rows = append(f.rows, stack(gapSmall, row(gapSmall, 0, f.entry, paste), f.verdict))
+	f.rows = append(f.rows, stack(gapSmall, control, f.verdict))
 	if d != nil && d.Token.Lifetime > 0 {
 		f.rows = append(f.rows, f.expiryRow())
 	}
 	f.reset()
 	return f
+}
+
+// secretEntry returns an entry for a token, and the control that it is a part of.
+func (w *window) secretEntry(changed func(string)) (*widget.Entry, fyne.CanvasObject) {
+	entry := &widget.Entry{Password: true, PlaceHolder: text.T("Paste it here"), OnChanged: changed}
+	entry.Wrapping, entry.Scroll = fyne.TextWrapOff, fyne.ScrollHorizontalOnly
+	entry.ActionItem = stack(0) // in place of Fyne's button that reveals it: a token is never shown
+	return entry, row(gapSmall, 0, entry, widget.NewButtonWithIcon(text.T("Paste"), theme.ContentPasteIcon(), func() {
+		entry.SetText(oneLine.Replace(strings.TrimSpace(w.app.Clipboard().Content())))
+	}))
 }
 
 // expiryRow starts at the longest lifetime, which is what the steps say to choose.
@@ -99,11 +104,7 @@ func (w *window) tokenSteps(d *kit.Description) fyne.CanvasObject {
 		tick := tone{theme.IconNameCheckButtonChecked, colorMuted}.symbol()
 		boxes.Add(row(gapSmall-2, 2, tick, paragraph(box.Label).whole().bold(), paragraph(box.Why.String()).muted()))
 	}
-	open := widget.NewButton(d.Token.Open.String(), func() {
-		if page, err := url.Parse(d.Token.Page); err == nil {
-			w.open(page)
-		}
-	})
+	open := widget.NewButton(d.Token.Open.String(), func() { w.openPage(d.Token.Page) })
 	boxes.Hidden = len(d.Token.Boxes) == 0
 	return stack(gapSmall, row(gapMedium, 0, paragraph(d.Token.Steps.String()), open), boxes)
 }
@@ -126,7 +127,7 @@ func (f *tokenForm) reset() {
 // check asks the service about the token, once the typing has paused.
 func (f *tokenForm) check() {
 	f.reset()
-	if pasted, settings := f.entry.Text, maps.Clone(f.settings); pasted != "" && f.server != nil {
+	if pasted, settings := f.entry.Text, maps.Clone(f.settings); pasted != "" && manager.Checkable(f.server, settings) {
 		f.say(toneWaiting, text.T("Checking…"))
 		var ctx context.Context
 		ctx, f.abandon = context.WithCancel(f.ctx)

@@ -139,6 +139,9 @@ func (r *toolRow) set(tool manager.Tool, turn func(bool), try func()) {
 	about := []rune(tool.Summary())
 	r.toggle.on, r.toggle.changed, r.try.OnTapped = tool.On, turn, try
 	r.title.segment.Text, r.about.segment.Text = tool.Title, string(about[:min(len(about), maxRowText)])
+	if r.about.muted(); tool.Mended.Fault != "" {
+		r.about.colored(toneWarning.color)
+	}
 	r.changes.Hidden = tool.ReadOnly
 	enable(r.try, tool.On)
 	r.Refresh()

@@ -25,8 +25,9 @@ type Window func(context.Context, *manager.Manager) error
 // cli is what the commands share.
 type cli struct {
 	version  string
-	manager  *manager.Manager // set before a command runs, except serve
+	manager  *manager.Manager // set before a command runs, except serve and bridge
 	parsed   bool             // the command and its arguments made sense
+	drawing  bool             // a progress bar is on the current line
 	in       *os.File
 	out, err io.Writer
 }
@@ -63,7 +64,7 @@ func (c *cli) root(window Window) *cobra.Command {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
 			c.parsed = true
-			if cmd.Name() == "serve" {
+			if cmd.Name() == "serve" || cmd.Name() == "bridge" {
 				return nil
 			}
 			if c.manager, err = manager.New(c.version); err != nil || cmd.Name() == "run" {
@@ -86,7 +87,7 @@ func (c *cli) root(window Window) *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.SetOut(c.out)
 	root.AddCommand(c.add(), c.set(), c.token(), c.connect(), c.disconnect(), c.restart(),
-		c.status(), c.logs(), c.tools(), c.call(), c.remove(), c.run(), c.serve())
+		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.remove(), c.run(), c.serve(), c.bridge())
 	return root
 }
 
@@ -143,6 +144,8 @@ func commandFor(p *health.Problem) string {
 		return text.T("Run: mcptray connect %s --client %s", p.Server, p.Client)
 	case health.FixSettings:
 		return text.T("Run: mcptray set %s %s=VALUE", p.Server, p.Setting)
+	case health.FixDownload:
+		return text.T("Get it at %s", p.Link)
 	case health.FixShowFile:
 		if !strings.Contains(p.Details, p.File) {
 			return text.T("The file is %s", p.File)

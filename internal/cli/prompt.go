@@ -10,8 +10,6 @@ import (
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"mcptray/internal/manager"
 )
 
 // ask reads one line, from a person or a pipe.
@@ -28,14 +26,20 @@ func (c *cli) ask(ctx context.Context, question string) (string, error) {
 	return answer, err
 }
 
+func (c *cli) agrees(ctx context.Context, question string) bool {
+	answer, _ := c.ask(ctx, question)
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+}
+
 func (c *cli) interactive() bool { return term.IsTerminal(int(c.in.Fd())) }
 
-// readSecret prompts without echo on a terminal, and otherwise reads all that is piped in.
-func (c *cli) readSecret(ctx context.Context, prompt string) (string, error) {
+// readHidden prompts without echo on a terminal, and otherwise reads all that is piped in. It stops
+// well past limit, so that whoever set that can tell.
+func (c *cli) readHidden(ctx context.Context, prompt string, limit int) (string, error) {
 	if !c.interactive() {
 		return await(ctx, func() (string, error) {
 			decoded := transform.NewReader(c.in, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-			secret, err := io.ReadAll(io.LimitReader(decoded, 2*manager.MaxToken))
+			secret, err := io.ReadAll(io.LimitReader(decoded, 2*int64(limit)))
 			return string(secret), err
 		})
 	}
@@ -49,15 +53,15 @@ func (c *cli) readSecret(ctx context.Context, prompt string) (string, error) {
 		_, _ = fmt.Fprintln(c.err)
 	}()
 	_, _ = fmt.Fprint(c.err, prompt)
-	return await(ctx, func() (string, error) { return readKeys(bufio.NewReader(c.in)) })
+	return await(ctx, func() (string, error) { return readKeys(bufio.NewReader(c.in), 2*limit) })
 }
 
 // readKeys reads what is typed or pasted, up to Enter. A terminal's own line is too short for a
 // cookie, and would hand the rest of a pasted command's lines to the shell.
-func readKeys(keys *bufio.Reader) (string, error) {
+func readKeys(keys *bufio.Reader, limit int) (string, error) {
 	const interrupt, end, backspace, erase, rubout = 3, 4, 8, 21, 127
 	var typed []byte
-	for continued := false; len(typed) < 2*manager.MaxToken; {
+	for continued := false; len(typed) < limit; {
 		switch key, err := keys.ReadByte(); {
 		case err != nil:
 			return "", err

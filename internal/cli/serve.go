@@ -53,3 +53,14 @@ func (c *cli) serve() *cobra.Command {
 	cmd.Flags().StringVar(&serving.DataDir, "data", "", text.T("the folder for its caches, jobs and replaced files"))
 	return cmd
 }
+
+func (c *cli) bridge() *cobra.Command {
+	return &cobra.Command{
+		Use: "bridge", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			in, restore := polled(c.in)
+			defer restore()
+			return manager.Bridge(cmd.Context(), in, c.out)
+		},
+	}
+}

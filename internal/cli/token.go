@@ -50,11 +50,11 @@ func (c *cli) setToken(cmd *cobra.Command, args []string, pasted manager.Pasted)
 		return err
 	}
 	server, _ := c.manager.Server(name)
-	guided := server.Description != nil && c.interactive()
+	guided := server.Describing(variable) != nil && c.interactive()
 	if guided {
 		c.explainToken(server.Description.Token)
 	}
-	pasted.Text, err = c.readSecret(cmd.Context(), text.T("Paste it (it stays hidden), then press Enter: "))
+	pasted.Text, err = c.readHidden(cmd.Context(), text.T("Paste %s (it stays hidden), then press Enter: ", variable), manager.MaxToken)
 	if err == nil && guided && server.Description.Token.Lifetime > 0 && pasted.Expires == "" {
 		pasted.Expires, err = c.askExpiry(cmd.Context(), server.Description.Token)
 	}

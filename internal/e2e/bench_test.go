@@ -37,14 +37,19 @@ func BenchmarkStart(b *testing.B) {
 		{"files/official", func(b *testing.B) *exec.Cmd { return peer(b, files, officialFiles, files.Dir) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				client := connect(b, c.command(b), testbed.Legacy, nil)
-				client.ToolNames()
-				b.StopTimer()
-				testbed.Must(b, client.Close())
-				b.StartTimer()
-			}
+			starts(b, func() *exec.Cmd { return c.command(b) })
 		})
+	}
+}
+
+func starts(b *testing.B, command func() *exec.Cmd) {
+	b.Helper()
+	for b.Loop() {
+		client := connect(b, command(), testbed.Legacy, nil)
+		client.ToolNames()
+		b.StopTimer()
+		_ = client.Close() // a peer may need a signal
+		b.StartTimer()
 	}
 }
 

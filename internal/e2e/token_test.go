@@ -32,12 +32,13 @@ func TestABadTokenReplacesNothing(t *testing.T) {
 func TestOfflineATokenIsSavedUnchecked(t *testing.T) {
 	h, api := testbed.NewHome(t), figmatest.Start(t)
 	h.AddKeychain()
-	h.Run("add", "figma", "--set", "api_url=http://127.0.0.1:9")
+	api.SetOffline(true)
+	h.Run("add", "figma", "--set", "api_url="+api.URL)
 	testbed.Holds(t, h.Pipe(firstToken, "token", "set", "figma"), "unchecked")
 	testbed.Holds(t, h.Run("status"), "unchecked")
 	testbed.Holds(t, h.Try("", "token", "check", "figma").Stderr, "cannot be reached")
 
-	h.Run("set", "figma", "api_url="+api.URL)
+	api.SetOffline(false)
 	testbed.Holds(t, h.Try("", "token", "check", "figma").Stderr, "no longer accepts")
 	awaitStatus(t, h, "figma", manager.NeedsAttention)
 	api.Accept(firstToken, "Studio")

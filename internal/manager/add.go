@@ -3,13 +3,9 @@ package manager
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
+	"maps"
 	"slices"
-	"strings"
 
 	"mcptray/internal/health"
 	"mcptray/internal/redact"
@@ -19,62 +15,106 @@ import (
 	"mcptray/servers/kit"
 )
 
-// NewServer is a server to add: a bundled one, or any Command that speaks MCP on stdio.
+// NewServer is a server to add. It has at most one of Kind, Command, URL and Draft.
 type NewServer struct {
-	Name     string
-	Kind     string // by default, Name
-	Command  []string
-	Settings kit.Settings // for a Command, its environment variables
-	Token    Pasted       // for a bundled server; may be left for later
+	Name string
+
+	Kind  string // of a server in the gallery; by default, Name
+	Token Pasted // for that; may be left for later
+
+	Command []string // as typed in a terminal, like URL and Headers, and so with no secret in it
+	URL     string
+	Headers []string
+
+	Draft   *Draft
+	Answers map[string]string // to its Blanks; a secret one may be left for later
+
+	Settings kit.Settings // for someone else's command, its environment variables
+	Progress Progress
 }
 
-// Add adds a server. A token that is rejected, or a keychain that refuses it, adds nothing.
-func (m *Manager) Add(ctx context.Context, n NewServer) error {
-	server, err := n.server()
+// Add adds a server, and installs it if it comes from npm. If anything fails, nothing is added.
+func (m *Manager) Add(ctx context.Context, n NewServer) (err error) {
+	server, tokens, err := n.server()
 	if err != nil {
 		return err
+	}
+	if err := m.checkFree(n.Name); err != nil {
+		return err
+	}
+	if server.Kind == "" {
+		defer func() {
+			if err != nil && m.checkFree(n.Name) == nil {
+				_ = m.store.Purge(n.Name) // what is left is only a download
+			}
+		}()
+		if err := m.settle(ctx, &server, n.Progress); err != nil {
+			return err
+		}
 	}
 	unlock, err := m.store.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if _, err := m.store.Server(n.Name); !health.Is(err, health.ServerMissing) {
-		return &health.Problem{
-			Code:    health.NameTaken,
-			Message: text.T("There is already a server named %q.", n.Name),
-			Next:    text.T("Choose another name, or remove that server first."),
-		}
+	if err := m.checkFree(n.Name); err != nil { // an installation takes a while
+		return err
 	}
-	if n.Token.Text != "" {
-		variable, secret, err := m.storeToken(ctx, server, "", n.Token)
+	for _, given := range slices.Sorted(maps.Keys(tokens)) {
+		variable, secret, err := m.storeToken(ctx, server, given, tokens[given])
 		if err != nil {
+			_ = m.deleteTokens(context.WithoutCancel(ctx), server)
 			return err
 		}
-		server.Secrets = map[string]store.Secret{variable: secret}
+		server.Secrets[variable] = secret
 	}
 	return m.store.Save(server)
 }
 
-func (n NewServer) server() (server store.Server, err error) {
-	if !store.ValidName(n.Name) {
-		return server, health.Invalid(text.T("%q cannot be a server's name.", redact.MaskShapes(n.Name)),
-			text.T("Use up to %d lower-case letters, digits and hyphens, such as my-notes.", store.MaxName))
+func (m *Manager) checkFree(name string) error {
+	if _, err := m.store.Server(name); health.Is(err, health.ServerMissing) {
+		return nil
 	}
-	server.Name = n.Name
-	switch {
-	case len(n.Command) == 0:
-		server.Kind = cmp.Or(n.Kind, n.Name)
-		_, err = Bundled(server.Kind)
-	case n.Kind != "":
-		err = health.Invalid(text.T("A server is either built in or a command, not both."), text.T("Leave out the kind or the command."))
+	return &health.Problem{
+		Code:    health.NameTaken,
+		Message: text.T("There is already a server named %q.", name),
+		Next:    text.T("Choose another name, or remove that server first."),
+	}
+}
+
+// server returns what to store, and the tokens for the keychain by variable.
+func (n NewServer) server() (server store.Server, tokens map[string]Pasted, err error) {
+	server, tokens = store.Server{Name: n.Name, Secrets: map[string]store.Secret{}}, map[string]Pasted{}
+	ways := slices.DeleteFunc([]bool{n.Kind != "", len(n.Command) > 0, n.URL != "", n.Draft != nil}, func(given bool) bool { return !given })
+	switch kind := cmp.Or(n.Kind, n.Name); {
+	case !store.ValidName(n.Name):
+		err = health.Invalid(text.T("%q cannot be a server's name.", redact.MaskShapes(n.Name)),
+			text.T("Use up to %d lower-case letters, digits and hyphens, such as my-notes.", store.MaxName))
+	case len(ways) > 1:
+		err = health.Invalid(text.T("That names two ways to start the server."), text.T("Give a kind, a command, an address or pasted text, and only one."))
+	case len(n.Headers) > 0 && n.URL == "":
+		err = health.Invalid(text.T("Only a server at a web address has headers."), text.T("Give its address with --url."))
+	case n.Draft != nil:
+		tokens, err = n.Draft.apply(&server, n.Answers)
+	case len(n.Command) > 0 || n.URL != "":
+		return server, nil, n.applyTyped(&server)
+	case servers.Listed(kind) != nil:
+		server.Listed = kind
+		_, err = ListedDraft(servers.Listed(kind)).apply(&server, nil)
+	case servers.ByKind(kind) != nil:
+		server.Kind = kind
 	default:
-		server.Command, server.Dir, err = pin(n.Command)
+		err = health.Invalid(text.T("MCP Tray has no built-in server named %q, nor one in its catalogue.", kind),
+			text.T("For those, and for the ways to add any other, see: mcptray add --help"))
 	}
 	if err != nil {
-		return server, err
+		return server, nil, err
 	}
-	return server, applySettings(&server, n.Settings)
+	if n.Token.Text != "" {
+		tokens[""] = n.Token
+	}
+	err = applySettings(&server, n.Settings)
+	return server, tokens, err
 }
 
 // Bundled returns the description of a bundled server.
@@ -86,40 +126,7 @@ func Bundled(kind string) (*kit.Description, error) {
 	for _, d := range servers.Bundled {
 		kinds = append(kinds, d.Kind)
 	}
-	return nil, health.Invalid(text.T("MCP Tray has no built-in server named %q.", kind),
-		text.T("It has %s. For any other, give its command: mcptray add NAME -- COMMAND", text.List(kinds)))
-}
-
-// pin makes a command typed in a terminal mean the same when an AI app starts it, with another
-// PATH and in another folder. dir is the current folder if an argument names something in it.
-func pin(command []string) (pinned []string, dir string, err error) {
-	for i, arg := range command[1:] {
-		name, value, joined := strings.Cut(arg, "=")
-		if !joined || strings.ContainsAny(name, " /") {
-			name, value = "", arg
-			if before := command[i]; strings.HasPrefix(before, "-") && !strings.HasPrefix(arg, "-") {
-				name = before
-			}
-		}
-		// In a command, $NAME is for a shell or the server to look up. In a setting it is the value itself.
-		if !strings.HasPrefix(value, "$") && exposesSecret(name, value) {
-			return nil, "", secretInPlainText()
-		}
-		if _, statErr := os.Stat(value); statErr == nil && !filepath.IsAbs(value) {
-			dir, err = os.Getwd()
-		}
-	}
-	program := kit.ExpandHome(command[0])
-	if program == "" {
-		return nil, "", health.Invalid(text.T("The command is empty."), text.T("Give the program and its arguments after --."))
-	}
-	// A program that is not there yet stays as it was typed, and the server's status says so.
-	if found, lookErr := exec.LookPath(program); lookErr == nil || filepath.Base(program) != program {
-		var absErr error
-		program, absErr = filepath.Abs(cmp.Or(found, program))
-		err = errors.Join(err, absErr)
-	}
-	return append([]string{program}, command[1:]...), dir, err
+	return nil, health.Invalid(text.T("MCP Tray has no built-in server named %q.", kind), text.T("It has %s.", text.List(kinds)))
 }
 
 // FreeName returns a name for a new server of the given kind that neither MCP Tray nor any AI

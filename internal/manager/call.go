@@ -111,13 +111,27 @@ func listTools(ctx context.Context, session *mcp.ClientSession) ([]Tool, error) 
 // withSession runs use with a client of the server, through a launcher that is marked as MCP
 // Tray's own. If the launcher had to answer in the server's place, its problem is the error.
 func (m *Manager) withSession(ctx context.Context, name string, client *mcp.ClientOptions, use func(*mcp.ClientSession) error) error {
-	if _, err := m.store.Server(name); err != nil {
+	server, err := m.store.Server(name)
+	if err != nil {
 		return err
 	}
+	return m.withLauncher(ctx, m.launcherOptions(server), client, use)
+}
+
+// tryOut starts a server as it is about to become, while its running copies stay as they are.
+func (m *Manager) tryOut(ctx context.Context, candidate store.Server) error {
+	opts := m.launcherOptions(candidate)
+	opts.Prepare = func(ctx context.Context, _ store.Server) (launcher.Command, error) { return m.command(ctx, candidate) }
+	return m.withLauncher(ctx, opts, nil, func(session *mcp.ClientSession) error {
+		_, err := listTools(ctx, session)
+		return err
+	})
+}
+
+func (m *Manager) withLauncher(ctx context.Context, opts launcher.Options, client *mcp.ClientOptions, use func(*mcp.ClientSession) error) error {
 	launcherIn, clientOut := io.Pipe()
 	clientIn, launcherOut := io.Pipe()
 	var problem *health.Problem
-	opts := m.launcherOptions(name)
 	opts.Own, opts.In, opts.Out, opts.Err = true, launcherIn, launcherOut, io.Discard
 	opts.Status = func(run store.Run) {
 		if run.Phase != store.Starting {
@@ -139,7 +153,7 @@ func (m *Manager) withSession(ctx context.Context, name string, client *mcp.Clie
 	_, _ = clientOut.Close(), clientIn.Close()
 	<-ended
 	if problem != nil {
-		return forServer(problem, name)
+		return forServer(problem, opts.Name)
 	}
 	return err
 }

@@ -8,61 +8,121 @@ import (
 	"os"
 	"slices"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/health"
 	"mcptray/internal/launcher"
+	"mcptray/internal/snippet"
 	"mcptray/internal/store"
+	"mcptray/internal/toolcheck"
 	"mcptray/servers/kit"
+	"mcptray/servers/remote"
 )
 
 // Run is the launcher that an AI app starts. It returns when the app hangs up or ctx ends.
 func (m *Manager) Run(ctx context.Context, name, client string, in io.Reader, out, stderr io.Writer) {
-	opts := m.launcherOptions(name)
+	server, _ := m.store.Server(name) // the launcher reads it too, and explains any error
+	opts := m.launcherOptions(server)
 	opts.Client, opts.In, opts.Out, opts.Err = client, in, out, stderr
+	if server.Kind == "" { // the kit sees to a bundled server's tools
+		opts.NameLimit = nameLimit(name, client)
+	}
 	launcher.Run(ctx, opts)
 }
 
-func (m *Manager) launcherOptions(name string) launcher.Options {
-	server, _ := m.store.Server(name) // the launcher reads it too, and explains any error
+// nameLimit is the longest tool name that all of some AI apps take from the named server.
+func nameLimit(name string, clients ...string) int {
+	limit := toolcheck.MaxName
+	for _, id := range clients {
+		if client, _ := clientconfig.ByID(id); client.NameLimit > 0 {
+			limit = min(limit, client.NameLimit-min(len(name), store.MaxName))
+		}
+	}
+	return limit
+}
+
+func (m *Manager) launcherOptions(server store.Server) launcher.Options {
 	return launcher.Options{
-		Store: m.store, Name: name, Title: titleOf(server), Prepare: m.command,
+		Store: m.store, Name: server.Name, Title: titleOf(server), Prepare: m.command,
 		Tools: func() []json.RawMessage { return m.bundledTools(server) },
 	}
 }
 
-// command says how to start a server. Its tokens travel in its environment only. A bundled one
-// always works in its data folder.
-func (m *Manager) command(ctx context.Context, server store.Server) (launcher.Command, error) {
+// command says how to start a server. One of MCP Tray's own always works in its data folder.
+func (m *Manager) command(ctx context.Context, server store.Server) (c launcher.Command, err error) {
 	if problem := needsSetup(server); problem != nil {
-		return launcher.Command{}, problem
+		return c, problem
 	}
-	c := launcher.Command{Dir: server.Dir}
-	keys := slices.Sorted(maps.Keys(server.Settings))
-	if server.Kind != "" {
-		c.Path, c.Args, c.Bundled = m.self, []string{"serve", server.Kind, "--data", "."}, true
-		for _, key := range keys {
-			for _, value := range server.Settings[key] {
-				c.Args = append(c.Args, "--set", key+"="+value)
-			}
-		}
-	} else {
-		c.Path, c.Args = server.Command[0], server.Command[1:]
-		for _, key := range keys {
-			c.Env = append(c.Env, key+"="+kit.Settings(server.Settings).Get(key))
+	tokens := map[string]string{}
+	for variable, secret := range server.Secrets {
+		if !moved(server, secret) && err == nil { // only an optional one gets this far
+			tokens[variable], err = m.loadToken(ctx, launcherKeychainLimit, server, variable)
 		}
 	}
-	for variable := range server.Secrets {
-		token, err := m.loadToken(ctx, launcherKeychainLimit, server, variable)
-		if err != nil {
-			return c, forServer(health.From(err), server.Name)
-		}
-		c.Env, c.Secrets = append(c.Env, variable+"="+token), append(c.Secrets, token)
+	switch {
+	case err != nil:
+	case server.Kind != "":
+		c = m.bundledCommand(server, tokens)
+	case server.URL != "":
+		c, err = m.bridgeCommand(server, tokens)
+	default:
+		c, err = m.theirCommand(ctx, server, tokens)
 	}
-	if _, err := os.Stat(c.Dir); err == nil && !c.Bundled {
+	if err != nil {
+		return c, forServer(health.From(err), server.Name)
+	}
+	c.Secrets = slices.Collect(maps.Values(tokens))
+	if _, err := os.Stat(c.Dir); err == nil {
 		return c, nil
 	}
-	var err error
 	c.Dir, err = m.store.DataDir(server.Name)
 	return c, err
+}
+
+func environment(values map[string]string) (env []string) {
+	for variable, value := range values {
+		env = append(env, variable+"="+value)
+	}
+	return env
+}
+
+func (m *Manager) bundledCommand(server store.Server, tokens map[string]string) launcher.Command {
+	c := launcher.Command{Path: m.self, Args: []string{"serve", server.Kind, "--data", "."}, Env: environment(tokens), Bundled: true}
+	for _, key := range slices.Sorted(maps.Keys(server.Settings)) {
+		for _, value := range server.Settings[key] {
+			c.Args = append(c.Args, "--set", key+"="+value)
+		}
+	}
+	return c
+}
+
+func (m *Manager) bridgeCommand(server store.Server, tokens map[string]string) (launcher.Command, error) {
+	if err := checkRemote(server); err != nil {
+		return launcher.Command{}, err
+	}
+	e := filledEntry(server, tokens)
+	target, err := json.Marshal(remote.Target{Title: titleOf(server), URL: e.URL, Headers: e.Headers, HasToken: len(tokens) > 0})
+	return launcher.Command{Path: m.self, Args: []string{"bridge"}, Env: append(m.finder().Inherited(), remote.Variable+"="+string(target)), Bundled: true}, err
+}
+
+func (m *Manager) theirCommand(ctx context.Context, server store.Server, tokens map[string]string) (_ launcher.Command, err error) {
+	if server.Command, err = m.locate(ctx, server); err != nil {
+		return launcher.Command{}, err
+	}
+	e := filledEntry(server, tokens)
+	env := slices.Concat(m.finder().Environment(ctx, e.Command[0]), environment(tokens), environment(e.Env))
+	return launcher.Command{Path: e.Command[0], Args: e.Command[1:], Env: env, Dir: server.Dir}, nil
+}
+
+func entryOf(server store.Server) snippet.Entry {
+	e := snippet.Entry{Command: server.Command, Env: map[string]string{}, Dir: server.Dir, URL: server.URL, Headers: server.Headers}
+	for variable := range server.Settings {
+		e.Env[variable] = kit.Settings(server.Settings).Get(variable)
+	}
+	return e
+}
+
+func filledEntry(server store.Server, tokens map[string]string) snippet.Entry {
+	return entryOf(server).Map(func(_, value string) string { return snippet.Fill(value, tokens) })
 }
 
 // forServer returns a launcher's problem with a fix for the named server.

@@ -2,8 +2,6 @@ package manager
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"mcptray/internal/health"
 	"mcptray/internal/store"
@@ -35,13 +33,11 @@ func (m *Manager) Remove(ctx context.Context, name string) error {
 	}
 
 	// Tokens go first: the keychain is the step most likely to refuse, and then nothing has changed.
+	if err := m.deleteTokens(ctx, server); err != nil {
+		return err
+	}
 	limited, cancel := context.WithTimeout(ctx, keychainLimit)
 	defer cancel()
-	for _, variable := range slices.Sorted(maps.Keys(server.Secrets)) {
-		if err := m.keychain().Delete(limited, itemName(name, variable)); err != nil {
-			return keychainProblem(err)
-		}
-	}
 	if damaged != nil { // its file no longer names its tokens, so try those that it could have had
 		for _, d := range servers.Bundled {
 			if d.Token != nil {

@@ -33,6 +33,11 @@ func (r Restarted) String() string {
 // Restart replaces the process of every running copy of a server, and waits for the outcome.
 // With none running, it starts one as a trial.
 func (m *Manager) Restart(ctx context.Context, name string) (Restarted, error) {
+	if server, err := m.store.Server(name); err == nil && server.Kind == "" { // a program may have been installed, or the proxy changed
+		if _, err := m.survey(ctx); err != nil {
+			return Restarted{}, err
+		}
+	}
 	server, err := m.update(ctx, name, func(server *store.Server) error {
 		server.Restarts++
 		return nil

@@ -3,6 +3,7 @@ package manager
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,8 +11,11 @@ import (
 	"strings"
 
 	"mcptray/clientconfig"
+	"mcptray/internal/health"
 	"mcptray/internal/store"
+	"mcptray/internal/text"
 	"mcptray/servers/kit"
+	"mcptray/servers/remote"
 )
 
 // Serving says which bundled server to run, and how.
@@ -58,6 +62,16 @@ func Serve(ctx context.Context, s Serving) error {
 		return nil // a signal is a normal way to end
 	}
 	return err
+}
+
+// Bridge relays between stdio and the remote server that a launcher has named in the environment.
+func Bridge(ctx context.Context, in io.Reader, out io.Writer) error {
+	var target remote.Target
+	if json.Unmarshal([]byte(os.Getenv(remote.Variable)), &target) != nil {
+		return health.Invalid(text.T("Only MCP Tray itself starts this command."), text.T("For a remote server, run: mcptray add NAME --url URL"))
+	}
+	remote.Bridge(ctx, target, in, out)
+	return nil
 }
 
 // protectedNames are the places, besides AI apps' configs, that hold tokens or commands that get

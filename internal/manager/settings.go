@@ -3,12 +3,12 @@ package manager
 import (
 	"context"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"mcptray/internal/health"
 	"mcptray/internal/redact"
+	"mcptray/internal/snippet"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
 	"mcptray/servers/kit"
@@ -17,10 +17,21 @@ import (
 // Set changes the given settings, removes those given as empty, and restarts the server's
 // running copies.
 func (m *Manager) Set(ctx context.Context, name string, changes kit.Settings) error {
-	return m.reconfigure(ctx, name, func(server *store.Server) error { return applySettings(server, changes) })
+	return m.reconfigure(ctx, name, func(server *store.Server) error {
+		for variable, secret := range server.Secrets {
+			if secret.For == "" && !secret.Saved.IsZero() { // it is for the address that the server has had so far
+				secret.For = destination(*server)
+				server.Secrets[variable] = secret
+			}
+		}
+		return applySettings(server, changes)
+	})
 }
 
 func applySettings(server *store.Server, changes kit.Settings) error {
+	if server.URL != "" {
+		return setAddress(server, changes)
+	}
 	cleaned, err := cleanSettings(*server, changes)
 	if err != nil {
 		return err
@@ -81,6 +92,9 @@ func cleanVariables(changes kit.Settings) (kit.Settings, error) {
 		if len(values) > 1 {
 			return nil, kit.Repeated(variable)
 		}
+		if slices.ContainsFunc(values, snippet.IsPlaceholder) {
+			return nil, stillSample(variable)
+		}
 		if !slices.Contains(values, "") {
 			cleaned[variable] = values
 		}
@@ -89,11 +103,10 @@ func cleanVariables(changes kit.Settings) (kit.Settings, error) {
 }
 
 func checkVariable(name string) error {
-	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
 	if redact.HoldsSecret(name) {
 		return secretInPlainText()
 	}
-	if name == "" || len(name) > 128 || !strings.Contains(letters, name[:1]) || strings.Trim(name, letters+"0123456789") != "" {
+	if !snippet.ValidVariable(name) {
 		return health.Invalid(text.T("That is not the name of an environment variable."), text.T("Use letters, digits and underscores, such as NOTION_TOKEN."))
 	}
 	return nil
@@ -102,7 +115,7 @@ func checkVariable(name string) error {
 // exposesSecret reports whether a value, given under a variable's or a flag's name, is a token.
 // A file that exists is not.
 func exposesSecret(name, value string) bool {
-	if _, err := os.Stat(kit.ExpandHome(value)); err == nil || value == "" {
+	if exists(value) || value == "" {
 		return false
 	}
 	return redact.HoldsSecret(value) || redact.NamesSecret(name)
@@ -110,5 +123,5 @@ func exposesSecret(name, value string) bool {
 
 func secretInPlainText() error {
 	return health.Invalid(text.T("That looks like a token, and it would be saved as plain text."),
-		text.T("Leave it out, then put it in the keychain with: mcptray token set NAME VARIABLE"))
+		text.T("Leave it out or write YOUR_TOKEN in its place, then put it in the keychain with: mcptray token set NAME VARIABLE"))
 }

@@ -26,7 +26,11 @@ type Server struct {
 	Name        string           `json:"name"`
 	Title       string           `json:"title"`
 	Kind        string           `json:"kind,omitempty"`
-	Description *kit.Description `json:"-"` // nil for someone else's server
+	Description *kit.Description `json:"-"` // nil for a server that is not in the gallery
+	Listed      string           `json:"listed,omitempty"`
+	URL         string           `json:"url,omitempty"`
+	Package     *store.Package   `json:"package,omitempty"`
+	Setup       []string         `json:"-"` // how someone else's server is started, as in a Plan
 	Command     []string         `json:"command,omitempty"`
 	Settings    kit.Settings     `json:"settings,omitempty"`
 	ToolsOff    []string         `json:"toolsOff,omitempty"`
@@ -40,6 +44,18 @@ type Server struct {
 	Problem  *health.Problem `json:"problem,omitempty"`
 	LastUsed time.Time       `json:"lastUsed,omitzero"` // an AI app's last call that succeeded
 	UsedIn   string          `json:"lastUsedIn,omitempty"`
+}
+
+// Describing returns the server's Description if that tells of the token in a variable, and otherwise nil.
+func (s Server) Describing(variable string) *kit.Description {
+	return describing(s.Description, variable)
+}
+
+func describing(d *kit.Description, variable string) *kit.Description {
+	if d == nil || d.Token == nil || d.Token.Variable != variable {
+		return nil
+	}
+	return d
 }
 
 // Token is what is known about a token without opening the keychain.
@@ -150,8 +166,13 @@ func (m *Manager) Title(name string) (string, error) {
 func (m *Manager) serverState(name string, apps []App) Server {
 	stored, err := m.store.Server(name)
 	s := Server{
-		Name: name, Title: titleOf(stored), Kind: stored.Kind, Description: servers.ByKind(stored.Kind),
+		Name: name, Title: titleOf(stored), Kind: stored.Kind, Description: descriptionOf(stored), Listed: stored.Listed, URL: stored.URL, Package: stored.Package,
 		Command: stored.Command, Settings: stored.Settings, ToolsOff: stored.ToolsOff, Offered: m.store.Offered(name), Runs: m.appRuns(name),
+	}
+	if e := entryOf(stored); e.URL != "" {
+		s.Setup = describe([]string{e.URL}, e.Headers, "")
+	} else if len(e.Command) > 0 {
+		s.Setup = describe(e.Command, e.Env, e.Dir)
 	}
 	if s.Description != nil && s.Description.Meter != nil {
 		s.Spent = kit.Config{DataDir: m.store.DataPath(name)}.Counted()
@@ -169,7 +190,7 @@ func (m *Manager) serverState(name string, apps []App) Server {
 		s.Tokens = append(s.Tokens, tokenOf(stored, variable, afterCalls(stored.Secrets[variable], calls)))
 	}
 	if s.Problem = health.From(err); err == nil {
-		s.Problem = s.rootProblem(stored, apps)
+		s.Problem = m.rootProblem(s, stored, apps)
 	}
 	s.Status = s.status()
 	return s
@@ -192,20 +213,29 @@ func (m *Manager) connectionState(s Server, app App) ConnectionState {
 }
 
 func variablesOf(server store.Server) []string {
-	if d := servers.ByKind(server.Kind); d != nil && d.Token != nil {
-		return []string{d.Token.Variable}
+	variables := slices.Sorted(maps.Keys(server.Secrets))
+	if d := descriptionOf(server); d != nil && d.Token != nil && !slices.Contains(variables, d.Token.Variable) {
+		return append([]string{d.Token.Variable}, variables...)
 	}
-	return slices.Sorted(maps.Keys(server.Secrets))
+	return variables
+}
+
+// descriptionOf gives nil for a server that is not in the gallery.
+func descriptionOf(server store.Server) *kit.Description {
+	if l := servers.Listed(server.Listed); l != nil {
+		return &l.Description
+	}
+	return servers.ByKind(server.Kind)
 }
 
 func tokenOf(server store.Server, variable string, secret store.Secret) Token {
 	t := Token{Variable: variable, State: TokenAccepted, Account: secret.Account, Lacks: secret.Lacks, Expires: expiryOf(server, secret)}
 	switch {
-	case secret.Saved.IsZero():
-		t.State = TokenMissing
+	case secret.Saved.IsZero() || moved(server, secret):
+		return Token{Variable: variable, State: TokenMissing}
 	case secret.Rejected:
 		t.State = TokenRejected
-	case server.Kind == "":
+	case !Checkable(describing(descriptionOf(server), variable), server.Settings):
 		t.State = TokenSaved
 	case secret.Checked.IsZero():
 		t.State = TokenUnchecked
@@ -215,7 +245,7 @@ func tokenOf(server store.Server, variable string, secret store.Secret) Token {
 
 // titleOf is a server's name as people know it: "Figma" for figma, and "Figma 2" for figma-2.
 func titleOf(server store.Server) string {
-	d := servers.ByKind(server.Kind)
+	d := descriptionOf(server)
 	if d == nil {
 		return server.Name
 	}

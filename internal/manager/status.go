@@ -1,16 +1,12 @@
 package manager
 
 import (
-	"os/exec"
 	"slices"
-	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/launcher"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
 	"mcptray/internal/toolerror"
-	"mcptray/servers"
 )
 
 // statusRecords is how far back a server's status looks among its calls.
@@ -113,90 +109,4 @@ func afterCalls(secret store.Secret, calls []store.Call) store.Secret {
 		}
 	}
 	return secret
-}
-
-// rootProblem returns the first broken link in the chain from the server's set-up to the AI apps.
-func (s Server) rootProblem(stored store.Server, apps []App) *health.Problem {
-	if p := needsSetup(stored); p != nil {
-		return p
-	}
-	for _, run := range s.Runs {
-		if run.Problem != nil && run.Restarts >= stored.Restarts {
-			return forServer(run.Problem, s.Name)
-		}
-	}
-	if len(s.Command) > 0 && len(s.Runs) == 0 {
-		if _, err := exec.LookPath(s.Command[0]); err != nil {
-			return forServer(launcher.CannotRun(s.Title, err), s.Name)
-		}
-	}
-	if s.Description != nil {
-		if p := s.Description.MissingFolder(s.Settings); p != nil {
-			p.Fix, p.Server = health.FixSettings, s.Name
-			return p
-		}
-	}
-	for _, token := range s.Tokens {
-		if token.State == TokenRejected {
-			return tokenRejected(stored)
-		}
-		if token.Lacks != "" {
-			return &health.Problem{
-				Code: health.TokenScope, Fix: health.FixToken, Server: s.Name,
-				Message: text.T("Your token lacks the permission %s, which %s needs.", token.Lacks, s.Title),
-				Next:    text.T("Make a new one with that box ticked."),
-			}
-		}
-	}
-	for _, app := range apps {
-		switch {
-		case !app.Found || !slices.Contains(stored.Clients, app.ID):
-		case app.Problem != nil:
-			return app.Problem
-		case !app.has(s.Name):
-			return &health.Problem{
-				Code: health.ConfigOverwritten, Fix: health.FixConnect, Server: s.Name, Client: app.ID,
-				Message: text.T("%s is no longer in %s's settings.", s.Title, app.Name),
-				Next:    text.T("Connect it again to go on using it there."),
-			}
-		}
-	}
-	for _, token := range s.Tokens {
-		if p := s.expiring(token, time.Now()); p != nil {
-			return p
-		}
-	}
-	return nil
-}
-
-func needsSetup(server store.Server) *health.Problem {
-	d := servers.ByKind(server.Kind)
-	switch {
-	case server.Kind == "":
-		return nil
-	case d == nil:
-		return store.TooNew(server.Name)
-	case d.Token != nil && server.Secrets[d.Token.Variable].Saved.IsZero():
-		return &health.Problem{
-			Code: health.TokenMissing, Fix: health.FixToken, Server: server.Name,
-			Message: text.T("%s needs a token.", titleOf(server)),
-			Next:    text.T("Get one at %s, and add it in MCP Tray.", d.Token.Page),
-		}
-	}
-	if setting := d.Lacking(server.Settings); setting != nil {
-		return &health.Problem{
-			Code: health.SettingMissing, Fix: health.FixSettings, Server: server.Name, Setting: setting.Key,
-			Message: text.T("%s is not set up yet.", titleOf(server)),
-			Next:    setting.Missing.String(),
-		}
-	}
-	return nil
-}
-
-func tokenRejected(server store.Server) *health.Problem {
-	return &health.Problem{
-		Code: health.TokenRejected, Fix: health.FixToken, Server: server.Name,
-		Message: text.T("%s no longer accepts your token.", titleOf(server)),
-		Next:    text.T("It may have expired. Get a new one."),
-	}
 }

@@ -4,13 +4,15 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"golang.org/x/net/http/httpguts"
+
 	"mcptray/internal/health"
+	"mcptray/internal/snippet"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
 	"mcptray/keychain"
@@ -38,18 +40,20 @@ type Pasted struct {
 // itemName is a token's name in the keychain. Stored items depend on it.
 func itemName(server, variable string) string { return server + "/" + variable }
 
-// CheckToken asks a bundled server's service about a pasted token, and stores nothing. It fails
+// CheckToken asks a server's service about a pasted token, and stores nothing. It fails
 // if the token cannot be right; a service that cannot be reached gives the zero Verdict.
 func CheckToken(ctx context.Context, d *kit.Description, settings kit.Settings, pasted string) (kit.Verdict, error) {
-	settings, err := d.Clean(settings)
-	if err != nil {
-		return kit.Verdict{}, err
+	if servers.Listed(d.Kind) == nil {
+		var err error
+		if settings, err = d.Clean(settings); err != nil {
+			return kit.Verdict{}, err
+		}
 	}
 	_, verdict, err := examine(ctx, d, settings, pasted)
 	return verdict, err
 }
 
-// examine returns the token in pasted, and what its service says. d is nil for someone else's server.
+// examine returns the token in pasted, and what its service says. d is nil for a server that is not in the gallery.
 func examine(ctx context.Context, d *kit.Description, settings kit.Settings, pasted string) (string, kit.Verdict, error) {
 	invisible := func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 	token := strings.TrimFunc(pasted, invisible)
@@ -63,18 +67,30 @@ func examine(ctx context.Context, d *kit.Description, settings kit.Settings, pas
 		err = health.Invalid(text.T("The token is empty."), text.T("Copy it again, then paste it."))
 	case len(token) > MaxToken:
 		err = health.Invalid(text.T("That is over %d KB, which is too long for a token.", MaxToken>>10), text.T("Copy only the token, then paste it."))
+	case snippet.IsPlaceholder(token):
+		err = health.Invalid(text.T("That is a sample from the instructions, not a token."), text.T("Get your own from the service, then paste it."))
 	case extracts:
 		token, err = d.Token.Extract(token)
 	case strings.Contains(token, "\x00"), d != nil && strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):
-		err = health.Invalid(text.T("That has spaces or characters that a token does not have."), text.T("Copy only the token, then paste it."))
+		err = notAToken()
 	}
-	if err != nil || d == nil {
+	if err != nil || !Checkable(d, settings) {
 		return token, kit.Verdict{}, err
 	}
 	limited, cancel := context.WithTimeout(ctx, checkLimit)
 	defer cancel()
 	verdict, err := d.Token.Check(limited, kit.Config{Settings: settings, Token: token})
 	return token, verdict, errors.Join(err, ctx.Err())
+}
+
+func notAToken() error {
+	return health.Invalid(text.T("That has spaces or characters that a token does not have."), text.T("Copy only the token, then paste it."))
+}
+
+// Checkable reports whether there is a service to ask about a server's token. A listed server that has
+// been pointed elsewhere has a token that its usual service must not see.
+func Checkable(d *kit.Description, settings kit.Settings) bool {
+	return d != nil && d.Token != nil && d.Token.Check != nil && (servers.Listed(d.Kind) == nil || destination(store.Server{Settings: settings}) == ownAddress)
 }
 
 // TokenVariable returns the variable that a server's token goes in. given may be empty when
@@ -88,10 +104,14 @@ func (m *Manager) TokenVariable(name, given string) (string, error) {
 }
 
 func tokenVariable(server store.Server, given string) (string, error) {
-	d := servers.ByKind(server.Kind)
+	d := descriptionOf(server)
 	switch {
-	case d == nil && given != "":
+	case given != "" && (d == nil || server.Listed != "" && server.URL == "" && (d.Token == nil || !strings.EqualFold(given, d.Token.Variable))):
 		return given, checkVariable(given)
+	case d == nil && server.URL != "" && len(server.Secrets) == 0:
+		return bearerVariable, nil
+	case d == nil && len(lackingTokens(server)) > 0:
+		return lackingTokens(server)[0], nil
 	case d == nil && len(server.Secrets) == 1:
 		return slices.Collect(maps.Keys(server.Secrets))[0], nil
 	case d == nil:
@@ -119,10 +139,8 @@ func (m *Manager) SetToken(ctx context.Context, name, variable string, pasted Pa
 		return Token{}, err
 	}
 	return tokenOf(server, variable, secret), m.reconfigure(ctx, name, func(server *store.Server) error {
-		if server.Secrets == nil {
-			server.Secrets = map[string]store.Secret{}
-		}
-		server.Secrets[variable] = secret
+		*server = sendToken(*server, variable)
+		server.Secrets = with(server.Secrets, variable, secret)
 		delete(server.Settings, variable)
 		return nil
 	})
@@ -133,8 +151,13 @@ func (m *Manager) storeToken(ctx context.Context, server store.Server, given str
 	if err != nil {
 		return "", store.Secret{}, err
 	}
-	d, secret := servers.ByKind(server.Kind), store.Secret{Saved: time.Now()}
-	switch {
+	server.Settings = maps.Clone(server.Settings)
+	delete(server.Settings, variable) // the token takes its place
+	d, secret := describing(descriptionOf(server), variable), store.Secret{Saved: time.Now(), For: destination(server)}
+	switch err = checkRemote(sendToken(server, variable)); {
+	case err != nil:
+	case server.URL != "" && !httpguts.ValidHeaderFieldValue(strings.TrimSpace(pasted.Text)):
+		err = notAToken()
 	case d != nil && d.Token.Lifetime > 0:
 		secret.Expires, err = ReadExpiry(d.Token, pasted.Expires, secret.Saved)
 	case pasted.Expires != "":
@@ -162,17 +185,20 @@ func judged(secret store.Secret, verdict kit.Verdict) store.Secret {
 	return secret
 }
 
-// RecheckToken asks a bundled server's service about the saved token, and records the answer.
+// RecheckToken asks a server's service about the saved token, and records the answer.
 func (m *Manager) RecheckToken(ctx context.Context, name string) (Token, error) {
 	server, err := m.store.Server(name)
 	if err != nil {
 		return Token{}, err
 	}
-	d := servers.ByKind(server.Kind)
-	if d == nil || d.Token == nil {
+	d := descriptionOf(server)
+	if !Checkable(d, server.Settings) {
 		return Token{}, health.Invalid(text.T("%s has no token that MCP Tray can check.", titleOf(server)), text.T("Call one of its tools to try it."))
 	}
 	variable := d.Token.Variable
+	if moved(server, server.Secrets[variable]) {
+		return Token{}, addressChanged(server)
+	}
 	token, err := m.loadToken(ctx, keychainLimit, server, variable)
 	if err != nil {
 		return Token{}, err
@@ -198,45 +224,4 @@ func (m *Manager) RecheckToken(ctx context.Context, name string) (Token, error) 
 		err = tokenRejected(server)
 	}
 	return tokenOf(server, variable, server.Secrets[variable]), err
-}
-
-func (m *Manager) loadToken(ctx context.Context, limit time.Duration, server store.Server, variable string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	token, err := m.keychain().Get(ctx, itemName(server.Name, variable))
-	if errors.Is(err, keychain.ErrNotFound) {
-		return "", &health.Problem{
-			Code: health.TokenMissing, Fix: health.FixToken, Server: server.Name,
-			Message: text.T("The token for %s is not in your keychain.", titleOf(server)),
-			Next:    text.T("Add it in MCP Tray."),
-		}
-	}
-	return token, keychainProblem(err)
-}
-
-func keychainProblem(err error) error {
-	switch {
-	case errors.Is(err, keychain.ErrLocked):
-		return &health.Problem{
-			Code: health.KeychainLocked, Details: err.Error(),
-			Message: text.T("Your keychain is locked."),
-			Next:    text.T("Unlock it, then try again."),
-		}
-	case errors.Is(err, keychain.ErrTimeout):
-		return &health.Problem{
-			Code:    health.KeychainSlow,
-			Message: text.T("Your keychain did not answer in time."),
-			Next:    text.T("Look for a window that asks for its password, then try again."),
-		}
-	case errors.Is(err, keychain.ErrUnavailable):
-		next := text.T("Sign out and in again, then try again.")
-		if runtime.GOOS == "linux" {
-			next = text.T("Install GNOME Keyring or KWallet, then sign out and in again.")
-		}
-		return &health.Problem{
-			Code: health.KeychainUnavailable, Details: err.Error(), Next: next,
-			Message: text.T("No keychain is available, and MCP Tray keeps tokens nowhere else."),
-		}
-	}
-	return err
 }

@@ -14,6 +14,7 @@ import (
 	"mcptray/internal/health"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
+	"mcptray/internal/toolcheck"
 	"mcptray/servers"
 	"mcptray/servers/kit"
 )
@@ -25,10 +26,18 @@ type Tool struct {
 	On       bool
 	ReadOnly bool // by the server's own word
 	Fields   []Field
+	// Mended says how the launcher keeps the tool from breaking chats. It is the zero Change for most.
+	Mended toolcheck.Change
 }
 
-// Summary is the first sentence of the description.
+// Summary is the first sentence of the description, or says what was wrong with the tool.
 func (t Tool) Summary() string {
+	switch {
+	case t.Mended.Fault != "":
+		return text.T("Hidden, since it would make every chat fail: %s", t.Mended.Fault)
+	case t.Mended.Alias != "":
+		return text.T("Offered as %s, since AI apps refuse its own name", t.Mended.Alias)
+	}
 	summary, _, _ := strings.Cut(strings.Join(strings.Fields(t.Description), " "), ". ")
 	return strings.TrimSuffix(summary, ".")
 }
@@ -74,12 +83,20 @@ func (m *Manager) AllTools(ctx context.Context, name string) ([]Tool, error) {
 		}
 		listed = m.store.Offer(name).Tools
 	}
+	_, changes := (&toolcheck.Mender{Limit: nameLimit(name, server.Clients...)}).Mend(listed)
+	mended := map[string]toolcheck.Change{}
+	for _, change := range changes {
+		mended[change.Tool] = change
+	}
 	var tools []Tool
-	for _, one := range listed {
+	for _, one := range slices.Backward(listed) { // of two with one name, it is the later that is hidden
 		tool := toolOf(one)
+		tool.Mended = mended[tool.Name]
+		delete(mended, tool.Name)
 		tool.On = !slices.Contains(server.ToolsOff, tool.Name)
 		tools = append(tools, tool)
 	}
+	slices.Reverse(tools)
 	return tools, nil
 }
 

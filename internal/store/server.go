@@ -32,10 +32,15 @@ type Server struct {
 	Format int    `json:"format"`
 	Name   string `json:"-"`
 
-	// Either Kind names a bundled server, or Command starts someone else's.
-	Kind    string   `json:"kind,omitempty"`
-	Command []string `json:"command,omitempty"`
-	Dir     string   `json:"dir,omitempty"` // where Command runs; empty for the server's data folder
+	// Kind names a bundled server, Command starts someone else's, or URL is a remote one's. In those, in
+	// Headers and in Settings, {{VARIABLE}} stands for one of the Secrets.
+	Kind    string            `json:"kind,omitempty"`
+	Command []string          `json:"command,omitempty"`
+	Dir     string            `json:"dir,omitempty"`     // where Command runs; empty for the server's data folder
+	Package *Package          `json:"package,omitempty"` // what Command runs, if MCP Tray installed it
+	URL     string            `json:"url,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	Listed  string            `json:"listed,omitempty"` // its kind in the catalogue
 
 	Settings map[string][]string `json:"settings,omitempty"`
 	Secrets  map[string]Secret   `json:"secrets,omitempty"`  // by environment variable
@@ -44,9 +49,20 @@ type Server struct {
 	Restarts int                 `json:"restarts"`           // raising it restarts every copy
 }
 
-// Secret describes a token that is in the keychain.
+// Package is a package from npm, installed in a server's data folder.
+type Package struct {
+	Name     string   `json:"name"`
+	Version  string   `json:"version"`
+	Previous string   `json:"previous,omitempty"` // the version to go back to
+	Bin      string   `json:"bin,omitempty"`
+	Registry string   `json:"registry,omitempty"`
+	Args     []string `json:"args,omitempty"` // the end of Command
+}
+
+// Secret describes a token that is in the keychain. The zero Secret is one that is still to come.
 type Secret struct {
-	Saved    time.Time `json:"saved"`
+	Saved    time.Time `json:"saved,omitzero"`
+	For      string    `json:"for,omitempty"`      // the hosts that the server was pointed at then
 	Checked  time.Time `json:"checked,omitzero"`   // when the service last accepted it
 	Expires  time.Time `json:"expires,omitzero"`   // the date that the user gave, at midnight UTC
 	Rejected bool      `json:"rejected,omitempty"` // a later check failed
@@ -56,7 +72,7 @@ type Secret struct {
 
 // StartsLike reports whether a process started for s is still right for other.
 func (s Server) StartsLike(other Server) bool {
-	return s.Restarts == other.Restarts && s.Kind == other.Kind && s.Dir == other.Dir &&
+	return s.Restarts == other.Restarts && s.Kind == other.Kind && s.Dir == other.Dir && s.URL == other.URL && maps.Equal(s.Headers, other.Headers) &&
 		slices.Equal(s.Command, other.Command) && maps.EqualFunc(s.Settings, other.Settings, slices.Equal)
 }
 
@@ -92,8 +108,11 @@ func (s Store) Server(name string) (Server, error) {
 	if ValidName(name) {
 		server, err = readJSON[Server](s.serverFile(name))
 	}
-	if err == nil && server.Kind == "" && len(server.Command) == 0 {
-		err = errors.New("it has neither a kind nor a command")
+	if err == nil && server.Kind == "" && len(server.Command) == 0 && server.URL == "" {
+		err = errors.New("it has no kind, command or address")
+	}
+	if err == nil && server.Package != nil && len(server.Package.Args) >= len(server.Command) {
+		err = errors.New("its command does not fit its package")
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,7 +20,8 @@ import (
 const puppetFlag = "-puppet"
 
 // Puppet returns the command of a go-sdk server whose tools misbehave on request. With the trait
-// "stubborn", neither the end of its input nor SIGTERM ends it. The package must use Main.
+// "stubborn", neither the end of its input nor SIGTERM ends it. With "unruly", it has a tool whose
+// schema the models' APIs refuse. The package must use Main.
 func Puppet(tb testing.TB, traits ...string) []string {
 	tb.Helper()
 	self, err := os.Executable()
@@ -43,7 +45,13 @@ var puppetTools = map[string]func(context.Context, puppetCall) string{
 		return strings.Repeat(c.Text, max(1, c.Count)) + strings.Join(c.List, "+")
 	},
 	"pid": func(context.Context, puppetCall) string { return strconv.Itoa(os.Getpid()) },
-	"env": func(_ context.Context, c puppetCall) string { return os.Getenv(c.Text) },
+	// env gives a variable, or for "@" the arguments.
+	"env": func(_ context.Context, c puppetCall) string {
+		if c.Text == "@" {
+			return strings.Join(os.Args, "\n")
+		}
+		return os.Getenv(c.Text)
+	},
 	"read": func(_ context.Context, c puppetCall) string {
 		content, _ := os.ReadFile(c.Text)
 		return string(content)
@@ -101,8 +109,11 @@ func runPuppet(traits []string) {
 		return
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "puppet", Version: "1"}, nil)
-	if extra := os.Getenv("PUPPET_EXTRA_TOOL"); extra != "" {
+	for extra := range strings.FieldsSeq(os.Getenv("PUPPET_EXTRA_TOOL")) {
 		puppetTools[extra] = puppetTools["echo"]
+	}
+	if slices.Contains(traits, "unruly") {
+		server.AddTool(&mcp.Tool{Name: "either", InputSchema: json.RawMessage(`{"type":"object","anyOf":[{"required":["a"]},{"required":["b"]}]}`)}, nil)
 	}
 	for name, run := range puppetTools {
 		mcp.AddTool(server, &mcp.Tool{Name: name}, func(ctx context.Context, req *mcp.CallToolRequest, in puppetInput) (*mcp.CallToolResult, any, error) {

@@ -1,0 +1,123 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+)
+
+// An adder is the end of each page that adds a server: the AI apps to use it in, and the button.
+type adder struct {
+	window *window
+	title  string
+	// ready reports whether the page's form is complete, and server returns what it describes. A server
+	// with no name gets one from its kind.
+	ready  func() bool
+	server func() manager.NewServer
+
+	apps     []manager.App
+	declined map[string]bool // by app id
+	ticks    *fyne.Container
+	problem  *fyne.Container
+	add      *widget.Button
+	adding   bool
+}
+
+func newAdder(w *window, title string, ready func() bool, server func() manager.NewServer) *adder {
+	a := &adder{window: w, title: title, ready: ready, server: server, declined: map[string]bool{}, ticks: stack(0), problem: stack(0)}
+	a.problem.Hide()
+	a.add = primary("", a.submit)
+	return a
+}
+
+// withFooter puts a page's buttons, and any problem with them, below its body.
+func withFooter(body, problem fyne.CanvasObject, buttons ...fyne.CanvasObject) fyne.CanvasObject {
+	footer := stack(0, widget.NewSeparator(), inset(gapSmall+4, gapLarge, stack(gapSmall, problem, row(gapSmall, 0, buttons...))))
+	return container.NewBorder(nil, footer, nil, nil, body)
+}
+
+func (a *adder) update(state manager.State) {
+	same := func(x, y manager.App) bool {
+		return x.ID == y.ID && x.Found == y.Found && (x.Problem == nil) == (y.Problem == nil)
+	}
+	if slices.EqualFunc(a.apps, state.Apps, same) {
+		return
+	}
+	a.apps = state.Apps
+	var ticks []fyne.CanvasObject
+	for _, app := range a.apps {
+		tick := &widget.Check{Text: app.Name, Checked: a.chosen(app), OnChanged: func(on bool) {
+			a.declined[app.ID] = !on
+			a.validate()
+		}}
+		if !app.Usable() {
+			_, why := appStatus(app)
+			tick.Text = text.T("%s (%s)", app.Name, why)
+			tick.Disable()
+		}
+		ticks = append(ticks, tick)
+	}
+	refill(a.ticks, card(inset(-gapTight*2, -gapSmall+2, row(gapMedium, -1, ticks...))))
+	a.validate()
+}
+
+func (a *adder) chosen(app manager.App) bool { return app.Usable() && !a.declined[app.ID] }
+
+func (a *adder) chosenApps() (ids, names []string) {
+	for _, app := range a.apps {
+		if a.chosen(app) {
+			ids, names = append(ids, app.ID), append(names, app.Name)
+		}
+	}
+	return ids, names
+}
+
+func (a *adder) validate() {
+	if _, names := a.chosenApps(); len(names) > 0 {
+		a.add.SetText(text.T("Add to %s", text.List(names)))
+	} else {
+		a.add.SetText(text.T("Add %s", a.title))
+	}
+	enable(a.add, !a.adding && a.ready())
+}
+
+func enable(button *widget.Button, on bool) {
+	if on {
+		button.Enable()
+	} else {
+		button.Disable()
+	}
+}
+
+func (a *adder) submit() {
+	if a.add.Disabled() {
+		return
+	}
+	w, server := a.window, a.server()
+	a.adding = true
+	a.validate()
+	w.install(text.T("Adding %s", a.title), func(ctx context.Context, progress manager.Progress) error {
+		if server.Progress = progress; server.Name == "" {
+			server.Name = w.manager.FreeName(server.Kind)
+		}
+		return w.manager.Add(ctx, server)
+	}, func(err error) {
+		if err != nil { // stay, so that a token that the service showed only once is not lost
+			a.adding = false
+			a.validate()
+			if problem := failure(err); problem != nil {
+				refill(a.problem, w.problemBanner(problem, w.fixButton(problem)...))
+			}
+			return
+		}
+		w.showServer(server.Name)
+		ids, _ := a.chosenApps()
+		w.connect(server.Name, ids...)
+	})
+}

@@ -1,0 +1,92 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+)
+
+// reviewPage shows what someone else's server would run, and asks for what its instructions left blank.
+type reviewPage struct {
+	*adder
+	draft   manager.Draft
+	name    *widget.Entry
+	answers map[string]string
+	plan    *fyne.Container
+	back    func()
+}
+
+func (w *window) showReview(d manager.Draft, back func()) {
+	w.show("", func(context.Context) page {
+		p := &reviewPage{draft: d, name: widget.NewEntry(), answers: map[string]string{}, plan: stack(0), back: back}
+		p.adder = newAdder(w, d.Name(), p.complete, func() manager.NewServer {
+			return manager.NewServer{Name: strings.TrimSpace(p.name.Text), Draft: &p.draft, Answers: maps.Clone(p.answers)}
+		})
+		p.name.Text, p.name.OnChanged = w.manager.FreeName(d.Name()), func(string) { p.validate() }
+		return p
+	})
+}
+
+func (p *reviewPage) content() fyne.CanvasObject {
+	p.showPlan()
+	form := stack(gapMedium+4, pageTitle("", text.T("Add %s", p.draft.Name()), text.T("Add it only if you trust where it came from.")), p.plan)
+	var rows []fyne.CanvasObject
+	for _, blank := range p.draft.Blanks {
+		rows = append(rows, p.blankRow(blank))
+	}
+	if len(rows) > 0 {
+		form.Add(section(text.T("What it needs from you"), card(rows...)))
+	}
+	form.Add(section(text.T("Use it in"), p.ticks))
+	form.Add(section(text.T("Name"), p.name))
+	return withFooter(scrolling(form), p.problem, leading(), widget.NewButton(text.T("Back"), p.back), p.add)
+}
+
+func (p *reviewPage) showPlan() {
+	refill(p.plan, planSection(text.T("What will run"), p.window.manager.Plan(p.draft, p.answers)))
+}
+
+func planSection(title string, plan manager.Plan) fyne.CanvasObject {
+	return section(title, card(setupLines(plan.Lines)), caption(plan.Summary))
+}
+
+func setupLines(lines []string) fyne.CanvasObject {
+	return paragraph(strings.Join(lines, "\n")).small() // Fyne's fixed-width font loses its underscores
+}
+
+func (p *reviewPage) blankRow(blank manager.Blank) fyne.CanvasObject {
+	name := paragraph(blank.Variable).bold().clipped()
+	if blank.Value != "" {
+		return stack(gapTight, name, badge(toneGood, paragraph(text.T("Found in the text. It will be kept in your keychain.")).muted()))
+	}
+	changed := func(typed string) {
+		if p.answers[blank.Variable] = typed; !blank.Secret {
+			p.showPlan()
+		}
+		p.validate()
+	}
+	if blank.Secret {
+		_, control := p.window.secretEntry(changed)
+		return stack(gapSmall-2, name, control, caption(text.T("It is kept in your keychain, and nowhere else. You can also add it later.")))
+	}
+	entry := &widget.Entry{OnChanged: changed, Wrapping: fyne.TextWrapOff, Scroll: fyne.ScrollHorizontalOnly}
+	control := row(gapSmall, 0, entry)
+	if strings.ContainsAny(blank.Sample, `/\`) {
+		control.Add(widget.NewButtonWithIcon(text.T("Folder…"), theme.FolderIcon(), func() { p.window.pickFolder(entry.SetText) }))
+	}
+	return stack(gapSmall-2, name, control, caption(text.T("Your own, in the place of %s", blank.Sample)))
+}
+
+func (p *reviewPage) complete() bool {
+	return strings.TrimSpace(p.name.Text) != "" && !slices.ContainsFunc(p.draft.Blanks, func(b manager.Blank) bool {
+		return p.draft.Needs(b) && strings.TrimSpace(p.answers[b.Variable]) == ""
+	})
+}

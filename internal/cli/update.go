@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcptray/internal/health"
+	"mcptray/internal/text"
+)
+
+func (c *cli) update() *cobra.Command {
+	var yes, back bool
+	cmd := &cobra.Command{
+		Use: "update NAME [--yes] [--back]", Short: text.T("Look for a newer version of a server from npm, or go back to the one before"), Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !back {
+				return c.updateServer(cmd.Context(), args[0], yes)
+			}
+			version, err := c.manager.GoBack(cmd.Context(), args[0])
+			if err == nil {
+				c.say(text.T("Version %s is in use.", version))
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, text.T("do not ask first"))
+	cmd.Flags().BoolVar(&back, "back", false, text.T("return to the version that it had before"))
+	return cmd
+}
+
+func (c *cli) updateServer(ctx context.Context, name string, yes bool) error {
+	version, err := c.manager.NewerVersion(ctx, name)
+	switch {
+	case err != nil:
+		return err
+	case version == "":
+		c.say(text.T("It has the latest version."))
+		return nil
+	case !yes && !c.agrees(ctx, text.T("Version %s is out. Update? [y/N] ", version)):
+		return health.Invalid(text.T("Nothing was updated."), text.T("Answer y, or add --yes, to update it."))
+	}
+	err = c.manager.Update(ctx, name, version, c.showProgress)
+	if c.endProgress(); err == nil {
+		c.say(text.T("Version %s is in use.", version))
+		c.say(text.T("If it misbehaves, run: mcptray update %s --back", name))
+	}
+	return err
+}
+
+// showProgress draws a bar for a person, and nothing for a script.
+func (c *cli) showProgress(done, total int) {
+	const width = 30
+	if c.interactive() {
+		filled := width * done / max(1, total)
+		c.drawing = true
+		_, _ = fmt.Fprintf(c.err, "\r%s [%s%s]", text.T("Installing"), strings.Repeat("#", filled), strings.Repeat(" ", width-filled))
+	}
+}
+
+func (c *cli) endProgress() {
+	if c.drawing {
+		_, _ = fmt.Fprintln(c.err)
+	}
+}

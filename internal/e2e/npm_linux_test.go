@@ -1,0 +1,126 @@
+package e2e
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"mcptray/internal/testbed"
+)
+
+// notesServer answers any call with its version and all that it has been told, which it keeps beside
+// its own code.
+const notesServer = `#!/usr/bin/env node
+const fs = require("fs"), file = __dirname + "/notes.txt", { version } = require("./package.json");
+if (version === "3.0.0") throw new Error("a broken release");
+require("readline").createInterface({ input: process.stdin }).on("line", line => {
+  const { id, method, params } = JSON.parse(line);
+  const reply = body => id === undefined || console.log(JSON.stringify({ jsonrpc: "2.0", id, ...body }));
+  if (method === "initialize") reply({ result: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "notes", version } } });
+  else if (method === "tools/list") reply({ result: { tools: [{ name: "note", inputSchema: { type: "object" } }] } });
+  else if (method === "tools/call") {
+    fs.appendFileSync(file, params.arguments.text);
+    reply({ result: { content: [{ type: "text", text: [version, ...process.argv.slice(2), fs.readFileSync(file)].join(" ") }] } });
+  } else reply({ error: { code: -32601, message: "no such method" } });
+});`
+
+// A registry is npm's, with one package.
+type registry struct {
+	*httptest.Server
+	mu       sync.Mutex
+	versions []string
+}
+
+func manifest(version, more string) string {
+	node := map[bool]int{true: 99, false: 18}[version == "4.0.0"]
+	return fmt.Sprintf(`{"name":"notes-mcp","version":%q,"bin":{"notes":"index.js"},"engines":{"node":">=%d"}%s}`, version, node, more)
+}
+
+func tarball(version string) []byte {
+	var out bytes.Buffer
+	zipped := gzip.NewWriter(&out)
+	archive := tar.NewWriter(zipped)
+	for _, file := range [][2]string{{"package.json", manifest(version, "")}, {"index.js", notesServer}} {
+		_ = archive.WriteHeader(&tar.Header{Name: "package/" + file[0], Mode: 0o755, Size: int64(len(file[1]))})
+		_, _ = archive.Write([]byte(file[1]))
+	}
+	_, _ = archive.Close(), zipped.Close()
+	return out.Bytes()
+}
+
+func (r *registry) publish(version string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.versions = append(r.versions, version)
+}
+
+func (r *registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var manifests []string
+	for _, version := range r.versions {
+		path := "/notes-mcp/-/notes-mcp-" + version + ".tgz"
+		if req.URL.Path == path {
+			_, _ = w.Write(tarball(version))
+			return
+		}
+		manifests = append(manifests, fmt.Sprintf("%q:%s", version, manifest(version, `,"dist":{"tarball":"`+r.URL+path+`"}`)))
+	}
+	if req.URL.Path != "/notes-mcp" {
+		http.NotFound(w, req)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = fmt.Fprintf(w, `{"name":"notes-mcp","dist-tags":{"latest":%q},"versions":{%s}}`, r.versions[len(r.versions)-1], strings.Join(manifests, ","))
+}
+
+func TestAnNPMServerIsInstalledOnceAndChangesOnlyOnConsent(t *testing.T) {
+	npm := &registry{versions: []string{"1.0.0"}}
+	npm.Server = httptest.NewServer(npm)
+	defer npm.Close()
+	h := testbed.NewHome(t)
+	h.Desktop = append(h.Desktop, "npm_config_registry="+npm.URL)
+	testbed.Holds(t, h.Try("", "add", "notes", "--", "npx", "-y", "ntoes-mcp").Stderr, "npm has no package ntoes-mcp")
+	if _, err := os.Stat(h.Path(".mcptray", "data", "notes")); err == nil {
+		t.Error("a failed installation left its folder")
+	}
+	testbed.Holds(t, h.Pipe("claude mcp add notes -- npx -y notes-mcp@latest --tidy", "add", "notes", "--paste", "--yes"), "node notes-mcp@latest --tidy", "notes-mcp 1.0.0")
+	h.Run("connect", "notes")
+	testbed.Holds(t, h.Run("update", "notes"), "latest version")
+
+	npm.publish("2.0.0")
+	client := h.Open(h.Claude, "notes", testbed.Legacy)
+	note := func(text, want string) {
+		t.Helper()
+		if got := client.Call("note", testbed.Args("text", text)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	testbed.Holds(t, h.Try("n\n", "update", "notes").Stderr, "Version 2.0.0 is out", "Nothing was updated")
+	note("a", "1.0.0 --tidy a")
+	h.Run("update", "notes", "--yes")
+	note("b", "2.0.0 --tidy ab")
+
+	npm.publish("3.0.0")
+	testbed.Holds(t, h.Try("", "update", "notes", "--yes").Stderr, "3.0.0 of notes does not start", "You still have 2.0.0")
+	npm.publish("4.0.0")
+	testbed.Holds(t, h.Try("", "update", "notes", "--yes").Stderr, "Node.js 99 or later", "nodejs.org")
+	note("c", "2.0.0 --tidy abc")
+
+	npm.Close()
+	h.Run("update", "notes", "--back")
+	note("d", "1.0.0 --tidy abcd")
+
+	file := h.Path(".mcptray", "servers", "notes.json")
+	node := statusOf(t, h, "notes").Command[0]
+	testbed.WriteFile(t, file, strings.Replace(testbed.ReadFile(t, file), node, "/an/old/version/of/node", 1))
+	h.Run("restart", "notes")
+	note("e", "1.0.0 --tidy abcde")
+}
