@@ -48,6 +48,7 @@ test-windows:
 fuzz:
 	go test -run '^$$' -fuzz Frames -fuzztime 1m -fuzzminimizetime 1s ./internal/wire
 	go test -run '^$$' -fuzz Edit -fuzztime 1m -fuzzminimizetime 1s ./clientconfig
+	go test -run '^$$' -fuzz Repair -fuzztime 1m -fuzzminimizetime 1s ./clientconfig
 	go test -run '^$$' -fuzz Link -fuzztime 1m -fuzzminimizetime 1s ./servers/figma
 	go test -run '^$$' -fuzz Reply -fuzztime 1m -fuzzminimizetime 1s ./servers/figma
 	go test -run '^$$' -fuzz Input -fuzztime 1m -fuzzminimizetime 1s ./servers/lanhu

@@ -7,6 +7,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
+	"mcptray/internal/store"
 	"mcptray/internal/text"
 )
 
@@ -70,19 +71,15 @@ func (w *window) restart(name string) {
 
 // connect adds a server to each of the AI apps. One that fails does not stop the others.
 func (w *window) connect(name string, clients ...string) {
-	w.perform(text.T("Connecting"), func(ctx context.Context) error {
-		var first error
-		for _, client := range clients {
-			if err := w.manager.Connect(ctx, name, client); first == nil {
-				first = err
-			}
-		}
-		return first
-	}, w.report(name, ""))
+	var actions []manager.Action
+	for _, client := range clients {
+		actions = append(actions, manager.Action{Verb: store.Connect, Client: client, Name: name})
+	}
+	w.act(text.T("Connecting"), w.report(name, ""), actions...)
 }
 
 func (w *window) disconnect(name, client string) {
-	w.perform(text.T("Disconnecting"), func(ctx context.Context) error { return w.manager.Disconnect(ctx, name, client) }, w.report(name, ""))
+	w.act(text.T("Disconnecting"), w.report(name, ""), manager.Action{Verb: store.Disconnect, Client: client, Name: name})
 }
 
 func (w *window) remove(server manager.Server) {
@@ -126,6 +123,12 @@ func (w *window) fixButton(p *health.Problem) []fyne.CanvasObject {
 		button = primary(text.T("Try again"), func() { w.restart(p.Server) })
 	case health.FixConnect:
 		button = primary(text.T("Connect again"), func() { w.connect(p.Server, p.Client) })
+	case health.FixRepair:
+		button = primary(text.T("Repair…"), func() { w.offerRepair(p.Client) })
+	case health.FixImport:
+		button = primary(text.T("Import…"), func() {
+			w.confirmImport(w.state.Apps, []manager.Action{{Verb: store.Import, Client: p.Client, Name: p.Server}})
+		})
 	case health.FixDownload:
 		button = primary(text.T("Get it"), func() { w.openPage(p.Link) })
 	case health.FixShowFile:

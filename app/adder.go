@@ -57,13 +57,14 @@ func (a *adder) update(state manager.State) {
 			a.validate()
 		}}
 		if !app.Usable() {
-			_, why := appStatus(app)
-			tick.Text = text.T("%s (%s)", app.Name, why)
+			if tick.Text = text.T("%s (not found)", app.Name); app.Found {
+				tick.Text = text.T("%s (problem)", app.Name)
+			}
 			tick.Disable()
 		}
 		ticks = append(ticks, tick)
 	}
-	refill(a.ticks, card(inset(-gapTight*2, -gapSmall+2, row(gapMedium, -1, ticks...))))
+	refill(a.ticks, card(inset(-gapTight*2, -gapSmall+2, container.NewGridWithColumns(min(3, len(ticks)), ticks...))))
 	a.validate()
 }
 
@@ -79,7 +80,9 @@ func (a *adder) chosenApps() (ids, names []string) {
 }
 
 func (a *adder) validate() {
-	if _, names := a.chosenApps(); len(names) > 0 {
+	if _, names := a.chosenApps(); len(names) > 2 {
+		a.add.SetText(text.T("Add to %d AI apps", len(names)))
+	} else if len(names) > 0 {
 		a.add.SetText(text.T("Add to %s", text.List(names)))
 	} else {
 		a.add.SetText(text.T("Add %s", a.title))

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/health"
+	"mcptray/internal/manager"
 	"mcptray/internal/text"
 )
 
@@ -71,9 +73,9 @@ const keychainHint text.Phrase = "If your keychain asks for its password, enter 
 
 // A wait is what a dialog says while work goes on.
 type wait struct {
-	after                 time.Duration // how long the work may take before the dialog shows
-	title, advice, status string
-	body                  fyne.CanvasObject // if set, it takes the place of status
+	after         time.Duration // how long the work may take before the dialog shows
+	title, status string
+	body          fyne.CanvasObject // if set, it takes the place of status
 }
 
 // progress runs work behind a dialog from which it can be cancelled.
@@ -85,11 +87,7 @@ func (w *window) progress(about wait, work func(context.Context) error, done fun
 		if about.body == nil {
 			about.body = paragraph(about.status).muted()
 		}
-		body := stack(gapMedium, row(gapSmall, 1, spinner, about.body))
-		if about.advice != "" {
-			body = stack(gapMedium, paragraph(about.advice), body)
-		}
-		dismiss = w.modal(about.title, body, widget.NewButton(text.T("Cancel"), cancel))
+		dismiss = w.modal(about.title, row(gapSmall, 1, spinner, about.body), widget.NewButton(text.T("Cancel"), cancel))
 		spinner.Start()
 	})
 	background(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(_ struct{}, err error) {
@@ -100,22 +98,17 @@ func (w *window) progress(about wait, work func(context.Context) error, done fun
 	})
 }
 
-// perform runs something that the user asked for, and calls done with the state up to date. If
-// an AI app must be quit first, it asks for that and then goes on by itself.
+// perform runs something that the user asked for, and calls done with the state up to date. If an
+// open AI app would erase a part of it, the user is asked about that first.
 func (w *window) perform(title string, work func(context.Context) error, done func(error)) {
 	w.progress(wait{after: moment, title: title, status: keychainHint.String()}, work, func(err error) {
-		if !health.Is(err, health.ClientRunning) {
-			w.refresh(func() { done(err) })
-			return
-		}
-		p := health.From(err)
-		quit := wait{title: p.Message, advice: p.Next, status: text.T("MCP Tray goes on by itself once it has quit.")}
-		w.progress(quit, func(ctx context.Context) error { return w.manager.AwaitQuit(ctx, p.Client) }, func(err error) {
-			if err != nil {
-				w.refresh(func() { done(err) })
-				return
+		waiting, rest := manager.Blocked(err)
+		w.refresh(func() {
+			if len(waiting) == 0 {
+				done(err)
+			} else {
+				w.askAboutOpenApp(waiting, func(err error) { done(cmp.Or(rest, err)) })
 			}
-			w.perform(title, work, done)
 		})
 	})
 }

@@ -58,10 +58,10 @@ func (g *gallery) update(state manager.State) {
 	} else {
 		g.title.set(text.T("Add a server"))
 	}
-	var found, known []string
+	var found []string
 	var problems []fyne.CanvasObject
 	for _, app := range state.Apps {
-		if known = append(known, app.Name); app.Found {
+		if app.Found {
 			found = append(found, app.Name)
 		}
 		if app.Problem != nil {
@@ -71,7 +71,7 @@ func (g *gallery) update(state manager.State) {
 	if len(found) > 0 {
 		g.found.set(text.T("Found %s on this computer. Choose what to give access to.", text.List(found)))
 	} else {
-		g.found.set(text.T("No AI app was found. MCP Tray works with %s: install one and open it once. You can add a server meanwhile.", text.List(known)))
+		g.found.set(text.T("No AI app was found. MCP Tray works with Claude Desktop, Cursor and others: install one and open it once. You can add a server meanwhile."))
 	}
-	refill(g.problems, problems...)
+	refill(g.problems, append(problems, g.window.importOffer(state.Apps, text.T("Review"), func([]manager.Action) { g.window.showApps() })...)...)
 }

@@ -136,7 +136,7 @@ func (o *overview) setting(s kit.Setting, values []string) fyne.CanvasObject {
 
 var connectionTones = map[manager.ConnectionState]tone{
 	manager.AppMissing: toneOff, manager.Unreadable: toneWarning, manager.Off: toneIdle,
-	manager.Waiting: toneWaiting, manager.Connected: toneGood, manager.Outdated: toneWarning,
+	manager.Pending: toneWaiting, manager.Waiting: toneWaiting, manager.Connected: toneGood, manager.Outdated: toneWarning,
 }
 
 func (o *overview) connections() fyne.CanvasObject {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -19,7 +20,8 @@ type sidebar struct {
 	window  *window
 	box     fyne.CanvasObject
 	servers *fyne.Container
-	apps    *fyne.Container
+	pages   *fyne.Container
+	pagesAs string // what pages was drawn from
 	shown   []sidebarItem
 }
 
@@ -30,23 +32,17 @@ type sidebarItem struct {
 }
 
 func newSidebar(w *window) *sidebar {
-	s := &sidebar{window: w, servers: stack(gapTight), apps: stack(gapSmall - 2)}
+	s := &sidebar{window: w, servers: stack(gapTight), pages: stack(gapTight)}
 	add := widget.NewButtonWithIcon(text.T("Add a server"), theme.ContentAddIcon(), w.showGallery)
 	top := inset(gapSmall, gapSmall, caption(text.T("SERVERS")).bold())
-	bottom := stack(gapMedium, add, widget.NewSeparator(), inset(0, gapSmall, stack(gapSmall, caption(text.T("AI APPS")).bold(), s.apps)))
+	bottom := stack(gapSmall+2, add, widget.NewSeparator(), s.pages)
 	content := inset(gapMedium, gapSmall+2, container.NewBorder(top, bottom, nil, nil, container.NewVScroll(s.servers)))
 	s.box = atLeast(fyne.NewSize(sidebarWidth, 0), newSurface(colorSidebar, "", 0, content))
 	return s
 }
 
 func (s *sidebar) update(state manager.State, selected string) {
-	var apps []fyne.CanvasObject
-	for _, app := range state.Apps {
-		t, words := appStatus(app)
-		apps = append(apps, row(gapSmall-2, 1, t.symbol(), paragraph(app.Name).clipped(), caption(words).whole()))
-	}
-	refill(s.apps, apps...)
-
+	s.showPages(state, selected)
 	items := []sidebarItem{}
 	for _, server := range state.Servers {
 		items = append(items, sidebarItem{server.Name, server.Title, server.Kind + server.Listed, server.StatusText(), statusTones[server.Status], server.Name == selected})
@@ -69,24 +65,33 @@ func (s *sidebar) update(state manager.State, selected string) {
 	refill(s.servers, rows...)
 }
 
-func appStatus(app manager.App) (tone, string) {
-	switch {
-	case app.Problem != nil:
-		return toneWarning, text.T("Problem")
-	case app.Found:
-		return toneGood, text.T("Found")
+func (s *sidebar) showPages(state manager.State, selected string) {
+	troubled := slices.ContainsFunc(state.Apps, func(app manager.App) bool { return app.Troubled() || app.Exposed() > 0 })
+	if from := fmt.Sprint(troubled, selected); from != s.pagesAs {
+		s.pagesAs = from
+		link := func(icon fyne.ThemeIconName, title string) *fyne.Container {
+			return row(gapSmall+2, 1, tone{icon, colorMuted}.symbol(), paragraph(title).clipped())
+		}
+		apps := link(theme.IconNameComputer, text.T("AI apps"))
+		if troubled {
+			apps.Add(toneWarning.symbol())
+		}
+		refill(s.pages, selectable(apps, selected == appsPageID, s.window.showApps),
+			selectable(link(theme.IconNameSettings, text.T("Settings")), selected == settingsPageID, s.window.showSettings))
 	}
-	return toneOff, text.T("Not found")
 }
 
-// row lays its content over a button, which gives it hover, focus and keys.
 func (s *sidebar) row(item sidebarItem) fyne.CanvasObject {
 	status := row(gapTight+2, 1, picture(item.tone.resource(), 14), caption(item.status).clipped())
 	content := row(gapSmall+2, 1, picture(serverIcon(item.kind), 32), stack(0, paragraph(item.title).bold().clipped(), status))
+	return selectable(content, item.selected, func() { s.window.showServer(item.name) })
+}
+
+// selectable lays content over a button, which gives it hover, focus and keys.
+func selectable(content fyne.CanvasObject, selected bool, tapped func()) fyne.CanvasObject {
 	var fill fyne.ThemeColorName
-	if item.selected {
+	if selected {
 		fill = theme.ColorNameSelection
 	}
-	button := subtle("", nil, func() { s.window.showServer(item.name) })
-	return container.NewStack(button, newSurface(fill, "", theme.InputRadiusSize(), inset(gapSmall, gapSmall, content)))
+	return container.NewStack(subtle("", nil, tapped), newSurface(fill, "", theme.InputRadiusSize(), inset(gapSmall, gapSmall, content)))
 }

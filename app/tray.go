@@ -50,7 +50,7 @@ func (t *tray) update(state manager.State) {
 		t.shown, t.menu.Items = shown, items
 		t.desktop.SetSystemTrayMenu(t.menu)
 	}
-	if troubled := slices.ContainsFunc(state.Servers, manager.Server.Troubled); troubled != t.troubled {
+	if troubled := slices.ContainsFunc(state.Servers, manager.Server.Troubled) || slices.ContainsFunc(state.Apps, manager.App.Troubled); troubled != t.troubled {
 		t.troubled = troubled
 		file := "app.png"
 		if troubled {

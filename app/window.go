@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"mcptray/internal/manager"
+	"mcptray/internal/store"
 	"mcptray/internal/text"
 )
 
@@ -32,15 +33,16 @@ type window struct {
 	ctx     context.Context //nolint:containedctx // The app's life, which callbacks from Fyne cannot be handed.
 	manager *manager.Manager
 
-	state   manager.State
-	sidebar *sidebar
-	tray    *tray // nil where there can be none
-	body    *fyne.Container
-	hidden  bool
+	state        manager.State
+	stopWatching context.CancelFunc
+	sidebar      *sidebar
+	tray         *tray // nil where there can be none
+	body         *fyne.Container
+	hidden       bool
 
 	page      page
 	leavePage context.CancelFunc
-	selected  string // the server whose page shows, if any
+	selected  string // the sidebar's item whose page shows, if any
 
 	notices map[string]*notice // by server
 }
@@ -60,8 +62,16 @@ func newWindow(ctx context.Context, a fyne.App, m *manager.Manager) *window {
 	w.SetCloseIntercept(w.dismiss)
 	a.Lifecycle().SetOnEnteredForeground(func() { w.refresh(func() {}) }) // an AI app may have been installed
 
+	w.watch()
+	return w
+}
+
+// watch follows the state until stopWatching is called.
+func (w *window) watch() {
+	var ctx context.Context
+	ctx, w.stopWatching = context.WithCancel(w.ctx)
 	go func() {
-		for state, err := range m.States(ctx) {
+		for state, err := range w.manager.States(ctx) {
 			fyne.DoAndWait(func() {
 				w.setState(state)
 				if err != nil && w.Canvas().Overlays().Top() == nil {
@@ -70,8 +80,10 @@ func newWindow(ctx context.Context, a fyne.App, m *manager.Manager) *window {
 			})
 		}
 	}()
-	return w
 }
+
+// onServerPage reports whether the page that shows is a server's.
+func (w *window) onServerPage() bool { return store.ValidName(w.selected) }
 
 func (w *window) setState(state manager.State) {
 	if state.At.Before(w.state.At) { // the watch and refresh read side by side, and the slower may come last
@@ -82,7 +94,7 @@ func (w *window) setState(state manager.State) {
 	if w.hidden {
 		return
 	}
-	if _, ok := w.server(w.selected); w.page == nil || w.selected != "" && !ok {
+	if _, ok := w.server(w.selected); w.page == nil || w.onServerPage() && !ok {
 		w.showFirst()
 		return
 	}
@@ -144,7 +156,7 @@ func (w *window) dismiss() {
 		return
 	}
 	w.hidden = true
-	if w.selected != "" { // a server's page follows logs and the clock, which nobody would see
+	if w.onServerPage() { // a server's page follows logs and the clock, which nobody would see
 		w.leavePage()
 	}
 	w.Hide()
@@ -153,7 +165,7 @@ func (w *window) dismiss() {
 func (w *window) raise() {
 	if w.hidden {
 		w.hidden = false
-		if w.selected != "" {
+		if w.onServerPage() {
 			w.showServer(w.selected)
 		}
 		w.setState(w.state)

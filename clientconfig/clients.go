@@ -1,39 +1,77 @@
-// Package clientconfig finds each AI app, and reads and edits its config file. The files belong
-// to the user and the app, so an edit changes one entry and keeps every other byte.
+// Package clientconfig finds each AI app, and reads, edits and repairs its config file. The files
+// belong to the user and the app, so an edit changes one entry and keeps every other byte.
 package clientconfig
 
 import "slices"
 
-// Client is an AI app. Its places are written with forward slashes and begin with one of the
-// folders that System.expand knows; a place whose folder the system lacks is passed over.
+// Client is an AI app. Its places are written with forward slashes, and begin with a $VARIABLE or
+// with one of the folders that System.folder knows. A place that the system lacks is passed over.
 type Client struct {
 	ID    string
 	Name  string
 	Short string // for where the full name does not fit
+	Main  bool   // it is shown even when it is not installed
 
 	// ReadsOnce says that the app reads its file and its servers' tools only as it starts.
 	ReadsOnce bool
 	// NameLimit, if set, is the most characters in a server's name and a tool's together.
 	NameLimit int
+	NoSpaces  bool // it refuses a program whose path has one
 
-	file string
-	// packaged is where a Windows package keeps its private copy of file, as a folder pattern
+	files []string // see System.File
+	// packaged is where a Windows package keeps its private copy of the file, as a folder pattern
 	// and a path inside it.
 	packaged  [2]string
-	installed []string // patterns; any match shows that the app is installed
+	installed []string // patterns that show the app, besides its file and that file's own folder
+	traces    []string // patterns for its logs, and its own copies of its file
 	// erasesEdits identifies the running app, if it overwrites what others change in its file.
 	erasesEdits *identity
+	locks       bool // it holds the folder FILE.lock while it writes
+
+	key       string // the member that holds its servers
+	syntax    syntax
+	typed     bool   // an entry must say that its type is stdio
+	variables string // a pattern for what it expands in an entry
+	quirks    quirk
 }
+
+// A syntax is what an app allows beyond strict JSON.
+type syntax int
+
+const (
+	comments syntax = 1 << iota
+	trailingCommas
+	byteOrderMark
+	inTOML
+)
+
+// A quirk is a way in which an app reads an entry unlike the others.
+type quirk int
+
+const (
+	onlyCommands  quirk = 1 << iota // it skips an entry with an address
+	expandsTilde                    // a leading ~ is the home folder
+	splitsCommand                   // a command with no arguments is cut at its spaces
+	usesShell
+	assumesSSE // an address with no type may be of the old transport
+)
+
+const (
+	usualKey = "mcpServers"
+	braced   = `\$\{[^{}]+\}`
+)
 
 // Clients are the AI apps that MCP Tray knows.
 var Clients = []Client{
 	{
-		ID: "claude-desktop", Name: "Claude Desktop", Short: "Claude", ReadsOnce: true,
-		file:     "{config}/Claude/claude_desktop_config.json",
+		ID: "claude-desktop", Name: "Claude Desktop", Short: "Claude", Main: true, ReadsOnce: true, key: usualKey, quirks: onlyCommands,
+		files:    []string{"{config}/Claude/claude_desktop_config.json"},
 		packaged: [2]string{"{local}/Packages/Claude_*", "LocalCache/Roaming/Claude/claude_desktop_config.json"},
 		installed: []string{
-			"{config}/Claude", "{applications}/Claude.app", "{home}/Applications/Claude.app",
-			"{local}/Packages/Claude_*", "{local}/AnthropicClaude", "{lib}/claude-desktop",
+			"{applications}/Claude.app", "{home}/Applications/Claude.app", "{local}/Packages/Claude_*", "{local}/AnthropicClaude", "{lib}/claude-desktop",
+		},
+		traces: []string{
+			"{home}/Library/Logs/Claude/mcp*", "{config}/Claude/logs/mcp*", "{local}/Claude/Logs/mcp*", "{local}/Packages/Claude_*/LocalCache/Roaming/Claude/logs/mcp*",
 		},
 		erasesEdits: &identity{
 			bundleID: "com.anthropic.claudefordesktop",
@@ -44,12 +82,55 @@ var Clients = []Client{
 		},
 	},
 	{
-		ID: "cursor", Name: "Cursor", Short: "Cursor", NameLimit: 58, // under 60, with one between them
-		file: "{home}/.cursor/mcp.json",
-		installed: []string{
-			"{home}/.cursor", "{config}/Cursor", "{applications}/Cursor.app", "{home}/Applications/Cursor.app",
-			"{local}/Programs/cursor",
+		ID: "cursor", Name: "Cursor", Short: "Cursor", Main: true, key: usualKey, variables: braced, quirks: splitsCommand,
+		NameLimit: 58, // under 60, with one between them
+		files:     []string{"{home}/.cursor/mcp.json"},
+		installed: []string{"{config}/Cursor", "{applications}/Cursor.app", "{home}/Applications/Cursor.app", "{local}/Programs/cursor"},
+		traces:    []string{"{config}/Cursor/logs/*/mcp*", "{config}/Cursor/logs/*/window*/mcp*", "{config}/Cursor/logs/*/window*/exthost/anysphere.*/MCP*"},
+	},
+	{
+		ID: "vscode", Name: "VS Code", Short: "VS Code", key: "servers", syntax: comments | trailingCommas, typed: true, variables: braced, quirks: expandsTilde,
+		files:  []string{"{config}/Code/User/mcp.json", "{config}/Code - Insiders/User/mcp.json"},
+		traces: []string{"{config}/Code*/logs/*/window*/mcpServer*"},
+	},
+	{
+		ID: "claude-code", Name: "Claude Code", Short: "Claude Code", key: usualKey, syntax: byteOrderMark, variables: braced, locks: true,
+		NameLimit: 57, // 64, with mcp__ and __
+		files:     []string{"$CLAUDE_CONFIG_DIR/.claude.json", "{home}/.claude.json"},
+		installed: []string{"{home}/.claude"},
+		traces:    []string{"{home}/.claude/backups/.claude.json*", "{home}/.claude.json.backup*", "$CLAUDE_CONFIG_DIR/backups/.claude.json*"},
+	},
+	{
+		ID: "windsurf", Name: "Windsurf", Short: "Windsurf", key: usualKey, variables: braced,
+		files: []string{"{dot}/devin/mcp_config.json", "{home}/.codeium/windsurf/mcp_config.json"},
+	},
+	{
+		ID: "zed", Name: "Zed", Short: "Zed", key: "context_servers", syntax: comments | trailingCommas, quirks: usesShell,
+		files: []string{"{zed}/settings.json"},
+	},
+	{
+		ID: "codex", Name: "Codex", Short: "Codex", ReadsOnce: true, key: "mcp_servers", syntax: inTOML | byteOrderMark,
+		files: []string{"$CODEX_HOME/config.toml", "{home}/.codex/config.toml"},
+	},
+	{
+		ID: "gemini", Name: "Gemini CLI", Short: "Gemini", key: usualKey, syntax: comments, variables: braced + `|\$\w+|%[A-Za-z_]\w{2,}%`, quirks: assumesSSE,
+		files: []string{"$GEMINI_CLI_HOME/.gemini/settings.json", "{home}/.gemini/settings.json"},
+	},
+	{
+		ID: "cline", Name: "Cline", Short: "Cline", key: usualKey, variables: `\$\{env:[^{}]+\}`, locks: true, quirks: assumesSSE,
+		files: []string{
+			"$CLINE_MCP_SETTINGS_PATH", "$CLINE_DATA_DIR/settings/cline_mcp_settings.json", "$CLINE_DIR/data/settings/cline_mcp_settings.json",
+			"{home}/.cline/data/settings/cline_mcp_settings.json", "{config}/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
 		},
+		installed: []string{"{home}/.cline"},
+	},
+	{
+		ID: "lm-studio", Name: "LM Studio", Short: "LM Studio", key: usualKey,
+		files: []string{"$LMSTUDIO_HOME/mcp.json", "{lm-studio}/mcp.json"},
+	},
+	{
+		ID: "trae", Name: "Trae", Short: "Trae", NoSpaces: true, key: usualKey, variables: `\$\{workspaceFolder\}`,
+		files: []string{"{config}/Trae/User/mcp.json", "{config}/Trae CN/User/mcp.json"},
 	},
 }
 

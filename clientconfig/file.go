@@ -2,6 +2,8 @@ package clientconfig
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,79 +26,70 @@ type File struct {
 	Client  Client
 	Path    string
 	Backups string // the folder that gets a copy before each change
+	// Seal, if set, takes out of a copy what must not be kept.
+	Seal func(string) string
 }
 
-// Entries returns the servers in the file by name. A file that does not exist has none.
-func (f File) Entries() (map[string]Entry, error) {
+// Read returns the file's text. One that does not exist is empty.
+func (f File) Read() ([]byte, error) {
 	content, _, err := read(f.Path)
+	return content, f.Problem(err)
+}
+
+// Change makes the named entry what next returns for it, and returns the one that it replaced. If the
+// two start the same thing, nothing is written. next may be called more than once.
+func (f File) Change(ctx context.Context, name string, next func(old Entry) (Entry, error)) (old Entry, changed bool, err error) {
+	_, err = f.Rewrite(ctx, func(before []byte) ([]byte, error) {
+		doc, err := f.Client.parse(before)
+		if err != nil { // Claude Desktop replaces a file that it cannot parse, so this may be the last copy
+			_, notKept := f.BackUp(before)
+			return nil, errors.Join(err, notKept)
+		}
+		old = doc.entries()[name]
+		entry, err := next(old)
+		if err != nil {
+			return nil, err
+		}
+		after, err := f.Client.put(doc, name, entry)
+		changed = after != nil
+		return after, err
+	})
+	return old, changed && err == nil, err
+}
+
+// Rewrite writes what change returns, unless that is nil, and returns the path of the backup. If
+// another program writes the file meanwhile, it starts again from that version.
+func (f File) Rewrite(ctx context.Context, change func(before []byte) ([]byte, error)) (backup string, err error) {
+	unlock, err := f.lock(ctx)
 	if err != nil {
-		return nil, f.problem(err)
+		return "", cmp.Or(ctx.Err(), f.Problem(err))
 	}
-	doc, err := parse(content)
-	return doc.entries(), f.problem(err)
-}
-
-// Put adds an entry, or updates the command and arguments of one that isOurs accepts. Any
-// other entry of that name is an error.
-func (f File) Put(name string, entry Entry, isOurs func(Entry) bool) error {
-	return f.edit(func(doc document) ([]byte, error) {
-		switch old, ok := doc.entries()[name]; {
-		case ok && !isOurs(old):
-			return nil, &health.Problem{
-				Code:    health.NameTaken,
-				Message: text.T("%s already has a server named %q that MCP Tray did not add.", f.Client.Name, name),
-				Next:    text.T("Remove that one in %s, or add this server again under another name.", f.Client.Short),
-				Fix:     health.FixShowFile, File: f.Path,
-			}
-		case ok && old.Equal(entry):
-			return nil, nil
-		}
-		return doc.with(name, entry), nil
-	})
-}
-
-// Remove takes out the named entry if isOurs accepts it, and otherwise does nothing.
-func (f File) Remove(name string, isOurs func(Entry) bool) error {
-	return f.edit(func(doc document) ([]byte, error) {
-		if old, ok := doc.entries()[name]; !ok || !isOurs(old) {
-			return nil, nil
-		}
-		return doc.without(name), nil
-	})
-}
-
-// edit writes what change returns, unless that is nil. If another program writes the file
-// meanwhile, it starts again from that version.
-func (f File) edit(change func(document) ([]byte, error)) error {
-	err := errChanged
+	defer unlock()
+	err = errChanged
 	for try := 0; try < 5 && errors.Is(err, errChanged); try++ {
-		err = f.editOnce(change)
+		backup, err = f.rewriteOnce(change)
 	}
-	return f.problem(err)
+	return backup, f.Problem(err)
 }
 
-func (f File) editOnce(change func(document) ([]byte, error)) error {
+func (f File) rewriteOnce(change func([]byte) ([]byte, error)) (backup string, _ error) {
 	path := f.Target()
 	before, mode, err := read(path)
 	if err != nil {
-		return err
+		return "", err
 	}
-	doc, err := parse(before)
-	if err != nil {
-		// Claude Desktop replaces a file that it cannot parse, so this may be the last copy.
-		return errors.Join(err, backUp(f.Backups, before))
-	}
-	after, err := change(doc)
+	after, err := change(before)
 	switch {
 	case err != nil || after == nil:
-		return err
+		return "", err
 	case mode&0o200 == 0: // a rename would succeed, against the owner's wish
-		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
+		return "", &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
 	}
-	if err := errors.Join(backUp(f.Backups, before), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
-		return err
+	backup, err = f.BackUp(before)
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+		return "", err
 	}
-	return atomicfile.Write(path, bytes.NewReader(after), atomicfile.Options{Mode: mode, BeforeRename: func() error {
+	return backup, atomicfile.Write(path, bytes.NewReader(after), atomicfile.Options{Mode: mode, BeforeRename: func() error {
 		now, _, err := read(path)
 		if err == nil && !bytes.Equal(now, before) {
 			return errChanged
@@ -137,11 +130,12 @@ func read(path string) ([]byte, fs.FileMode, error) {
 	return content, info.Mode().Perm(), err
 }
 
-func (f File) problem(err error) error {
+// Problem explains an error with the file, such as a Fault.
+func (f File) Problem(err error) error {
 	if _, known := errors.AsType[*health.Problem](err); known || err == nil {
 		return err
 	}
-	p := &health.Problem{Code: health.ConfigUnwritable, Details: err.Error(), Fix: health.FixShowFile, File: f.Path}
+	p := &health.Problem{Code: health.ConfigUnwritable, Details: err.Error(), Fix: health.FixShowFile, File: f.Path, Client: f.Client.ID}
 	fault, invalid := errors.AsType[*Fault](err)
 	switch {
 	case invalid:

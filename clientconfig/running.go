@@ -21,18 +21,22 @@ type identity struct {
 
 // ErasesEdits reports whether the app is running and would overwrite a change to its file.
 func (s System) ErasesEdits(ctx context.Context, c Client) (bool, error) {
+	running, err := s.processes(ctx, c)
+	return len(running) > 0, err
+}
+
+func (s System) processes(ctx context.Context, c Client) (running []*process.Process, _ error) {
 	if c.erasesEdits == nil {
-		return false, nil
+		return nil, nil
 	}
 	pids, err := process.PidsWithContext(ctx)
-	if err != nil {
-		return false, err
-	}
-	return slices.ContainsFunc(pids, func(pid int32) bool {
+	for _, pid := range pids {
 		p := &process.Process{Pid: pid}
-		program, err := p.ExeWithContext(ctx)
-		return err == nil && c.erasesEdits.matches(program) && s.sharesHome(ctx, p)
-	}), nil
+		if program, err := p.ExeWithContext(ctx); err == nil && c.erasesEdits.matches(program) && s.sharesHome(ctx, p) {
+			running = append(running, p)
+		}
+	}
+	return running, err
 }
 
 func (id identity) matches(program string) bool {

@@ -12,7 +12,7 @@ type style struct {
 	newline, indent string // both empty in a file that is one line
 }
 
-func styleOf(d document) style {
+func styleOf(d *jsonDocument) style {
 	s := style{newline: newlineOf(d.text), indent: "  "}
 	all := members(&d.root)
 	if len(all) == 0 {
@@ -21,10 +21,16 @@ func styleOf(d document) style {
 	if !bytes.Contains(d.text[d.root.StartOffset:d.root.EndOffset], []byte("\n")) {
 		return style{}
 	}
-	if indent := d.indentAt(all[0].Name.StartOffset); indent != "" {
+	if indent := indentAt(d.text, all[0].Name.StartOffset); indent != "" {
 		s.indent = indent
 	}
 	return s
+}
+
+// indentAt returns the blanks that start the line holding offset.
+func indentAt(text []byte, offset int) string {
+	line := text[lineStart(text, offset):offset]
+	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
 func newlineOf(text []byte) string {
@@ -46,21 +52,23 @@ func object(pairs ...string) string {
 	return "{\n\t" + strings.ReplaceAll(strings.Join(pairs, ",\n"), "\n", "\n\t") + "\n}"
 }
 
-func pair(name, value string) string { return quote(name) + ": " + value }
+func pair(name, value string) string { return encode(name) + ": " + value }
 
 func list(items []string) string {
 	quoted := make([]string, len(items))
 	for i, item := range items {
-		quoted[i] = quote(item)
+		quoted[i] = encode(item)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
-func entryText(name string, e Entry) string {
-	return pair(name, object(pair("command", quote(e.Command)), pair("args", list(e.Args))))
-}
+func inline(pairs []string) string { return "{" + strings.Join(pairs, ", ") + "}" }
 
-func quote(s string) string {
-	quoted, _ := json.Marshal(s) // a string always encodes
-	return string(quoted)
+// encode gives "" for the odd value that JSON lacks, such as TOML's nan.
+func encode[T any](value T) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSuffix(out.String(), "\n")
 }

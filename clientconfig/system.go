@@ -36,7 +36,22 @@ func (s System) folder(name string) string {
 		}
 		return filepath.Join(append([]string{s.Home}, fallback...)...)
 	}
+	if variable, ok := strings.CutPrefix(name, "$"); ok && filepath.IsAbs(s.Getenv(variable)) {
+		return s.Getenv(variable)
+	}
 	switch [2]string{name, s.OS} {
+	case [2]string{"{dot}", "windows"}:
+		return s.folder("{config}")
+	case [2]string{"{dot}", s.OS}:
+		return filepath.Join(s.Home, ".config")
+	case [2]string{"{zed}", "darwin"}:
+		return filepath.Join(s.Home, ".config", "zed")
+	case [2]string{"{zed}", "windows"}:
+		return filepath.Join(s.folder("{config}"), "Zed")
+	case [2]string{"{zed}", "linux"}:
+		return filepath.Join(s.folder("{config}"), "zed")
+	case [2]string{"{lm-studio}", s.OS}:
+		return s.lmStudio()
 	case [2]string{"{home}", s.OS}:
 		return s.Home
 	case [2]string{"{config}", "darwin"}:
@@ -53,6 +68,16 @@ func (s System) folder(name string) string {
 		return filepath.Join(s.Root, "usr", "lib")
 	}
 	return ""
+}
+
+func (s System) lmStudio() string {
+	if pointer, _ := os.ReadFile(filepath.Join(s.Home, ".lmstudio-home-pointer")); filepath.IsAbs(string(pointer)) {
+		return strings.TrimSpace(string(pointer))
+	}
+	if older := filepath.Join(s.Home, ".cache", "lm-studio"); exists(older) {
+		return older
+	}
+	return filepath.Join(s.Home, ".lmstudio")
 }
 
 // expand splits a place into its folder and the rest.
@@ -76,13 +101,44 @@ func (s System) glob(place string) []string {
 
 // Installed reports whether the app is on this computer.
 func (s System) Installed(c Client) bool {
-	return slices.ContainsFunc(c.installed, func(place string) bool { return len(s.glob(place)) > 0 })
+	file := s.classic(c)
+	return exists(file) || s.hasFolder(file) || slices.ContainsFunc(c.installed, func(place string) bool { return len(s.glob(place)) > 0 })
+}
+
+func (s System) hasFolder(file string) bool {
+	return filepath.Dir(file) != filepath.Clean(s.Home) && exists(filepath.Dir(file))
+}
+
+// classic chooses among an app's files: the first that a variable names, or else the first that exists,
+// the first whose folder does, or the first.
+func (s System) classic(c Client) string {
+	var files []string
+	for _, place := range c.files {
+		if folder, inside := s.expand(place); folder != "" && place[0] == '$' {
+			return filepath.Join(folder, inside)
+		} else if folder != "" {
+			files = append(files, filepath.Join(folder, inside))
+		}
+	}
+	for _, holds := range []func(string) bool{exists, s.hasFolder} {
+		if i := slices.IndexFunc(files, holds); i >= 0 {
+			return files[i]
+		}
+	}
+	return cmp.Or(files...)
+}
+
+// Hidden returns a file that the app would read but for its package's private one, or "".
+func (s System) Hidden(c Client) string {
+	if file, err := s.File(c); err == nil && file != s.classic(c) && exists(s.classic(c)) {
+		return s.classic(c)
+	}
+	return ""
 }
 
 // File returns the path of the config file that the app reads, which need not exist yet.
 func (s System) File(c Client) (string, error) {
-	folder, inside := s.expand(c.file)
-	classic := filepath.Join(folder, inside)
+	classic := s.classic(c)
 	// Windows shows a packaged app its private file if there is one, and else the classic one.
 	// So creating a private file beside a classic one would hide all of the user's servers.
 	var existing, possible []string

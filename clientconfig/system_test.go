@@ -43,6 +43,19 @@ func TestEachSystemsPlaces(t *testing.T) {
 		{"linux", "claude-desktop", []string{"me/.claude/", "me/.claude.json", "Applications/Claude.app/"}, false, "me/.config/Claude/claude_desktop_config.json"},
 		{"linux", "claude-desktop", []string{"usr/lib/claude-desktop/"}, true, "me/.config/Claude/claude_desktop_config.json"},
 		{"linux", "cursor", []string{"me/.config/Cursor/"}, true, "me/.cursor/mcp.json"},
+		{"darwin", "vscode", []string{"me/Library/Application Support/Code/User/"}, true, "me/Library/Application Support/Code/User/mcp.json"},
+		{"windows", "vscode", []string{"me/AppData/Roaming/Code - Insiders/User/"}, true, "me/AppData/Roaming/Code - Insiders/User/mcp.json"},
+		{"linux", "claude-code", []string{"me/"}, false, "me/.claude.json"},
+		{"windows", "claude-code", []string{"me/.claude.json"}, true, "me/.claude.json"},
+		{"darwin", "windsurf", []string{"me/.codeium/windsurf/mcp_config.json", "me/.config/devin/"}, true, "me/.codeium/windsurf/mcp_config.json"},
+		{"windows", "windsurf", []string{"me/.codeium/windsurf/", "me/AppData/Roaming/devin/"}, true, "me/AppData/Roaming/devin/mcp_config.json"},
+		{"darwin", "zed", []string{"me/.config/zed/"}, true, "me/.config/zed/settings.json"},
+		{"windows", "zed", nil, false, "me/AppData/Roaming/Zed/settings.json"},
+		{"darwin", "codex", []string{"me/.codex/"}, true, "me/.codex/config.toml"},
+		{"windows", "gemini", []string{"me/.gemini/"}, true, "me/.gemini/settings.json"},
+		{"darwin", "cline", []string{"me/.cline/"}, true, "me/.cline/data/settings/cline_mcp_settings.json"},
+		{"darwin", "lm-studio", []string{"me/.lmstudio/", "me/.cache/lm-studio/"}, true, "me/.cache/lm-studio/mcp.json"},
+		{"windows", "trae", []string{"me/AppData/Roaming/Trae CN/User/"}, true, "me/AppData/Roaming/Trae CN/User/mcp.json"},
 		{"windows", "cursor", []string{"me/.cursor/"}, true, "me/.cursor/mcp.json"},
 		{"windows", "claude-desktop", []string{"me/AppData/Local/AnthropicClaude/"}, true, classic},
 		{"windows", "claude-desktop", []string{private, classic}, true, private},
@@ -67,6 +80,27 @@ func TestTheEnvironmentMovesTheConfigFolder(t *testing.T) {
 		if file, _ := s.File(Clients[0]); file != filepath.Join(s.Root, "Claude", "claude_desktop_config.json") {
 			t.Errorf("%s: %s", goos, file)
 		}
+	}
+}
+
+func TestAnAppsOwnVariableMovesItsFile(t *testing.T) {
+	for id, place := range map[string][2]string{
+		"codex": {"CODEX_HOME", "config.toml"}, "claude-code": {"CLAUDE_CONFIG_DIR", ".claude.json"}, "cline": {"CLINE_MCP_SETTINGS_PATH", ""},
+	} {
+		s := systemWith(t, "darwin", "me/.codex/config.toml")
+		s.Getenv = func(name string) string { return map[string]string{place[0]: s.Root}[name] }
+		if file, _ := s.File(client(id)); file != filepath.Join(s.Root, place[1]) {
+			t.Errorf("%s: %s", id, file)
+		}
+	}
+}
+
+func TestClaudeIsReopenedAsTheUserWouldOpenIt(t *testing.T) {
+	for program, want := range map[string]string{
+		"/Applications/Claude.app/Contents/MacOS/Claude":                                "/usr/bin/open /Applications/Claude.app",
+		`C:\Program Files\WindowsApps\Claude_1.3.0.0_x64__pzs8sxrjxfjjc\app\Claude.exe`: `explorer.exe shell:AppsFolder\Claude_pzs8sxrjxfjjc!Claude`,
+	} {
+		testbed.Holds(t, strings.Join(System{}.opener(program, nil, nil).Args, " "), want)
 	}
 }
 

@@ -24,12 +24,13 @@ type Window func(context.Context, *manager.Manager) error
 
 // cli is what the commands share.
 type cli struct {
-	version  string
-	manager  *manager.Manager // set before a command runs, except serve and bridge
-	parsed   bool             // the command and its arguments made sense
-	drawing  bool             // a progress bar is on the current line
-	in       *os.File
-	out, err io.Writer
+	version           string
+	manager           *manager.Manager // set before a command runs, except serve and bridge
+	parsed            bool             // the command and its arguments made sense
+	restartApp, later bool             // what to do about an AI app that is open
+	drawing           bool             // a progress bar is on the current line
+	in                *os.File
+	out, err          io.Writer
 }
 
 // Main runs the command line, and returns the exit status.
@@ -70,7 +71,11 @@ func (c *cli) root(window Window) *cobra.Command {
 			if c.manager, err = manager.New(c.version); err != nil || cmd.Name() == "run" {
 				return err
 			}
-			if err := c.manager.Refresh(); err != nil { // the command itself may still work
+			err = c.manager.Refresh()
+			if cmd.HasParent() { // the window sees to this itself, once it shows
+				err = errors.Join(err, c.manager.Tend(cmd.Context()))
+			}
+			if err != nil { // the command itself may still work
 				c.report(err)
 			}
 			return nil
@@ -87,7 +92,8 @@ func (c *cli) root(window Window) *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.SetOut(c.out)
 	root.AddCommand(c.add(), c.set(), c.token(), c.connect(), c.disconnect(), c.restart(),
-		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.remove(), c.run(), c.serve(), c.bridge())
+		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.remove(),
+		c.importEntries(), c.repair(), c.putBack(), c.undo(), c.uninstall(), c.run(), c.serve(), c.bridge())
 	return root
 }
 
@@ -144,6 +150,10 @@ func commandFor(p *health.Problem) string {
 		return text.T("Run: mcptray connect %s --client %s", p.Server, p.Client)
 	case health.FixSettings:
 		return text.T("Run: mcptray set %s %s=VALUE", p.Server, p.Setting)
+	case health.FixRepair:
+		return text.T("Run: mcptray repair --client %s", p.Client)
+	case health.FixImport:
+		return text.T("Run: mcptray import %s --client %s", p.Server, p.Client)
 	case health.FixDownload:
 		return text.T("Get it at %s", p.Link)
 	case health.FixShowFile:

@@ -7,6 +7,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
+	"mcptray/internal/store"
 	"mcptray/internal/text"
 )
 
@@ -53,13 +54,9 @@ func (c *cli) remove() *cobra.Command {
 			if !yes && !c.agrees(cmd.Context(), text.T("Remove %s from your AI apps, and delete its tokens, its logs and all that it has kept? [y/N] ", title)) {
 				return health.Invalid(text.T("Nothing was removed."), text.T("Answer y, or add --yes, to remove it."))
 			}
-			if err := c.manager.Remove(cmd.Context(), args[0]); err != nil {
-				return err
-			}
-			c.say(text.T("Removed %s.", title))
-			return nil
+			return c.agreeAndDo(cmd.Context(), true, "", text.T("Removed %s.", title), []manager.Action{{Verb: store.Remove, Name: args[0]}})
 		},
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, text.T("do not ask first"))
-	return cmd
+	return c.writesConfigs(cmd, nil)
 }

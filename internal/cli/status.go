@@ -50,6 +50,9 @@ func (c *cli) showStatus() error {
 		default:
 			row("  %s\t%s", app.Name, text.T("Not found"))
 		}
+		for _, line := range appNews(app) {
+			row("  \t%s", line)
+		}
 	}
 	row("\n%s", text.T("Servers"))
 	if len(state.Servers) == 0 {
@@ -64,7 +67,7 @@ func (c *cli) showStatus() error {
 			row("    %s\t%d", d.Meter.Label, server.Spent)
 		}
 		for _, connection := range server.Connections {
-			if connection.On() {
+			if connection.On() || connection.State == manager.Pending {
 				row("    %s\t%s", manager.AppName(connection.App), connection)
 			}
 		}
@@ -75,6 +78,28 @@ func (c *cli) showStatus() error {
 		}
 	}
 	return table.Flush()
+}
+
+func appNews(app manager.App) (lines []string) {
+	if app.Problem == nil {
+		lines = append(lines, app.Faults...)
+	}
+	if app.Repairable {
+		lines = append(lines, text.T("Run: mcptray repair --client %s", app.ID))
+	}
+	if len(app.Vanished) > 0 {
+		lines = append(lines, text.T("Gone from its file: %s. Run: mcptray put-back", text.List(app.Vanished)))
+	}
+	if app.Exposed() > 0 {
+		lines = append(lines, text.Count(app.Exposed(), "1 token is in plain text.", "%d tokens are in plain text.")+" "+text.T("Run: mcptray import"))
+	}
+	for _, action := range app.Pending {
+		lines = append(lines, text.T("Once it has quit: %s.", manager.Describe(action.Verb, action.Name)))
+	}
+	for _, notice := range app.Notices {
+		lines = append(lines, notice.Error())
+	}
+	return lines
 }
 
 func (c *cli) restart() *cobra.Command {

@@ -5,8 +5,6 @@ package e2e
 import (
 	"bufio"
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -51,7 +49,7 @@ func output(t *testing.T, cmd *exec.Cmd, env ...string) string {
 	return string(out)
 }
 
-// Each app is given the entry that MCP Tray wrote for Cursor, in its own file and format.
+// Each app starts the entry that MCP Tray wrote in its own file. Inspector reads Cursor's.
 func TestRealApps(t *testing.T) {
 	for name, try := range map[string]func(*testing.T, *testbed.Home){
 		"Claude Code": tryClaudeCode, "Codex": tryCodex, "Gemini CLI": tryGemini, "Inspector": tryInspector,
@@ -67,14 +65,15 @@ func TestRealApps(t *testing.T) {
 }
 
 func tryClaudeCode(t *testing.T, h *testbed.Home) {
-	testbed.WriteFile(t, h.Path(".claude.json"), testbed.ReadFile(t, h.Cursor))
+	h.Run("connect", "figma", "--client", "claude-code")
 	testbed.Holds(t, output(t, tool(t, h, "claude", "mcp", "list"),
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1"), "✔ Connected")
 }
 
 func tryGemini(t *testing.T, h *testbed.Home) {
-	const quiet = `{"privacy":{"usageStatisticsEnabled":false},"telemetry":{"enabled":false},"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},`
-	testbed.WriteFile(t, h.Path(".gemini", "settings.json"), quiet+testbed.ReadFile(t, h.Cursor)[1:])
+	const quiet = `{"privacy":{"usageStatisticsEnabled":false},"telemetry":{"enabled":false},"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false}} // a comment`
+	testbed.WriteFile(t, h.Path(".gemini", "settings.json"), quiet)
+	h.Run("connect", "figma", "--client", "gemini")
 	testbed.Holds(t, output(t, tool(t, h, "gemini", "mcp", "list"), "GEMINI_CLI_TRUST_WORKSPACE=true"), "(stdio) - Connected")
 }
 
@@ -87,17 +86,13 @@ func tryInspector(t *testing.T, h *testbed.Home) {
 }
 
 func tryCodex(t *testing.T, h *testbed.Home) {
-	entry := h.Entry(h.Cursor, "figma")
-	args, _ := json.Marshal(entry.Args[1:])
-	testbed.WriteFile(t, h.Path(".codex", "config.toml"), fmt.Sprintf(`check_for_update_on_startup = false
+	testbed.WriteFile(t, h.Path(".codex", "config.toml"), `check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"
 features = { plugins = false, apps = false, daemon_updates = false, in_app_updates = false }
-[mcp_servers.figma]
-command = '%s'
-args = %s
-`, entry.Path, args))
+`)
+	h.Run("connect", "figma", "--client", "codex")
 	cmd := tool(t, h, "codex", "app-server")
 	stdin, err := cmd.StdinPipe()
 	testbed.Must(t, err)

@@ -47,7 +47,7 @@ func TestAMistakeGivesItsCauseAndTheNextStep(t *testing.T) {
 		"token set figma --token=" + firstToken: "unknown flag",
 		"token set " + firstToken:               "no server named",
 		"token set files":                       "needs no token",
-		"connect files --client vscodium":       "claude-desktop and cursor",
+		"connect files --client vscodium":       "claude-desktop, cursor, vscode",
 		"restart figma":                         "mcptray token set figma",
 		"call files":                            "mcptray set files folders=",
 		"logs absent":                           "no server named",

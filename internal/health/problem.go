@@ -18,6 +18,7 @@ type Code string
 const (
 	BadInput             Code = "bad-input"
 	CertificateUntrusted Code = "tls-interception"
+	ChangedSince         Code = "changed-since"
 	ClientMissing        Code = "client-missing"
 	ClientRunning        Code = "client-running"
 	ConfigInvalid        Code = "config-invalid"
@@ -43,7 +44,8 @@ const (
 	SignInNeeded         Code = "sign-in-needed"
 	StartTimeout         Code = "start-timeout"
 	StateUnreadable      Code = "state-unreadable"
-	TokenExpiring        Code = "token-expiring" //nolint:gosec // A name, not a credential.
+	TokenExpiring        Code = "token-expiring"  //nolint:gosec // A name, not a credential.
+	TokenExposed         Code = "token-in-config" //nolint:gosec // A name, not a credential.
 	TokenMissing         Code = "env-missing"
 	TokenRejected        Code = "token-rejected"
 	TokenScope           Code = "token-scope"
@@ -57,6 +59,8 @@ type Fix string
 const (
 	FixConnect  Fix = "connect"
 	FixDownload Fix = "download"
+	FixImport   Fix = "import"
+	FixRepair   Fix = "repair"
 	FixRestart  Fix = "restart"
 	FixSettings Fix = "settings"
 	FixShowFile Fix = "show-file"

@@ -9,10 +9,11 @@ import (
 
 // Command is how to start a server.
 type Command struct {
-	Path string
-	Args []string
-	Env  []string // added to the launcher's own
-	Dir  string
+	Path  string
+	Args  []string
+	Env   []string // added to the launcher's own
+	Exact bool     // Env is all that it gets
+	Dir   string
 	// Secrets are the values to keep out of the logs.
 	Secrets []string
 	// Bundled says that the server starts no programs and ends with its input, so it needs no
@@ -40,7 +41,10 @@ func spawn(c Command) (*process, error) {
 
 	cmd := exec.Command(c.Path, c.Args...) //nolint:noctx // The user's own server; child ends it.
 	cmd.Dir = c.Dir
-	cmd.Env = append(cmd.Environ(), c.Env...)
+	if !c.Exact {
+		c.Env = append(cmd.Environ(), c.Env...)
+	}
+	cmd.Env = c.Env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdinR, stdoutW, stderrW
 	p := &process{stdin: stdin, stdout: stdout, stderr: stderr}
 	err := errors.Join(err1, err2, err3)

@@ -134,9 +134,9 @@ func Bundled(kind string) (*kit.Description, error) {
 func (m *Manager) FreeName(kind string) string {
 	taken, _ := m.store.Names()
 	for _, app := range m.readApps() {
-		for name := range app.entries {
-			if !app.has(name) {
-				taken = append(taken, name)
+		for _, e := range app.Entries {
+			if e.Server != e.Name {
+				taken = append(taken, e.Name)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -97,6 +98,9 @@ func checkRemote(server store.Server) error {
 	standIns := map[string]string{}
 	for variable := range server.Secrets {
 		standIns[variable] = "token"
+	}
+	for _, variable := range server.Passed {
+		standIns[variable] = os.Getenv(variable)
 	}
 	u, err := url.Parse(snippet.Fill(server.URL, standIns))
 	if err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {

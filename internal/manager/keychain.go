@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -26,6 +27,24 @@ func (m *Manager) deleteTokens(ctx context.Context, server store.Server) error {
 		}
 	}
 	return nil
+}
+
+// saveExactly makes sure of a text whose only other copy is about to go.
+func (m *Manager) saveExactly(ctx context.Context, item, secret string) error {
+	ctx, cancel := context.WithTimeout(ctx, keychainLimit)
+	defer cancel()
+	saved, err := "", m.keychain().Set(ctx, item, secret)
+	if err == nil {
+		saved, err = m.keychain().Get(ctx, item)
+	}
+	if err == nil && saved != secret {
+		return &health.Problem{
+			Code:    health.KeychainUnavailable,
+			Message: text.T("Your keychain did not give back the token that it was given."),
+			Next:    text.T("Nothing was changed. Sign out and in again, then try again."),
+		}
+	}
+	return cmp.Or(keychainProblem(err), m.recordBus())
 }
 
 func (m *Manager) loadToken(ctx context.Context, limit time.Duration, server store.Server, variable string) (string, error) {

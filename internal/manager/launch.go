@@ -6,13 +6,16 @@ import (
 	"io"
 	"maps"
 	"os"
+	"os/exec"
 	"slices"
+	"strings"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/health"
 	"mcptray/internal/launcher"
 	"mcptray/internal/snippet"
 	"mcptray/internal/store"
+	"mcptray/internal/text"
 	"mcptray/internal/toolcheck"
 	"mcptray/servers/kit"
 	"mcptray/servers/remote"
@@ -23,6 +26,9 @@ func (m *Manager) Run(ctx context.Context, name, client string, in io.Reader, ou
 	server, _ := m.store.Server(name) // the launcher reads it too, and explains any error
 	opts := m.launcherOptions(server)
 	opts.Client, opts.In, opts.Out, opts.Err = client, in, out, stderr
+	opts.Prepare = func(ctx context.Context, server store.Server) (launcher.Command, error) {
+		return m.commandFor(ctx, server, client)
+	}
 	if server.Kind == "" { // the kit sees to a bundled server's tools
 		opts.NameLimit = nameLimit(name, client)
 	}
@@ -47,8 +53,12 @@ func (m *Manager) launcherOptions(server store.Server) launcher.Options {
 	}
 }
 
-// command says how to start a server. One of MCP Tray's own always works in its data folder.
-func (m *Manager) command(ctx context.Context, server store.Server) (c launcher.Command, err error) {
+func (m *Manager) command(ctx context.Context, server store.Server) (launcher.Command, error) {
+	return m.commandFor(ctx, server, "")
+}
+
+// commandFor says how to start a server for an AI app. One of MCP Tray's own always works in its data folder.
+func (m *Manager) commandFor(ctx context.Context, server store.Server, client string) (c launcher.Command, err error) {
 	if problem := needsSetup(server); problem != nil {
 		return c, problem
 	}
@@ -58,8 +68,13 @@ func (m *Manager) command(ctx context.Context, server store.Server) (c launcher.
 			tokens[variable], err = m.loadToken(ctx, launcherKeychainLimit, server, variable)
 		}
 	}
+	asBefore := len(server.Command) > 0 && slices.Contains(server.ImportedFrom, client)
 	switch {
 	case err != nil:
+	case slices.ContainsFunc(server.Passed, func(variable string) bool { _, set := os.LookupEnv(variable); return !set }):
+		err = health.Invalid(text.T("%s uses values that only the AI app that it came from can fill in.", titleOf(server)), text.T("Try it in that app."))
+	case asBefore:
+		c, err = m.importedCommand(ctx, server, tokens)
 	case server.Kind != "":
 		c = m.bundledCommand(server, tokens)
 	case server.URL != "":
@@ -71,7 +86,7 @@ func (m *Manager) command(ctx context.Context, server store.Server) (c launcher.
 		return c, forServer(health.From(err), server.Name)
 	}
 	c.Secrets = slices.Collect(maps.Values(tokens))
-	if _, err := os.Stat(c.Dir); err == nil {
+	if _, err := os.Stat(c.Dir); err == nil || asBefore {
 		return c, nil
 	}
 	c.Dir, err = m.store.DataDir(server.Name)
@@ -109,8 +124,28 @@ func (m *Manager) theirCommand(ctx context.Context, server store.Server, tokens 
 		return launcher.Command{}, err
 	}
 	e := filledEntry(server, tokens)
-	env := slices.Concat(m.finder().Environment(ctx, e.Command[0]), environment(tokens), environment(e.Env))
+	env := slices.Concat(m.finder().Environment(ctx, e.Command[0]), environment(exported(server, tokens)), environment(e.Env))
 	return launcher.Command{Path: e.Command[0], Args: e.Command[1:], Env: env, Dir: server.Dir}, nil
+}
+
+// importedCommand gives a server just what its app gave it before: the launcher has that app's folder and
+// environment. Only a program that the app could not have found is looked for elsewhere.
+func (m *Manager) importedCommand(ctx context.Context, server store.Server, tokens map[string]string) (launcher.Command, error) {
+	e := filledEntry(server, tokens)
+	program, err := exec.LookPath(e.Command[0])
+	if err != nil {
+		server.Dir = ""
+		return m.theirCommand(ctx, server, tokens)
+	}
+	command, _ := m.finder().Locate(append([]string{program}, e.Command[1:]...))
+	env := slices.DeleteFunc(slices.Clone(m.environ), func(variable string) bool { return strings.HasPrefix(variable, passedPrefix) })
+	return launcher.Command{Path: command[0], Args: command[1:], Env: slices.Concat(env, environment(exported(server, tokens)), environment(e.Env)), Exact: true}, nil
+}
+
+func exported(server store.Server, tokens map[string]string) map[string]string {
+	tokens = maps.Clone(tokens)
+	maps.DeleteFunc(tokens, func(variable, _ string) bool { return server.Secrets[variable].Inline })
+	return tokens
 }
 
 func entryOf(server store.Server) snippet.Entry {
@@ -122,7 +157,16 @@ func entryOf(server store.Server) snippet.Entry {
 }
 
 func filledEntry(server store.Server, tokens map[string]string) snippet.Entry {
-	return entryOf(server).Map(func(_, value string) string { return snippet.Fill(value, tokens) })
+	verbatim := map[string]string{}
+	for variable, token := range tokens {
+		if server.Secrets[variable].Verbatim {
+			verbatim[variable] = token
+		}
+	}
+	for _, variable := range server.Passed {
+		verbatim[variable] = os.Getenv(variable)
+	}
+	return entryOf(server).Map(func(_, value string) string { return snippet.Fill(snippet.FillVerbatim(value, verbatim), tokens) })
 }
 
 // forServer returns a launcher's problem with a fix for the named server.

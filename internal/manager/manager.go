@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/health"
@@ -16,12 +17,15 @@ import (
 	"mcptray/keychain"
 )
 
-// Manager acts for one user. It keeps no state of its own, and is safe for concurrent use.
+// Manager acts for one user. All of its state is on disk, and it is safe for concurrent use.
 type Manager struct {
 	store   store.Store
 	system  clientconfig.System
 	self    string // this program
 	version string
+	environ []string // as it was started; finding the keychain adds to it
+
+	readings sync.Map // of each AI app's file, by its path
 }
 
 // New returns the Manager of the current user. It touches nothing.
@@ -34,7 +38,7 @@ func New(version string) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Manager{store: store.In(home), system: clientconfig.ThisSystem(home), self: self, version: version}, nil
+	return &Manager{store: store.In(home), system: clientconfig.ThisSystem(home), self: self, version: version, environ: os.Environ()}, nil
 }
 
 func (m *Manager) keychain() keychain.Keychain { return keychain.Keychain{RecordedBus: m.store.Bus()} }

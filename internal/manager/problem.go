@@ -20,7 +20,7 @@ func (m *Manager) rootProblem(s Server, stored store.Server, apps []App) *health
 			return forServer(run.Problem, s.Name)
 		}
 	}
-	if len(s.Command) > 0 && len(s.Runs) == 0 {
+	if len(s.Command) > 0 && len(s.Runs) == 0 && len(stored.ImportedFrom) == 0 { // only its app knows an imported one's PATH
 		if _, err := m.locate(context.Background(), stored); err != nil {
 			return forServer(health.From(err), s.Name)
 		}

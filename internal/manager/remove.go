@@ -2,6 +2,7 @@ package manager
 
 import (
 	"context"
+	"slices"
 
 	"mcptray/internal/health"
 	"mcptray/internal/store"
@@ -15,46 +16,39 @@ func (m *Manager) Remove(ctx context.Context, name string) error {
 	if _, err := m.Title(name); err != nil {
 		return err
 	}
-	unlock, err := m.store.Lock(ctx)
+	return m.Do(ctx, Action{Verb: store.Remove, Name: name})
+}
+
+func (b *batch) remove(ctx context.Context, name string) error {
+	server, damaged := b.store.Server(name)
+	if health.Is(damaged, health.ServerMissing) {
+		return nil
+	}
+	jobs, err := b.removals(ctx, server)
 	if err != nil {
 		return err
 	}
-	defer unlock()
-	server, damaged := m.store.Server(name)
-
-	var apps []App
-	for _, app := range m.readApps() {
-		if err := m.canDisconnect(ctx, app, server); err != nil {
-			return err
-		}
-		if app.has(name) {
-			apps = append(apps, app)
-		}
-	}
-
 	// Tokens go first: the keychain is the step most likely to refuse, and then nothing has changed.
-	if err := m.deleteTokens(ctx, server); err != nil {
+	if err := b.deleteTokens(ctx, server); err != nil {
 		return err
 	}
 	limited, cancel := context.WithTimeout(ctx, keychainLimit)
 	defer cancel()
-	if damaged != nil { // its file no longer names its tokens, so try those that it could have had
-		for _, d := range servers.Bundled {
-			if d.Token != nil {
-				_ = m.keychain().Delete(limited, itemName(name, d.Token.Variable))
-			}
+	for _, d := range servers.Bundled {
+		if d.Token != nil && damaged != nil { // its file no longer names its tokens, so try those that it could have had
+			_ = b.keychain().Delete(limited, itemName(name, d.Token.Variable))
 		}
 	}
-	for _, app := range apps {
-		if err := app.config.Remove(name, runs(name)); err != nil {
+	for _, j := range jobs {
+		if err := j.run(ctx, j.disown); err != nil {
 			return err
 		}
 	}
-	if err := m.store.Delete(name); err != nil {
+	if err := b.store.Delete(name); err != nil {
 		return err
 	}
-	m.awaitRuns(ctx, name, restartLimit, func(run store.Run) bool { return run.Phase == store.Failed && run.ServerPID == 0 })
-	if err := m.store.Purge(name); err != nil {
+	b.awaitRuns(ctx, name, restartLimit, func(run store.Run) bool { return run.Phase == store.Failed && run.ServerPID == 0 })
+	if err := b.store.Purge(name); err != nil {
 		return &health.Problem{
 			Code: health.Unknown, Details: err.Error(),
 			Message: text.T("%s was removed, but some of its logs or data could not be deleted.", titleOf(server)),
@@ -62,4 +56,35 @@ func (m *Manager) Remove(ctx context.Context, name string) error {
 		}
 	}
 	return nil
+}
+
+// removals returns a job for each app that knows of a server, or why one of them would fail.
+func (b *batch) removals(ctx context.Context, server store.Server) (jobs []*job, err error) {
+	for _, app := range b.readApps() {
+		j := &job{b, Action{Verb: store.Remove, Client: app.ID, Name: server.Name}, app}
+		listed := slices.Contains(server.Clients, app.ID)
+		switch {
+		case app.has(server.Name):
+			err = j.requireQuit(ctx)
+		case app.Problem != nil && listed:
+			err = app.Problem
+		}
+		if err != nil {
+			return nil, err
+		}
+		if listed || app.has(server.Name) || len(app.Changes)+len(app.Pending) > 0 {
+			jobs = append(jobs, j)
+		}
+	}
+	return jobs, nil
+}
+
+// disown disconnects a server that is going. Undoing a change could then only bring back an entry that
+// leads nowhere, unless it brings back what the user had before an import.
+func (j *job) disown(ctx context.Context) error {
+	err := j.disconnect(ctx)
+	if err == nil {
+		j.app.ledger.Changes = slices.DeleteFunc(slices.Clone(j.app.ledger.Changes), func(c store.Change) bool { return c.Server == j.Name && !imports(c) })
+	}
+	return err
 }

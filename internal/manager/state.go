@@ -99,6 +99,7 @@ type Connection struct {
 	State ConnectionState `json:"state"`
 
 	Client clientconfig.Client `json:"-"`
+	there  bool
 }
 
 // ConnectionState is how far an AI app has taken up a server.
@@ -109,15 +110,14 @@ const (
 	AppMissing ConnectionState = "app-missing"
 	Unreadable ConnectionState = "unreadable" // the app's file cannot be read
 	Off        ConnectionState = "off"
+	Pending    ConnectionState = "pending" // a change waits for the app to quit
 	Waiting    ConnectionState = "waiting" // the app has not yet started the entry
 	Connected  ConnectionState = "connected"
 	Outdated   ConnectionState = "outdated" // the app has tools that have since changed
 )
 
 // On reports whether the app's file has the entry.
-func (c Connection) On() bool {
-	return c.State == Waiting || c.State == Connected || c.State == Outdated
-}
+func (c Connection) On() bool { return c.there }
 
 func (c Connection) String() string {
 	switch c.State {
@@ -127,6 +127,8 @@ func (c Connection) String() string {
 		return text.T("Its settings file has a problem")
 	case Off:
 		return text.T("Not connected")
+	case Pending:
+		return text.T("Changes when %s has quit", c.Client.Short)
 	case Waiting:
 		return text.T("Open or restart %s to load it", c.Client.Short)
 	case Outdated:
@@ -178,7 +180,7 @@ func (m *Manager) serverState(name string, apps []App) Server {
 		s.Spent = kit.Config{DataDir: m.store.DataPath(name)}.Counted()
 	}
 	for _, app := range apps {
-		s.Connections = append(s.Connections, Connection{App: app.ID, State: m.connectionState(s, app), Client: app.config.Client})
+		s.Connections = append(s.Connections, Connection{App: app.ID, State: m.connectionState(s, app), Client: app.config.Client, there: app.has(name)})
 	}
 	calls := m.store.Calls(name).Tail().Next(statusRecords)
 	for _, call := range calls {
@@ -202,6 +204,8 @@ func (m *Manager) connectionState(s Server, app App) ConnectionState {
 		return Unreadable
 	case !app.Found:
 		return AppMissing
+	case slices.ContainsFunc(app.Pending, func(a Action) bool { return a.Name == s.Name }):
+		return Pending
 	case !app.has(s.Name):
 		return Off
 	case !m.store.Seen(s.Name, app.ID):

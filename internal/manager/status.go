@@ -39,7 +39,7 @@ func (s Server) status() Status {
 		return Working
 	case started:
 		return Ready
-	case has(Waiting):
+	case has(Waiting, Pending):
 		return WaitingForApp
 	}
 	return NotConnected
@@ -56,7 +56,7 @@ func (s Server) StatusText() string {
 	case NeedsAttention:
 		return text.T("Needs attention")
 	case WaitingForApp:
-		i := slices.IndexFunc(s.Connections, func(c Connection) bool { return c.State == Waiting })
+		i := slices.IndexFunc(s.Connections, func(c Connection) bool { return c.State == Waiting || c.State == Pending })
 		return text.T("Waiting for %s", s.Connections[i].Client.Short)
 	case Ready:
 		return text.T("Ready")
@@ -84,7 +84,9 @@ func (s Server) Troubled() bool { return s.Problem != nil }
 // Summary is all servers' statuses in one line.
 func (s State) Summary() string {
 	troubled := slices.DeleteFunc(slices.Clone(s.Servers), func(server Server) bool { return !server.Troubled() })
-	switch {
+	switch app := slices.IndexFunc(s.Apps, App.Troubled); {
+	case app >= 0 && len(troubled) == 0:
+		return text.T("%s: %s", s.Apps[app].Name, text.T("Needs attention"))
 	case len(s.Servers) == 0:
 		return text.T("No servers yet")
 	case len(troubled) == 1:

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"mcptray/clientconfig"
@@ -23,16 +24,22 @@ func (m *Manager) States(ctx context.Context) iter.Seq2[State, error] {
 		changes := watch.Changes(ctx, m.targets)
 		awaited, ended := map[string]bool{}, make(chan string)
 		hourly := time.Tick(time.Hour) // a token's expiry draws nearer, and a day's timer would stop during sleep
+		var quitting <-chan time.Time
 		for {
 			select {
 			case <-ctx.Done():
 				return
+			case <-quitting:
 			case <-changes:
 			case <-hourly:
 			case id := <-ended:
 				delete(awaited, id)
 			}
+			_ = m.Tend(ctx) // the state has what the user can act on
 			state, err := m.State()
+			if quitting = nil; slices.ContainsFunc(state.Apps, func(app App) bool { return len(app.Pending) > 0 }) {
+				quitting = time.After(time.Second) // no system tells of another program's end
+			}
 			for _, server := range state.Servers {
 				for _, run := range server.Runs {
 					if !awaited[run.ID] {
@@ -58,14 +65,14 @@ func (m *Manager) reportEnd(ctx context.Context, name, id string, ended chan<- s
 	}
 }
 
-// targets never make the watcher fall back on the home folder. On macOS it opens all that is in
+// targets never have the watcher on the home folder on macOS. There it opens all that is in
 // a folder, and Desktop and Documents are guarded by privacy prompts.
 func (m *Manager) targets() []watch.Target {
 	targets := m.store.Targets()
 	for _, c := range clientconfig.Clients {
 		if path, err := m.system.File(c); err == nil {
 			for _, file := range []string{path, clientconfig.File{Path: path}.Target()} {
-				if _, err := os.Stat(filepath.Dir(file)); err == nil {
+				if _, err := os.Stat(filepath.Dir(file)); err == nil && (m.system.OS != "darwin" || filepath.Dir(file) != m.system.Home) {
 					targets = append(targets, watch.Target{Dir: filepath.Dir(file), Pattern: filepath.Base(file)})
 				}
 			}

@@ -61,6 +61,7 @@ func looksRandom(text string) bool {
 type templater struct {
 	entry  Entry
 	typed  bool
+	exact  bool // only real secrets are taken out, and as they are written
 	blanks []Blank
 	named  map[string]Blank // by variable
 	next   map[string]int   // the number to try after each variable that is taken
@@ -73,20 +74,29 @@ func (e Entry) Template(typed bool) (Entry, []Blank) {
 	return e.Map(t.value), t.blanks
 }
 
+// Secrets is Template for an entry that is in use: nothing else in it changes. FillVerbatim reverses it.
+func (e Entry) Secrets() (Entry, []Blank) {
+	t := &templater{entry: e, exact: true, named: map[string]Blank{}, next: map[string]int{}}
+	return e.Map(t.value), t.blanks
+}
+
+func harmless(name string) bool {
+	return pattern(`(?i)(file|path|dir|url|uri|id|mode|type|method|name|tokens|timeout|enabled?)$`).MatchString(name)
+}
+
 func (t *templater) namesSecret(name string) bool {
-	harmless := pattern(`(?i)(file|path|dir|url|uri|id|mode|type|method|name|tokens|timeout|enabled?)$`)
-	return redact.NamesSecret(name) || strings.EqualFold(name, Authorization) || !t.typed && patterns().secretWord.MatchString(name) && !harmless.MatchString(name)
+	return redact.NamesSecret(name) || strings.EqualFold(name, Authorization) || !t.typed && patterns().secretWord.MatchString(name) && !harmless(name)
 }
 
 func (t *templater) value(name, value string) string {
 	p := patterns()
-	if !t.typed {
+	if !t.typed && !t.exact {
 		value = expanded(value)
 	}
 	if _, err := os.Stat(value); err == nil || value == "" && !t.namesSecret(name) {
 		return value
 	}
-	if p.path.MatchString(value) && !t.typed {
+	if p.path.MatchString(value) && !t.typed && !t.exact {
 		return t.add(name, value, value, Blank{Sample: value})
 	}
 	scheme := pattern(`(?i)^(?:[\w-]+: ?)?(?:bearer|basic|token) +`).FindString(value)
@@ -148,8 +158,9 @@ func (t *templater) within(name, value string) string {
 	for _, at := range redact.Spans(value) {
 		parts = append(parts, part{at[0], at[1], name, true, IsPlaceholder(value[at[0]:at[1]])})
 	}
+	mayHideKey := strings.Contains(value, "://") || !harmless(name) && !pattern(`^(?:[~.]*/|[A-Za-z]:[/\\])`).MatchString(value)
 	for _, at := range p.random.FindAllStringIndex(value, -1) {
-		if !t.typed && looksRandom(value[at[0]:at[1]]) && !strings.HasSuffix(value[:at[0]], "sha256:") {
+		if !t.typed && mayHideKey && looksRandom(value[at[0]:at[1]]) && !strings.HasSuffix(value[:at[0]], "sha256:") {
 			parts = append(parts, part{at[0], at[1], name, true, false})
 		}
 	}
@@ -161,7 +172,7 @@ func (t *templater) within(name, value string) string {
 			continue
 		}
 		blank := blankFor(value[part.from:part.to], part.secret, part.sample)
-		if unescaped, err := url.PathUnescape(blank.Value); err == nil && unescaped != blank.Value && inAddress(value[:part.from], value[part.to:]) {
+		if unescaped, err := url.PathUnescape(blank.Value); err == nil && !t.exact && unescaped != blank.Value && inAddress(value[:part.from], value[part.to:]) {
 			blank.Value = unescaped // Fill escapes it again
 		}
 		out.WriteString(value[done:part.from] + t.add(part.name, value, value[part.from:part.to], blank))
@@ -172,6 +183,9 @@ func (t *templater) within(name, value string) string {
 
 // add names a blank for text, which is a part of value, and returns its mark.
 func (t *templater) add(name, value, text string, b Blank) string {
+	if t.exact && b.Value == "" {
+		return text
+	}
 	words := func(s string) string {
 		s = pattern(`([a-z])([A-Z])`).ReplaceAllString(s, "${1}_$2")
 		s = pattern(`(?i)^\W*(input:|env:|your[_ -]|x-)*|[_ -]here\W*$`).ReplaceAllString(s, "")
@@ -179,7 +193,7 @@ func (t *templater) add(name, value, text string, b Blank) string {
 	}
 	_, inEnv := t.entry.Env[name]
 	referred := words(text)
-	if _, defined := t.entry.Env[referred]; defined && referred != name && patterns().reference.MatchString(text) {
+	if _, defined := t.entry.Env[referred]; defined && !t.exact && referred != name && patterns().reference.MatchString(text) {
 		if _, isBlank := t.named[referred]; !isBlank {
 			return text // the server expands it itself
 		}

@@ -151,7 +151,7 @@ func (e Entry) tidy() (Entry, error) {
 		return e, nil
 	}
 	var err error
-	if e, err = e.unwrapped(); err != nil {
+	if e, err = e.Unwrapped(); err != nil {
 		return e, err
 	}
 	if len(e.Command) == 0 || e.Command[0] == "" {

@@ -18,14 +18,23 @@ const (
 
 // Fill puts values in the place of their marks. Inside an address they are escaped.
 func Fill(template string, values map[string]string) string {
-	var pairs []string
+	escaped := map[string]string{}
 	for variable, value := range values {
 		if before, _, marked := strings.Cut(template, Mark(variable)); marked {
 			if inAddress(before, template[len(before):]) {
 				value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
 			}
-			pairs = append(pairs, Mark(variable), value)
+			escaped[variable] = value
 		}
+	}
+	return FillVerbatim(template, escaped)
+}
+
+// FillVerbatim is Fill with no escaping.
+func FillVerbatim(template string, values map[string]string) string {
+	var pairs []string
+	for variable, value := range values {
+		pairs = append(pairs, Mark(variable), value)
 	}
 	return strings.NewReplacer(pairs...).Replace(template)
 }

@@ -31,8 +31,8 @@ func with(values map[string]string, name, value string) map[string]string {
 	return changed
 }
 
-// unwrapped splits a whole line that was given as the program, and takes off cmd /c and env.
-func (e Entry) unwrapped() (Entry, error) {
+// Unwrapped splits a whole line that was given as the program, and takes off cmd /c and env.
+func (e Entry) Unwrapped() (Entry, error) {
 	for again := true; again && len(e.Command) > 0; {
 		e.Command[0] = strings.TrimSpace(e.Command[0])
 		program, rest := e.Command[0], e.Command[1:]

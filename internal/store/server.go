@@ -42,6 +42,11 @@ type Server struct {
 	Headers map[string]string `json:"headers,omitempty"`
 	Listed  string            `json:"listed,omitempty"` // its kind in the catalogue
 
+	// ImportedFrom are the apps whose entry it was. When one of them starts it, it gets that app's working
+	// folder and environment, as it did before. Passed are the variables, marked like secrets, that they set.
+	ImportedFrom []string `json:"importedFrom,omitempty"`
+	Passed       []string `json:"passed,omitempty"`
+
 	Settings map[string][]string `json:"settings,omitempty"`
 	Secrets  map[string]Secret   `json:"secrets,omitempty"`  // by environment variable
 	Clients  []string            `json:"clients,omitempty"`  // the AI apps it was connected to
@@ -63,6 +68,8 @@ type Package struct {
 type Secret struct {
 	Saved    time.Time `json:"saved,omitzero"`
 	For      string    `json:"for,omitempty"`      // the hosts that the server was pointed at then
+	Verbatim bool      `json:"verbatim,omitempty"` // it was imported, and in an address it is escaped already
+	Inline   bool      `json:"inline,omitempty"`   // it goes where it is marked, and not in the environment
 	Checked  time.Time `json:"checked,omitzero"`   // when the service last accepted it
 	Expires  time.Time `json:"expires,omitzero"`   // the date that the user gave, at midnight UTC
 	Rejected bool      `json:"rejected,omitempty"` // a later check failed

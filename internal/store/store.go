@@ -40,6 +40,15 @@ func (s Store) DataDir(name string) (string, error) {
 	return dir, os.MkdirAll(dir, ownerOnly)
 }
 
+// HasData reports whether a server has kept anything in its working folder.
+func (s Store) HasData(name string) bool {
+	names, _ := namesIn(s.DataPath(name), "", "")
+	return len(names) > 0
+}
+
+// Destroy deletes the whole store.
+func (s Store) Destroy() error { return os.RemoveAll(s.Dir) }
+
 // LoneDataDir is the data folder of a bundled server that runs with no launcher. No server's name
 // has a dot, so it is never that of one.
 func (s Store) LoneDataDir(kind string) string { return s.path("data", "serve."+kind) }
@@ -48,7 +57,7 @@ func (s Store) LoneDataDir(kind string) string { return s.path("data", "serve."+
 // that they can be watched from inside it.
 func (s Store) Targets() []watch.Target {
 	_ = os.MkdirAll(s.Dir, ownerOnly) // if not, they are watched from above
-	targets := []watch.Target{s.ServerTarget("*"), {Dir: s.path("run"), Pattern: "[^.]*"}}
+	targets := []watch.Target{s.ServerTarget("*"), {Dir: s.path("run"), Pattern: "[^.]*"}, {Dir: s.path("apps"), Pattern: "*.json"}}
 	names, _ := s.Names() // whoever reads the state will meet the error
 	for _, name := range names {
 		targets = append(targets, s.Calls(name).Target())

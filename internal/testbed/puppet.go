@@ -45,10 +45,13 @@ var puppetTools = map[string]func(context.Context, puppetCall) string{
 		return strings.Repeat(c.Text, max(1, c.Count)) + strings.Join(c.List, "+")
 	},
 	"pid": func(context.Context, puppetCall) string { return strconv.Itoa(os.Getpid()) },
-	// env gives a variable, or for "@" the arguments.
+	// env gives a variable, or for "@" the arguments, or for "*" the working folder and every variable.
 	"env": func(_ context.Context, c puppetCall) string {
 		if c.Text == "@" {
 			return strings.Join(os.Args, "\n")
+		}
+		if dir, _ := os.Getwd(); c.Text == "*" {
+			return strings.Join(append(slices.Sorted(slices.Values(os.Environ())), dir), "\n")
 		}
 		return os.Getenv(c.Text)
 	},

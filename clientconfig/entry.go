@@ -1,0 +1,111 @@
+package clientconfig
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
+
+// Entry is one server in an app's file. The zero Entry is none.
+type Entry struct {
+	// Raw is its text as the file has it. It is empty for one that is written in a way that cannot be edited.
+	Raw string
+
+	json string
+}
+
+// startKeys are the members that say what an entry starts. All others, such as autoApprove, cwd and
+// envFile, are the app's own business, and stay as they are.
+var startKeys = []string{"type", "transport", "command", "args", "env", "url", "serverUrl", "httpUrl", "headers", "http_headers"}
+
+// Exists reports whether e is an entry.
+func (e Entry) Exists() bool { return e.json != "" }
+
+func (e Entry) get(path string) gjson.Result { return gjson.Get(e.json, path) }
+
+// Command returns the program and its arguments, in any of the shapes that apps take.
+func (e Entry) Command() (command []string) {
+	start := e.start()
+	program := start.Get("command")
+	if !program.Exists() {
+		program = start.Get("path")
+	}
+	if program.Type == gjson.String {
+		command = append(command, program.Str)
+		for _, arg := range start.Get("args").Array() {
+			command = append(command, arg.String())
+		}
+	}
+	return command
+}
+
+// start is the object that has the command or the address. Cline, and an older Zed, nest it.
+func (e Entry) start() gjson.Result {
+	for _, key := range []string{"transport", "command"} {
+		if nested := e.get(key); nested.IsObject() {
+			return nested
+		}
+	}
+	return gjson.Parse(e.json)
+}
+
+// members returns either the members that say what e starts, or the others, each in compact JSON.
+func (e Entry) members(starting bool) map[string]string {
+	members := map[string]string{}
+	for key, value := range gjson.Parse(e.json).Map() {
+		if slices.Contains(startKeys, key) == starting {
+			members[key] = encode(value.Value())
+		}
+	}
+	return members
+}
+
+// Starts is equal for entries that start the same thing, however they are laid out.
+func (e Entry) Starts() string {
+	if !e.Exists() {
+		return ""
+	}
+	members := e.members(true)
+	delete(members, "type")
+	if members["env"] == "{}" { // as an app adds when it saves its file
+		delete(members, "env")
+	}
+	return encode(members)
+}
+
+// Running returns an entry that starts command in the place of old, which may be none. Of old's
+// variables, those that keep accepts stay, and those in add join them.
+func (c Client) Running(command []string, old Entry, keep func(variable string) bool, add map[string]string) Entry {
+	members := []string{pair("command", encode(command[0])), pair("args", list(command[1:]))}
+	if c.typed || old.get("type").Exists() {
+		members = append([]string{pair("type", `"stdio"`)}, members...)
+	}
+	var env []string
+	old.start().Get("env").ForEach(func(variable, value gjson.Result) bool {
+		if keep(variable.Str) {
+			env = append(env, pair(variable.Str, value.Raw))
+		}
+		return true
+	})
+	for _, variable := range slices.Sorted(maps.Keys(add)) {
+		env = append(env, pair(variable, encode(add[variable])))
+	}
+	if len(env) > 0 {
+		members = append(members, pair("env", inline(env)))
+	}
+	return Entry{json: inline(members)}
+}
+
+// Entry reads an entry's Raw again. It gives none for other text.
+func (c Client) Entry(raw string) Entry {
+	if c.syntax&inTOML == 0 && raw != "" {
+		raw = "{" + pair(c.key, "{"+pair("", raw)+"}") + "}"
+	}
+	if doc, err := c.parse([]byte(raw)); err == nil {
+		for _, entry := range doc.entries() {
+			return entry
+		}
+	}
+	return Entry{}
+}

@@ -1,0 +1,231 @@
+package clientconfig
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
+)
+
+// A jsonDocument is the text of a JSON file, with comments or without, and where its parts are.
+type jsonDocument struct {
+	key     string
+	text    []byte
+	root    hujson.Value
+	servers *hujson.Value // an object or null; nil if absent
+}
+
+func parseJSON(c Client, text []byte) (*jsonDocument, error) {
+	if len(bytes.Trim(text, blanks)) == 0 {
+		text = []byte("{}" + newlineOf(text))
+	}
+	if !json.Valid(text) {
+		m := mend(text, c.syntax)
+		if len(m.notes) > 0 {
+			return nil, &locate(m.text, m.notes)[0]
+		}
+		if m.empty { // it has only comments
+			text = slices.Concat(text, []byte(newlineOf(text)+"{}"+newlineOf(text)))
+		}
+	}
+	d, err := index(c.key, text)
+	switch {
+	case err != nil:
+		return nil, faultAt(text, 0, "this is not valid JSON")
+	case d.root.Value.Kind() != '{':
+		return nil, faultAt(text, d.root.StartOffset, "the settings must be inside curly brackets")
+	case d.servers != nil && d.servers.Value.Kind() != '{' && d.servers.Value.Kind() != 'n':
+		return nil, faultAt(text, d.servers.StartOffset, "the servers must be inside curly brackets")
+	}
+	return d, nil
+}
+
+func index(key string, text []byte) (*jsonDocument, error) {
+	readable := append(bytes.Clone(text), '\n') // a comment must end
+	if bytes.HasPrefix(text, []byte(bom)) {
+		copy(readable, "   ")
+	}
+	root, err := hujson.Parse(readable)
+	d := &jsonDocument{key: key, text: text, root: root}
+	d.servers = member(&d.root, key)
+	return d, err
+}
+
+func members(v *hujson.Value) []hujson.ObjectMember {
+	if v != nil {
+		if object, ok := v.Value.(*hujson.Object); ok {
+			return object.Members
+		}
+	}
+	return nil
+}
+
+func nameOf(m hujson.ObjectMember) string {
+	name, _ := m.Name.Value.(hujson.Literal) // a name is always a string
+	return name.String()
+}
+
+// indexOf finds the last member called name, which is the one that the apps use, or gives -1.
+func indexOf(object *hujson.Value, name string) int {
+	for i, m := range slices.Backward(members(object)) {
+		if nameOf(m) == name {
+			return i
+		}
+	}
+	return -1
+}
+
+func member(object *hujson.Value, name string) *hujson.Value {
+	if i := indexOf(object, name); i >= 0 {
+		return &members(object)[i].Value
+	}
+	return nil
+}
+
+func (d *jsonDocument) raw(v *hujson.Value) string { return string(d.text[v.StartOffset:v.EndOffset]) }
+
+func (d *jsonDocument) entry(v *hujson.Value) Entry {
+	plain := v.Clone()
+	plain.Minimize()
+	var value any // anyone's entry; of two members with one name, decoding keeps the last, as the apps do
+	decoder := json.NewDecoder(bytes.NewReader(plain.Pack()))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // it has been parsed once
+	return Entry{Raw: d.raw(v), json: encode(value)}
+}
+
+func (d *jsonDocument) entries() map[string]Entry {
+	entries := map[string]Entry{}
+	for _, m := range members(d.servers) {
+		entries[nameOf(m)] = d.entry(&m.Value)
+	}
+	return entries
+}
+
+// verbatim stands in built text for what must go in as it is.
+const verbatim = "\x00"
+
+func (d *jsonDocument) with(name, raw string) []byte {
+	var edits []edit
+	switch existing := member(d.servers, name); {
+	case existing != nil:
+		return splice(d.text, replace(existing, raw))
+	case d.servers == nil:
+		edits = d.insert(&d.root, pair(d.key, object(pair(name, verbatim))))
+	default:
+		edits = d.insert(d.servers, pair(name, verbatim))
+	}
+	last := &edits[len(edits)-1]
+	if strings.HasPrefix(raw, verbatim) { // a new entry, which takes the layout of its place
+		before, _, _ := strings.Cut(last.text, verbatim)
+		style := styleOf(d)
+		if !strings.Contains(before, "\n") {
+			style.newline, style.indent = "", ""
+		}
+		raw = style.place(raw[1:], indentAt([]byte(before), len(before)))
+	}
+	last.text = strings.Replace(last.text, verbatim, raw, 1)
+	return splice(d.text, edits...)
+}
+
+func (d *jsonDocument) starting(_ string, old, next Entry) string {
+	var pairs []string
+	gjson.Parse(next.json).ForEach(func(key, value gjson.Result) bool {
+		if slices.Contains(startKeys, key.Str) {
+			pairs = append(pairs, pair(key.Str, value.Raw))
+		}
+		return true
+	})
+	if !strings.HasPrefix(old.Raw, "{") {
+		return verbatim + object(pairs...)
+	}
+	// New members go in before old ones go out, so that there is always one to take the layout from.
+	own, _ := index("", []byte(old.Raw)) // it is a part of a valid document, as is each step
+	for _, key := range startKeys {
+		if value, existing := next.get(key), member(&own.root, key); value.Exists() && existing != nil {
+			own, _ = index("", splice(own.text, replace(existing, value.Raw)))
+		} else if value.Exists() {
+			own, _ = index("", splice(own.text, own.insert(&own.root, pair(key, value.Raw))...))
+		}
+	}
+	for _, key := range startKeys {
+		for !next.get(key).Exists() && member(&own.root, key) != nil {
+			own, _ = index("", splice(own.text, own.remove(&own.root, indexOf(&own.root, key))...))
+		}
+	}
+	return string(own.text)
+}
+
+// insert adds a last member to parent, which is an object or null. It goes after any comment.
+func (d *jsonDocument) insert(parent *hujson.Value, pair string) []edit {
+	all, style, margin := members(parent), styleOf(d), indentAt(d.text, parent.StartOffset)
+	end := trimmedEnd(d.text, parent.EndOffset-1)
+	switch {
+	case len(all) > 0:
+	case parent.Value.Kind() == 'n' || end == parent.StartOffset+1:
+		return []edit{replace(parent, style.place(object(pair), margin))}
+	default:
+		return []edit{{end, end, style.place("\n\t"+strings.ReplaceAll(pair, "\n", "\n\t"), margin)}}
+	}
+	last := all[len(all)-1]
+	gap := string(d.text[trimmedEnd(d.text, last.Name.StartOffset):last.Name.StartOffset])
+	if !strings.Contains(gap, "\n") && !endsInLineComment(bytes.ReplaceAll(d.text[last.Value.EndOffset:end], []byte(","), []byte(" "))) { // the members share a line
+		style.newline, style.indent = "", ""
+	} else {
+		gap = newlineOf(d.text) + indentAt(d.text, last.Name.StartOffset)
+	}
+	added := gap + style.place(pair, strings.TrimLeft(gap, "\r\n"))
+	if last.Value.AfterExtra != nil { // each member ends with a comma
+		return []edit{{end, end, added + ","}}
+	}
+	return []edit{{last.Value.EndOffset, last.Value.EndOffset, ","}, {end, end, added}}
+}
+
+func (d *jsonDocument) without(name string) []byte {
+	for member(d.servers, name) != nil { // an earlier one of that name must not come to life
+		d, _ = index(d.key, splice(d.text, d.remove(d.servers, indexOf(d.servers, name))...))
+	}
+	return d.text
+}
+
+// remove takes out one member and one comma, and leaves every comment outside the member.
+func (d *jsonDocument) remove(parent *hujson.Value, i int) []edit {
+	all := members(parent)
+	commaAfter := func(m hujson.ObjectMember) edit {
+		at := m.Value.EndOffset + len(m.Value.AfterExtra)
+		return edit{at, at + 1, ""}
+	}
+	m := all[i]
+	own := edit{trimmedEnd(d.text, m.Name.StartOffset), m.Value.EndOffset, ""}
+	rest := bytes.TrimLeft(d.text[own.to:], ", \t\r")
+	if endsInLineComment(m.Name.BeforeExtra) && !bytes.HasPrefix(rest, []byte("\n")) { // that comment needs its line's end
+		own.from = m.Name.StartOffset
+	}
+	switch {
+	case len(all) == 1 && own.from == parent.StartOffset+1 && len(bytes.Trim(d.text[own.to:parent.EndOffset-1], blanks+",")) == 0:
+		return []edit{replace(parent, "{}")}
+	case i < len(all)-1 || m.Value.AfterExtra != nil:
+		return []edit{own, commaAfter(m)}
+	case i > 0:
+		return []edit{commaAfter(all[i-1]), own}
+	}
+	return []edit{own}
+}
+
+func endsInLineComment(between []byte) bool {
+	_, err := hujson.Parse(slices.Concat(bytes.TrimRight(between, blanks), []byte("0")))
+	return err != nil
+}
+
+func replace(v *hujson.Value, text string) edit { return edit{v.StartOffset, v.EndOffset, text} }
+
+// WithoutEmptyServers returns a file's text without any list of servers that has nothing in it.
+func (c Client) WithoutEmptyServers(text []byte) string {
+	if d, err := index(c.key, text); err == nil && d.servers != nil && len(members(d.servers)) == 0 {
+		text = splice(text, d.remove(&d.root, indexOf(&d.root, c.key))...)
+	}
+	return string(text)
+}

@@ -1,0 +1,230 @@
+package clientconfig
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+
+	"mcptray/internal/text"
+)
+
+// Beyond these, a file is not a config with some slips in it.
+const (
+	maxDepth = 1000
+	maxNotes = 10_000
+)
+
+// A mender reads JSON as people mistype it, and notes each slip with its repair.
+type mender struct {
+	text    []byte // as UTF-8
+	allowed syntax
+	at      int
+	notes   []note
+	stuck   bool // the last note cannot be repaired, and nothing after it was read
+	empty   bool
+}
+
+var utf16 = textunicode.UTF16(textunicode.LittleEndian, textunicode.ExpectBOM)
+
+// fromUTF16 decodes a file that Notepad or PowerShell has saved so, and returns any other as it is.
+func fromUTF16(content []byte) (_ []byte, was bool) {
+	if decoded, err := utf16.NewDecoder().Bytes(content); err == nil && len(content) >= 2 {
+		return decoded, true
+	}
+	return content, false
+}
+
+func mend(content []byte, allowed syntax) *mender {
+	decoded, wasUTF16 := fromUTF16(content)
+	m := &mender{text: decoded, allowed: allowed}
+	if wasUTF16 {
+		m.fix(0, savedAsUTF16, edit{})
+	}
+	if m.has(bom) {
+		if m.at = len(bom); allowed&byteOrderMark == 0 {
+			m.fix(0, "the file starts with an invisible byte order mark", edit{0, m.at, ""})
+		}
+	}
+	if m.skip(); m.at == len(m.text) {
+		m.empty = true
+		return m
+	}
+	isObject := m.has("{")
+	m.value(0)
+	for closer := m.at - 1; !m.stuck; {
+		switch m.skip(); {
+		case m.at == len(m.text):
+			return m
+		case m.has("}"), m.has(","):
+			m.fix(m.at, "there is more text after the closing bracket", edit{m.at, m.at + 1, ""})
+			m.at++
+		case m.has("{") && isObject && m.text[closer] == '}':
+			closer = m.join(closer)
+		default:
+			m.fail("there is more text after the closing bracket")
+		}
+	}
+	return m
+}
+
+// join makes one object of the one that ended at closer and the one that begins here.
+func (m *mender) join(closer int) int {
+	opener, end, comma := m.at, trimmedEnd(m.text, closer), ","
+	m.value(0)
+	if m.text[end-1] == '{' || m.text[end-1] == ',' || trimmedEnd(m.text, m.at-1) == opener+1 {
+		comma = ""
+	}
+	m.fix(opener, "there is more text after the closing bracket; the two parts become one",
+		edit{end, closer + 1, comma}, edit{trimmedEnd(m.text, opener), opener + 1, ""})
+	return m.at - 1
+}
+
+func (m *mender) has(prefix string) bool { return bytes.HasPrefix(m.text[m.at:], []byte(prefix)) }
+
+func (m *mender) fix(at int, cause text.Phrase, edits ...edit) {
+	if m.notes = append(m.notes, note{at, cause, edits}); len(m.notes) == maxNotes {
+		m.fail("there are too many mistakes to go on")
+	}
+}
+
+func (m *mender) fail(cause text.Phrase) {
+	if !m.stuck {
+		m.notes, m.stuck = append(m.notes, note{at: m.at, cause: cause}), true
+	}
+}
+
+// skip passes blanks, and whatever else stands between two parts.
+func (m *mender) skip() {
+	for m.at < len(m.text) && !m.stuck {
+		rest := m.text[m.at:]
+		switch r, size := utf8.DecodeRune(rest); {
+		case strings.ContainsRune(blanks, r):
+			m.at++
+		case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
+			m.fix(m.at, "an unusual space stands in place of a plain one", edit{m.at, m.at + size, " "})
+			m.at += size
+		case m.has("/*") && bytes.Contains(rest[2:], []byte("*/")):
+			m.drop(bytes.Index(rest[2:], []byte("*/"))+4, m.allowed&comments != 0, "comments are not allowed")
+		case m.has("//"), r == '#':
+			m.drop(lineLength(rest), m.allowed&comments != 0 && r != '#', "comments are not allowed")
+		case m.has("```"):
+			m.drop(len(rest)-len(bytes.TrimLeft(rest, "`jsonc5")), false, "the backticks from around a pasted example must go")
+		default:
+			return
+		}
+	}
+}
+
+func lineLength(text []byte) int {
+	if end := bytes.IndexAny(text, "\r\n"); end >= 0 {
+		return end
+	}
+	return len(text)
+}
+
+// drop passes some text. Unless it is allowed it is to go, and its line with it if that has nothing else.
+func (m *mender) drop(length int, allowed bool, cause text.Phrase) {
+	at, from := m.at, len(bytes.TrimRight(m.text[:m.at], " \t"))
+	if m.at += length; allowed {
+		return
+	}
+	to, after := m.at, bytes.TrimLeft(m.text[m.at:], " \t\r")
+	if (from == 0 || m.text[from-1] == '\n') && bytes.HasPrefix(after, []byte("\n")) {
+		to = len(m.text) - len(after) + 1
+	}
+	m.fix(at, cause, edit{from, to, ""})
+}
+
+var fullWidth = map[string]string{"{": "｛", "}": "｝", "[": "［", "]": "］", ",": "，", ":": "："}
+
+// take passes a sign if it comes next.
+func (m *mender) take(sign string) bool {
+	if wide := fullWidth[sign]; m.has(wide) {
+		m.fix(m.at, "a full-width character stands in place of a plain one", edit{m.at, m.at + len(wide), sign})
+		sign = wide
+	} else if !m.has(sign) {
+		return false
+	}
+	m.at += len(sign)
+	return true
+}
+
+func (m *mender) value(depth int) {
+	switch start := m.at; {
+	case depth > maxDepth:
+		m.fail("the brackets go too deep")
+	case m.take("{"):
+		m.items("}", depth)
+	case m.take("["):
+		m.items("]", depth)
+	case m.quoted():
+	case m.at == len(m.text):
+		m.fail("the file ends before a value")
+	case !json.Valid(m.word()):
+		m.at = start
+		m.fail("this character does not belong here")
+	}
+}
+
+func (m *mender) word() []byte {
+	start := m.at
+	m.at = len(m.text) - len(bytes.TrimLeftFunc(m.text[start:], func(r rune) bool {
+		return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_+-.", r))
+	}))
+	return m.text[start:m.at]
+}
+
+// items reads what is inside an object or a list.
+func (m *mender) items(closer string, depth int) {
+	end, some := m.at, false // of the last item
+	var comma *edit          // the one after it
+	for m.skip(); !m.stuck; m.skip() {
+		at, noted := m.at, len(m.notes)
+		ended := at == len(m.text)
+		switch {
+		case ended || m.take(closer):
+			if comma != nil && (ended || m.allowed&trailingCommas == 0) {
+				m.fix(comma.from, "a comma has nothing after it", *comma)
+			}
+			if ended {
+				m.fix(end, "the file ends before a closing bracket", edit{at, at, newlineOf(m.text) + closer})
+			}
+			return
+		case m.take(","):
+			this := edit{at, m.at, ""}
+			if m.notes = m.notes[:noted]; comma != nil || !some {
+				m.fix(at, "a comma has nothing before it", this)
+			} else {
+				comma = &this
+			}
+			continue
+		case comma != nil && comma.to-comma.from > 1:
+			m.fix(comma.from, "a full-width character stands in place of a plain one", edit{comma.from, comma.to, ","})
+		case comma == nil && some && !m.has("}") && !m.has("]"):
+			m.fix(at, "a comma is missing before this", edit{end, end, ","})
+		}
+		if closer == "}" {
+			m.name()
+		}
+		m.value(depth + 1)
+		end, some, comma = m.at, true, nil
+	}
+}
+
+func (m *mender) name() {
+	if start := m.at; !m.quoted() {
+		if word := m.word(); len(word) > 0 {
+			m.fix(start, "a name must be in double quotes", edit{start, m.at, encode(string(word))})
+		} else {
+			m.fail("this character does not belong here")
+		}
+	}
+	if m.skip(); !m.take(":") {
+		m.fail("a colon is missing before this")
+	}
+	m.skip()
+}

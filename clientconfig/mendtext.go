@@ -1,0 +1,112 @@
+package clientconfig
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+)
+
+const oddQuotes = "“”＂‘’'"
+
+// quoted passes a string if one comes next, whatever its quotes.
+func (m *mender) quoted() bool {
+	opener, size := utf8.DecodeRune(m.text[m.at:])
+	if opener != '"' && !strings.ContainsRune(oddQuotes, opener) {
+		return false
+	}
+	start, from := m.at, m.at+size
+	if to := plainEnd(m.text, from); opener == '"' && to >= 0 && json.Valid(m.text[start:to+1]) && !endsPath(m.text[from:to]) &&
+		(endsPart(m.text[to+1:]) || !bytes.ContainsAny(m.text[from:to], "“”")) {
+		m.at = to + 1
+		return true
+	}
+	closers := `"“”＂`
+	if strings.ContainsRune("‘’'", opener) {
+		closers = "‘’'"
+	}
+	to, closer := looseEnd(m.text, from, closers)
+	if to < 0 {
+		m.at = from + lineLength(m.text[from:])
+		m.fail("a closing quote is missing")
+		return true
+	}
+	if m.at = to + utf8.RuneLen(closer); opener != '"' {
+		m.fix(start, "only straight double quotes are allowed", edit{start, from, `"`})
+	}
+	m.inside(from, to)
+	if closer != '"' {
+		m.fix(to, "only straight double quotes are allowed", edit{to, m.at, `"`})
+	}
+	return true
+}
+
+// plainEnd finds the quote at which JSON ends a string, or gives -1 if its line has none.
+func plainEnd(text []byte, from int) int {
+	for i := from; i < len(text) && text[i] != '\n'; i++ {
+		if text[i] == '"' {
+			return i
+		} else if text[i] == '\\' {
+			i++
+		}
+	}
+	return -1
+}
+
+// looseEnd finds the first quote on a line that has the end of a part after it.
+func looseEnd(text []byte, from int, closers string) (int, rune) {
+	for i := from; i < len(text) && text[i] != '\n'; {
+		r, size := utf8.DecodeRune(text[i:])
+		if strings.ContainsRune(closers, r) && endsPart(text[i+size:]) {
+			return i, r
+		}
+		i += size
+	}
+	return -1, 0
+}
+
+func endsPart(rest []byte) bool {
+	rest = bytes.TrimLeft(rest, " \t")
+	r, _ := utf8.DecodeRune(rest)
+	return len(rest) == 0 || strings.ContainsRune(",:]}\r\n，：］｝", r) || bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte("/*"))
+}
+
+// isPath reports whether a string's text starts as a Windows path does when its backslashes are single.
+func isPath(inside []byte) bool {
+	return len(inside) >= 3 && inside[1] == ':' && inside[2] == '\\' && !bytes.HasPrefix(inside[3:], []byte(`\`)) && inside[0]|0x20 >= 'a' && inside[0]|0x20 <= 'z'
+}
+
+// endsPath reports whether such a path's last backslash has hidden its closing quote.
+func endsPath(inside []byte) bool { return isPath(inside) && bytes.Contains(inside, []byte(`\"`)) }
+
+// inside repairs what is between a string's quotes. If any backslash is wrong, all are: \n and \t in a
+// path only look right.
+func (m *mender) inside(from, to int) {
+	inside := m.text[from:to]
+	escapes := bytes.NewBuffer([]byte(`"`))
+	for i := 0; i < len(inside); i++ {
+		if inside[i] == '\\' {
+			escapes.Write(inside[i:min(i+2, len(inside))])
+			i++
+		} else if inside[i] > '"' {
+			escapes.WriteByte(inside[i])
+		}
+	}
+	literal := isPath(inside) || !json.Valid(append(escapes.Bytes(), '"'))
+	var doubled []edit
+	for i := from; i < to && !m.stuck; i++ {
+		switch c := m.text[i]; {
+		case c == '\\' && literal:
+			doubled = append(doubled, edit{i, i, `\`})
+		case c == '\\':
+			i++
+		case c == '"':
+			m.fix(i, "a quote inside a text needs a backslash", edit{i, i, `\`})
+		case c < ' ':
+			m.fix(i, "a tab or a control character is inside a text", edit{i, i + 1, strings.Trim(encode(string(rune(c))), `"`)})
+		}
+	}
+	if len(doubled) > 0 {
+		m.fix(doubled[0].from, loneBackslash, doubled...)
+	}
+}

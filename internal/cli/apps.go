@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcptray/clientconfig"
+	"mcptray/internal/health"
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+)
+
+// writesConfigs gives a command the flags for an AI app that is open, and for choosing apps if ids is set.
+func (c *cli) writesConfigs(cmd *cobra.Command, ids *[]string) *cobra.Command {
+	cmd.Flags().BoolVar(&c.restartApp, "restart-app", false, text.T("if Claude Desktop is open, quit it, make the change and reopen it"))
+	cmd.Flags().BoolVar(&c.later, "later", false, text.T("if Claude Desktop is open, make the change once it has quit"))
+	if ids != nil {
+		var known []string
+		for _, client := range clientconfig.Clients {
+			known = append(known, client.ID)
+		}
+		cmd.Flags().StringSliceVar(ids, "client", nil, text.T("one of %s (default: every app found)", strings.Join(known, ", ")))
+	}
+	return cmd
+}
+
+// do carries out actions, and deals with an AI app that is open. It reports whether all are done.
+func (c *cli) do(ctx context.Context, actions ...manager.Action) (done bool, _ error) {
+	waiting, err := manager.Blocked(c.manager.Do(ctx, actions...))
+	if len(waiting) == 0 {
+		return err == nil, err
+	}
+	client := waiting[0].Client
+	open := manager.StillOpen(client)
+	if !c.restartApp && !c.later && c.interactive() {
+		answer, _ := c.ask(ctx, text.T("%s Restart it now (r), make the change later (l), or cancel? ", open.Message))
+		c.restartApp, c.later = strings.EqualFold(answer, "r"), strings.EqualFold(answer, "l")
+	}
+	if !c.restartApp && !c.later {
+		open.Next += "\n" + text.T("Or add --restart-app, or --later.")
+		return false, errors.Join(err, open)
+	}
+	if kept := c.manager.Later(ctx, waiting...); kept != nil {
+		return false, errors.Join(err, kept)
+	}
+	if !c.restartApp {
+		c.say(text.T("The change to %s is pending. It is made once that has quit, by the tray app or by the next mcptray command.", manager.AppName(client)))
+		return false, err
+	}
+	err = errors.Join(err, c.manager.RestartApp(ctx, client))
+	return err == nil, err
+}
+
+// consent gives an error unless the user has said yes, or now does.
+func (c *cli) consent(ctx context.Context, yes bool, question string) error {
+	if yes || c.agrees(ctx, question) {
+		return nil
+	}
+	return health.Invalid(text.T("Nothing was changed."), text.T("Answer y, or add --yes, to go ahead."))
+}
+
+func (c *cli) repair() *cobra.Command {
+	var ids []string
+	var yes bool
+	cmd := &cobra.Command{
+		Use: "repair [--client ID]... [--yes]", Short: text.T("Show what is wrong in AI apps' files, and mend it"), Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			apps, err := c.manager.Apps(ids...)
+			var actions []manager.Action
+			for _, app := range apps {
+				if len(app.Faults) > 0 {
+					c.say(app.Name + ", " + app.File + "\n  " + strings.Join(app.Faults, "\n  ") + "\n")
+				}
+				if app.Repairable || app.Problem != nil {
+					repair, failed := c.manager.Repair(app)
+					if err = errors.Join(err, failed); failed == nil {
+						actions = append(actions, repair.Action)
+						c.say(strings.Join(repair.Diff, "\n") + "\n")
+					}
+				}
+			}
+			if len(actions) == 0 {
+				if err == nil {
+					c.say(text.T("There is nothing that MCP Tray can repair."))
+				}
+				return err
+			}
+			return errors.Join(err, c.agreeAndDo(cmd.Context(), yes, text.T("Repair it? [y/N] "), text.T("Repaired. To take that back, run: mcptray undo"), actions))
+		},
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, text.T("do not ask first"))
+	return c.writesConfigs(cmd, &ids)
+}
+
+func (c *cli) agreeAndDo(ctx context.Context, yes bool, question, success string, actions []manager.Action) error {
+	if err := c.consent(ctx, yes, question); err != nil {
+		return err
+	}
+	done, err := c.do(ctx, actions...)
+	if done {
+		c.say(success)
+	}
+	return err
+}
+
+func (c *cli) putBack() *cobra.Command {
+	var ids []string
+	var forget bool
+	cmd := &cobra.Command{
+		Use: "put-back [--client ID]... [--forget]", Short: text.T("Put back the servers that have vanished from AI apps' files"), Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			apps, err := c.manager.Apps(ids...)
+			var actions []manager.Action
+			for _, app := range apps {
+				if actions = append(actions, app.PutBack()...); forget && len(app.Vanished) > 0 {
+					err = errors.Join(err, c.manager.Forget(cmd.Context(), app))
+				}
+			}
+			if err != nil {
+				return err
+			}
+			if forget || len(actions) == 0 {
+				c.say(text.T("There is nothing left to put back."))
+				return nil
+			}
+			return c.agreeAndDo(cmd.Context(), true, "", text.Count(len(actions), "Put back 1 server.", "Put back %d servers."), actions)
+		},
+	}
+	cmd.Flags().BoolVar(&forget, "forget", false, text.T("accept that they are gone"))
+	return c.writesConfigs(cmd, &ids)
+}

@@ -1,0 +1,131 @@
+package manager
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"mcptray/clientconfig"
+	"mcptray/internal/programs"
+	"mcptray/internal/redact"
+	"mcptray/internal/snippet"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+	"mcptray/servers"
+	"mcptray/servers/kit"
+)
+
+// passedPrefix begins the variables in which an app hands a launcher what only the app can expand.
+const passedPrefix = "MCPTRAY_VALUE_"
+
+// A foreign is someone else's entry, as the server that it would become.
+type foreign struct {
+	server   store.Server
+	tokens   map[string]string // by variable
+	moved    []string          // the entry's variables that the server takes over; the others stay in the entry
+	passed   map[string]string // the app's own variables in what is taken over, by the name that they come under
+	obstacle string
+}
+
+// examineEntry works out how to start an entry just as its app does. Whatever only the app can work
+// out is left to it: our entry asks for those values, and the launcher hands them on.
+func examineEntry(c clientconfig.Client, entry clientconfig.Entry) foreign {
+	d, variables := c.Define(entry), c.Variables()
+	f := foreign{tokens: map[string]string{}, passed: map[string]string{}, obstacle: d.Obstacle}
+	expands := func(value string) bool { return variables != nil && variables.MatchString(value) }
+	e := snippet.Entry{Command: d.Command, Env: map[string]string{}, URL: d.URL, Headers: d.Headers}
+	for variable, value := range d.Env {
+		if _, secrets := (snippet.Entry{Env: map[string]string{variable: value}}).Secrets(); len(secrets) > 0 || !expands(value) && !strings.EqualFold(variable, "PATH") {
+			e.Env[variable], f.moved = value, append(f.moved, variable)
+		}
+	}
+	e = e.Map(func(_, value string) string {
+		if !expands(value) {
+			return value
+		}
+		return variables.ReplaceAllStringFunc(value, func(reference string) string {
+			name := fmt.Sprint(passedPrefix, len(f.passed)+1)
+			f.passed[name] = reference
+			return snippet.Mark(name)
+		})
+	})
+	template, secrets := e.Secrets()
+	f.server = store.Server{
+		Command: template.Command, URL: template.URL, Headers: template.Headers,
+		Settings: kit.Settings{}, Secrets: map[string]store.Secret{}, Passed: slices.Sorted(maps.Keys(f.passed)),
+	}
+	if filepath.IsAbs(d.Dir) && !expands(d.Dir) {
+		f.server.Dir = d.Dir
+	}
+	for variable, value := range template.Env {
+		f.server.Settings[variable] = []string{value}
+	}
+	for _, secret := range secrets {
+		isVariable := template.Env[secret.Variable] == snippet.Mark(secret.Variable)
+		if isVariable {
+			delete(f.server.Settings, secret.Variable)
+		}
+		f.tokens[secret.Variable], f.server.Secrets[secret.Variable] = secret.Value, store.Secret{Verbatim: true, Inline: !isVariable}
+	}
+	refilled := template.Map(func(_, value string) string { return snippet.FillVerbatim(value, f.tokens) })
+	switch {
+	case f.obstacle != "":
+	case !reflect.DeepEqual(refilled, e), strings.Contains(fmt.Sprint(f.tokens), passedPrefix), strings.Contains(entry.Raw, passedPrefix):
+		f.obstacle = text.T("Its token cannot be told apart from the text around it.")
+	case d.URL != "" && len(secrets) == 0:
+		f.obstacle = text.T("It has no token to protect, and may sign in with a browser.")
+	case d.URL != "" && checkRemote(f.server) != nil:
+		f.obstacle = checkRemote(f.server).Error()
+	}
+	return f
+}
+
+func (f foreign) describe(name string) Entry {
+	e := Entry{Name: name, Exposed: slices.Sorted(maps.Keys(f.tokens)), Obstacle: f.obstacle}
+	e.Starts = redact.MaskShapes(snippet.FillVerbatim(cmp.Or(f.server.URL, describe(f.server.Command, nil, "")[0]), f.passed))
+	if bundled, ok := f.swapped(); ok {
+		e.Swap = servers.ByKind(bundled.server.Kind).Title
+	}
+	return e
+}
+
+// secretTexts are the texts to take out of any file that holds the entry, which is written as raw.
+func (f foreign) secretTexts(raw string) (texts []string) {
+	for _, token := range f.tokens {
+		quoted, _ := json.Marshal(token) // a string always encodes
+		escaped := string(quoted[1 : len(quoted)-1])
+		if texts = append(texts, token, escaped); !strings.Contains(raw, token) && !strings.Contains(raw, escaped) {
+			texts = append(texts, raw) // the file spells it in a way of its own
+		}
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+// swapped returns the bundled server that can take the place of Framelink's or of the official
+// filesystem server, with its token or its folders.
+func (f foreign) swapped() (_ foreign, ok bool) {
+	if len(f.server.Command) == 0 || len(f.passed) > 0 || f.obstacle != "" {
+		return f, false
+	}
+	plain, _ := snippet.Entry{Command: slices.Clone(f.server.Command)}.Unwrapped()
+	p, args, _ := programs.PackageIn(plain.Command)
+	bundled := foreign{server: store.Server{Secrets: map[string]store.Secret{}}, tokens: map[string]string{}, moved: f.moved}
+	switch p.Name {
+	case "figma-developer-mcp":
+		variable := servers.ByKind("figma").Token.Variable // its flag gets the same name
+		bundled.server.Kind, bundled.tokens[variable], bundled.server.Secrets[variable] = "figma", f.tokens[variable], store.Secret{}
+		return bundled, f.tokens[variable] != "" && len(f.tokens) == 1
+	case "@modelcontextprotocol/server-filesystem":
+		d := servers.ByKind("files")
+		settings, err := d.Clean(kit.Settings{"folders": args})
+		bundled.server.Kind, bundled.server.Settings = d.Kind, settings
+		return bundled, err == nil && len(args) > 0 && !slices.ContainsFunc(args, func(arg string) bool { return !filepath.IsAbs(kit.ExpandHome(arg)) || strings.Contains(arg, "{{") })
+	}
+	return f, false
+}

@@ -1,0 +1,146 @@
+package manager
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"mcptray/clientconfig"
+	"mcptray/internal/health"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+)
+
+// glanceLimit is how long work that nobody asked for waits on the keychain.
+const glanceLimit = 3 * time.Second
+
+// Tend does what needs no consent. It backs up a broken file, remembers each app's entries so that
+// they can be put back, and carries out what was waiting for an app that has now quit. It writes to
+// no app's file otherwise, so it can never fight an app in a loop.
+func (m *Manager) Tend(ctx context.Context) (err error) {
+	for _, app := range m.readApps() {
+		due := len(app.Pending) > 0
+		if due {
+			running, _ := m.system.ErasesEdits(ctx, app.config.Client)
+			due = !running
+		}
+		if due || len(app.unseen()) > 0 || app.newlyBroken() {
+			err = errors.Join(err, m.tend(ctx, app.config.Client))
+		}
+	}
+	return err
+}
+
+func (m *Manager) tend(ctx context.Context, c clientconfig.Client) error {
+	b, end, err := m.begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer end()
+	j, err := b.job(Action{Client: c.ID})
+	if err == nil {
+		err = j.run(ctx, func(context.Context) error { return nil })
+	}
+	if failure := b.applyPending(ctx, c); failure != nil && err == nil {
+		p := *health.From(failure)
+		p.Message = text.T("A change that was waiting for %s to quit was not made. %s", c.Short, p.Message)
+		return b.editLedger(c.ID, func(l *store.Ledger) { l.Notices = append(l.Notices, p) })
+	}
+	return err
+}
+
+func (a App) newlyBroken() bool {
+	return a.Problem != nil && a.Problem.Code == health.ConfigInvalid && a.digest != a.ledger.Broken
+}
+
+// unseen lists the entries that the ledger does not have as they are.
+func (a App) unseen() []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(a.entries)), func(name string) bool {
+		return a.ledger.Known[name].Digest == digest(a.entries[name].Raw)
+	})
+}
+
+// observe brings the ledger up to date with the file, but for the entries that have gone from it.
+func (j *job) observe(ctx context.Context) {
+	app := &j.app
+	if app.newlyBroken() {
+		if content, err := app.config.Read(); err == nil {
+			if _, err := app.config.BackUp(content); err == nil {
+				app.ledger.Broken = app.digest
+			}
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
+	defer cancel()
+	for _, name := range app.unseen() {
+		entry := app.entries[name]
+		known := store.Known{Digest: digest(entry.Raw), Server: serverOf(entry)}
+		if secrets := examineEntry(app.config.Client, entry).secretTexts(entry.Raw); len(secrets) == 0 {
+			known.Text = entry.Raw
+		} else if j.vault.keep(ctx, false, secrets...) == nil { // with no keychain, only its name is kept
+			known.Text = j.vault.seal(ctx, entry.Raw, false)
+		}
+		app.ledger.Known[name] = known
+	}
+}
+
+func (j *job) putBack(ctx context.Context) error {
+	if j.app.ledger.Known[j.Name].Server != "" {
+		if err := j.prepare(); err != nil {
+			return err
+		}
+	}
+	return j.restore(ctx, j.Name)
+}
+
+// restore puts back an entry that has vanished, unless one has taken its name.
+func (j *job) restore(ctx context.Context, name string) error {
+	known := j.app.ledger.Known[name]
+	raw, err := j.vault.unseal(ctx, known.Text)
+	if err != nil {
+		return err
+	}
+	entry := j.app.config.Client.Entry(raw)
+	if !entry.Exists() {
+		return &health.Problem{
+			Code:    health.ConfigOverwritten,
+			Message: text.T("MCP Tray has no copy of %s to put back.", name),
+			Next:    text.T("Add it again, or look for it in the backups: %s", j.app.Backups),
+		}
+	}
+	return j.change(ctx, name, known.Server, func(old clientconfig.Entry) (clientconfig.Entry, error) {
+		if old.Exists() {
+			return old, nil
+		}
+		return entry, nil
+	})
+}
+
+// PutBack is the actions that bring back an app's vanished entries.
+func (a App) PutBack() (actions []Action) {
+	for _, name := range a.Vanished {
+		actions = append(actions, Action{Verb: store.PutBack, Client: a.ID, Name: name})
+	}
+	return actions
+}
+
+// Forget accepts that an app's vanished entries are gone.
+func (m *Manager) Forget(ctx context.Context, app App) error {
+	var ours []Action
+	err := m.editLedger(ctx, app.ID, func(l *store.Ledger) {
+		for _, name := range app.Vanished {
+			if server := l.Known[name].Server; server != "" && !app.has(server) {
+				ours = append(ours, Action{Verb: store.Disconnect, Client: app.ID, Name: server})
+			}
+			delete(l.Known, name)
+		}
+	})
+	return errors.Join(err, m.Do(ctx, ours...))
+}
+
+// Dismiss drops an app's notices.
+func (m *Manager) Dismiss(ctx context.Context, client string) error {
+	return m.editLedger(ctx, client, func(l *store.Ledger) { l.Notices = nil })
+}
