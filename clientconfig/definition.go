@@ -78,6 +78,8 @@ func (c Client) obstacle(e Entry, d Definition) string {
 		c.quirks&usesShell != 0 && inCommand(func(word string) bool { return strings.ContainsAny(word, "$`*~|&;<>%") }),
 		c.quirks&(usesShell|splitsCommand) != 0 && isLine(d.Command[0]):
 		return text.T("%s may read its command in its own way.", c.Short)
+	case isLine(d.Command[0]), strings.HasPrefix(d.Command[0], "~"), strings.ContainsAny(d.Command[0], "\t\b\n\r\f"):
+		return text.T("Its command has a mistake. Repair that first.")
 	}
 	return ""
 }

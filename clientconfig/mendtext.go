@@ -44,9 +44,10 @@ func (m *mender) quoted() bool {
 // plainEnd finds the quote at which JSON ends a string, or gives -1 if its line has none.
 func plainEnd(text []byte, from int) int {
 	for i := from; i < len(text) && text[i] != '\n'; i++ {
-		if text[i] == '"' {
+		switch text[i] {
+		case '"':
 			return i
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // passedPrefix begins the variables in which an app hands a launcher what only the app can expand.
-const passedPrefix = "MCPTRAY_VALUE_"
+const passedPrefix = "MCPTRAY_VALUE_" //nolint:gosec // A name, not a credential.
 
 // A foreign is someone else's entry, as the server that it would become.
 type foreign struct {
