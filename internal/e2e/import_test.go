@@ -119,8 +119,13 @@ func TestAnImportedServerGetsExactlyWhatItHad(t *testing.T) {
 	}
 	testbed.Holds(t, h.Try("", "call", "my-notes").Stderr, "only the AI app that it came from")
 	h.Run("disconnect", "my-notes")
-	h.Run("undo")
-	h.Run("undo")
+	h.Run("connect", "my-notes", "--client", "cursor")
+	if diff := cmp.Diff(before, asCursor(t, h, "My Notes")); diff != "" {
+		t.Error("after connecting it again:", diff)
+	}
+	for range 3 {
+		h.Run("undo")
+	}
 	testbed.Holds(t, testbed.ReadFile(t, h.Cursor), entry)
 }
 

@@ -129,7 +129,11 @@ func (j *job) change(ctx context.Context, name, server string, next func(old cli
 	j.observe(ctx)
 	if changed && j.Verb != store.Undo {
 		tokens := examineEntry(j.app.config.Client, old).describe(name).Exposed
-		j.record(store.Change{Entry: name, Server: server, Tokens: tokens, Before: j.vault.seal(ctx, old.Raw, false), After: digest(now.Starts())})
+		stored, _ := j.store.Server(server)
+		j.record(store.Change{
+			Entry: name, Server: server, Kept: slices.Contains(stored.ImportedFrom, j.Client) && (j.Verb == store.Disconnect || serverOf(old) == ""),
+			Tokens: tokens, Before: j.vault.seal(ctx, old.Raw, false), After: digest(now.Starts()),
+		})
 	}
 	return j.follow(old, now)
 }
@@ -155,7 +159,7 @@ func (j *job) record(change store.Change) {
 	surplus := len(changes) - keepChanges
 	j.app.ledger.Changes = slices.DeleteFunc(changes, func(c store.Change) bool {
 		surplus--
-		return surplus >= 0 && !imports(c)
+		return surplus >= 0 && !c.Kept
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"mcptray/clientconfig"
 	"mcptray/internal/health"
+	"mcptray/internal/store"
 	"mcptray/internal/text"
 )
 
@@ -37,6 +38,11 @@ func (j *job) connect(ctx context.Context) error {
 		for _, vanished := range j.app.Vanished { // it may have had another name, and keys of the app's
 			if j.app.ledger.Known[vanished].Server == j.Name {
 				return j.restore(ctx, vanished)
+			}
+		}
+		for _, change := range slices.Backward(j.app.Changes) {
+			if change.Kept && change.Verb == store.Disconnect && change.Server == j.Name {
+				return j.revert(ctx, change)
 			}
 		}
 	}

@@ -60,6 +60,7 @@ type Change struct {
 
 	Entry  string   `json:"entry,omitempty"`
 	Server string   `json:"server,omitempty"`
+	Kept   bool     `json:"kept,omitempty"`   // however old it gets, since it has the only copy of an imported entry
 	Tokens []string `json:"tokens,omitempty"` // the names of those that Before has in plain text
 	Before string   `json:"before,omitempty"` // the entry's text, or for a repair the backup's name
 	After  string   `json:"after,omitempty"`  // the digest of what the entry then started, or of the repaired file
