@@ -62,8 +62,10 @@ func (w *window) restart(name string) {
 		if w.notices[name] != mine {
 			return
 		}
+		server, _ := w.server(name)
+		standing := server.Problem != nil // which has been announced
 		w.report(name, result.String())(err)
-		if problem := failure(err); problem != nil && (w.hidden || w.selected != name) {
+		if problem := failure(err); problem != nil && !standing && (w.hidden || w.selected != name) {
 			go w.app.SendNotification(fyne.NewNotification(problem.Message, problem.Next))
 		}
 	})
@@ -101,7 +103,10 @@ func (w *window) remove(server manager.Server) {
 }
 
 func (w *window) newToken(server manager.Server, variable string) {
-	w.replaceToken(server, variable, func() { w.report(server.Name, text.T("The new token is saved and in use."))(nil) })
+	w.replaceToken(server, variable, func() {
+		w.report(server.Name, text.T("The new token is saved and in use."))(nil)
+		w.recheck()
+	})
 }
 
 // fixButton returns the one button that a problem offers, or none.
@@ -110,7 +115,7 @@ func (w *window) fixButton(p *health.Problem) []fyne.CanvasObject {
 	var button fyne.CanvasObject
 	switch p.Fix {
 	case health.FixToken:
-		variable, err := w.manager.TokenVariable(p.Server, "")
+		variable, err := w.manager.TokenVariable(p.Server, p.Setting)
 		if err != nil { // each has its own button on the page
 			return nil
 		}
@@ -129,6 +134,8 @@ func (w *window) fixButton(p *health.Problem) []fyne.CanvasObject {
 		button = primary(text.T("Import…"), func() {
 			w.confirmImport(w.state.Apps, []manager.Action{{Verb: store.Import, Client: p.Client, Name: p.Server}})
 		})
+	case health.FixOpenPage:
+		button = primary(text.T("Open the page"), func() { w.openPage(p.Link) })
 	case health.FixDownload:
 		button = primary(text.T("Get it"), func() { w.openPage(p.Link) })
 	case health.FixShowFile:

@@ -76,7 +76,8 @@ func (s *sidebar) showPages(state manager.State, selected string) {
 		if troubled {
 			apps.Add(toneWarning.symbol())
 		}
-		refill(s.pages, selectable(apps, selected == appsPageID, s.window.showApps),
+		refill(s.pages, selectable(link(theme.IconNameSearch, text.T("Check-up")), selected == checkupPageID, s.window.showCheckup),
+			selectable(apps, selected == appsPageID, s.window.showApps),
 			selectable(link(theme.IconNameSettings, text.T("Settings")), selected == settingsPageID, s.window.showSettings))
 	}
 }

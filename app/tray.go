@@ -45,7 +45,7 @@ func (t *tray) update(state manager.State) {
 	if len(state.Servers) > 0 {
 		items = append(items, fyne.NewMenuItemSeparator())
 	}
-	items = append(items, fyne.NewMenuItem(text.T("Open MCP Tray"), w.raise), &fyne.MenuItem{Label: text.T("Quit"), IsQuit: true, Action: w.app.Quit})
+	items = append(items, fyne.NewMenuItem(text.T("Check everything"), w.checkEverything), fyne.NewMenuItem(text.T("Open MCP Tray"), w.raise), &fyne.MenuItem{Label: text.T("Quit"), IsQuit: true, Action: w.app.Quit})
 	if !slices.Equal(shown, t.shown) {
 		t.shown, t.menu.Items = shown, items
 		t.desktop.SetSystemTrayMenu(t.menu)

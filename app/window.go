@@ -41,6 +41,7 @@ type window struct {
 	hidden       bool
 
 	page      page
+	checkup   *checkupPage // nil until it has been shown
 	leavePage context.CancelFunc
 	selected  string // the sidebar's item whose page shows, if any
 
@@ -89,6 +90,7 @@ func (w *window) setState(state manager.State) {
 	if state.At.Before(w.state.At) { // the watch and refresh read side by side, and the slower may come last
 		return
 	}
+	w.announce(w.state, state)
 	w.state = state
 	w.tray.update(state)
 	if w.hidden {

@@ -13,6 +13,9 @@ import (
 	"mcptray/internal/text"
 )
 
+// WholeLine is the cause of a Fault that concerns one entry alone.
+const WholeLine text.Phrase = "a whole command line stands where only the program belongs"
+
 // maxAdvice is more than anyone would read.
 const maxAdvice = 100
 
@@ -73,9 +76,9 @@ func (s System) adviseWord(c Client, d *jsonDocument, word *hujson.Value, i int,
 		return as("this app does not take ~ for your home folder", encode(filepath.Join(s.Home, value[2:])))
 	case i == 0 && len(words) == 1 && isLine(value) && c.quirks&usesShell == 0 && !strings.ContainsAny(value, `"'`) && !d.hasArgs(word):
 		parts := strings.Fields(value + " ")
-		return as("a whole command line stands where only the program belongs", encode(append(parts, "")[0])+", "+pair("args", list(parts[min(1, len(parts)):])))
+		return as(WholeLine, encode(append(parts, "")[0])+", "+pair("args", list(parts[min(1, len(parts)):])))
 	case i == 0 && isLine(value) && c.quirks&usesShell == 0:
-		return note{at: word.StartOffset, cause: "a whole command line stands where only the program belongs"}
+		return note{at: word.StartOffset, cause: WholeLine}
 	case i == 0 && len(words) == 1 && strings.Contains(value, " ") && c.quirks&splitsCommand != 0:
 		return note{at: word.StartOffset, cause: "this app cuts a program's path at its spaces unless it has an argument"}
 	case i > 0 && s.OS == "windows" && strings.Contains(value, " ") && slices.Contains([]string{`"cmd"`, `"cmd.exe"`, `"npx"`}, program):

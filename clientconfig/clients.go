@@ -16,6 +16,7 @@ type Client struct {
 	ReadsOnce bool
 	// NameLimit, if set, is the most characters in a server's name and a tool's together.
 	NameLimit int
+	MaxTools  int  // if set, the most that it takes from all servers together
 	NoSpaces  bool // it refuses a program whose path has one
 
 	files []string // see System.File
@@ -53,6 +54,8 @@ const (
 	expandsTilde                    // a leading ~ is the home folder
 	splitsCommand                   // a command with no arguments is cut at its spaces
 	usesShell
+	strips // a server gets only a few variables
+	startsAtRoot
 	assumesSSE // an address with no type may be of the old transport
 )
 
@@ -64,7 +67,7 @@ const (
 // Clients are the AI apps that MCP Tray knows.
 var Clients = []Client{
 	{
-		ID: "claude-desktop", Name: "Claude Desktop", Short: "Claude", Main: true, ReadsOnce: true, key: usualKey, quirks: onlyCommands,
+		ID: "claude-desktop", Name: "Claude Desktop", Short: "Claude", Main: true, ReadsOnce: true, key: usualKey, quirks: onlyCommands | strips | startsAtRoot,
 		files:    []string{"{config}/Claude/claude_desktop_config.json"},
 		packaged: [2]string{"{local}/Packages/Claude_*", "LocalCache/Roaming/Claude/claude_desktop_config.json"},
 		installed: []string{
@@ -82,14 +85,14 @@ var Clients = []Client{
 		},
 	},
 	{
-		ID: "cursor", Name: "Cursor", Short: "Cursor", Main: true, key: usualKey, variables: braced, quirks: splitsCommand,
+		ID: "cursor", Name: "Cursor", Short: "Cursor", Main: true, key: usualKey, variables: braced, quirks: splitsCommand | strips, MaxTools: 80,
 		NameLimit: 58, // under 60, with one between them
 		files:     []string{"{home}/.cursor/mcp.json"},
 		installed: []string{"{config}/Cursor", "{applications}/Cursor.app", "{home}/Applications/Cursor.app", "{local}/Programs/cursor"},
 		traces:    []string{"{config}/Cursor/logs/*/mcp*", "{config}/Cursor/logs/*/window*/mcp*", "{config}/Cursor/logs/*/window*/exthost/anysphere.*/MCP*"},
 	},
 	{
-		ID: "vscode", Name: "VS Code", Short: "VS Code", key: "servers", syntax: comments | trailingCommas, typed: true, variables: braced, quirks: expandsTilde,
+		ID: "vscode", Name: "VS Code", Short: "VS Code", key: "servers", syntax: comments | trailingCommas, typed: true, variables: braced, quirks: expandsTilde, MaxTools: 128,
 		files:  []string{"{config}/Code/User/mcp.json", "{config}/Code - Insiders/User/mcp.json"},
 		traces: []string{"{config}/Code*/logs/*/window*/mcpServer*"},
 	},
@@ -109,7 +112,7 @@ var Clients = []Client{
 		files: []string{"{zed}/settings.json"},
 	},
 	{
-		ID: "codex", Name: "Codex", Short: "Codex", ReadsOnce: true, key: "mcp_servers", syntax: inTOML | byteOrderMark,
+		ID: "codex", Name: "Codex", Short: "Codex", ReadsOnce: true, key: "mcp_servers", syntax: inTOML | byteOrderMark, quirks: strips,
 		files: []string{"$CODEX_HOME/config.toml", "{home}/.codex/config.toml"},
 	},
 	{
@@ -117,7 +120,7 @@ var Clients = []Client{
 		files: []string{"$GEMINI_CLI_HOME/.gemini/settings.json", "{home}/.gemini/settings.json"},
 	},
 	{
-		ID: "cline", Name: "Cline", Short: "Cline", key: usualKey, variables: `\$\{env:[^{}]+\}`, locks: true, quirks: assumesSSE,
+		ID: "cline", Name: "Cline", Short: "Cline", key: usualKey, variables: `\$\{env:[^{}]+\}`, locks: true, quirks: assumesSSE | strips,
 		files: []string{
 			"$CLINE_MCP_SETTINGS_PATH", "$CLINE_DATA_DIR/settings/cline_mcp_settings.json", "$CLINE_DIR/data/settings/cline_mcp_settings.json",
 			"{home}/.cline/data/settings/cline_mcp_settings.json", "{config}/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",

@@ -84,6 +84,14 @@ func (c Client) obstacle(e Entry, d Definition) string {
 	return ""
 }
 
+// OnlyCommands reports whether the app skips an entry that has an address.
+func (c Client) OnlyCommands() bool { return c.quirks&onlyCommands != 0 }
+
+// Unsplit reports whether the app would take a whole command line in d for the name of a program.
+func (c Client) Unsplit(d Definition) bool {
+	return len(d.Command) > 0 && isLine(d.Command[0]) && c.quirks&usesShell == 0 && (c.quirks&splitsCommand == 0 || len(d.Command) > 1)
+}
+
 // isLine reports whether a program is really a whole command line.
 func isLine(program string) bool {
 	first, _, spaced := strings.Cut(program, " ")

@@ -22,6 +22,11 @@ var startKeys = []string{"type", "transport", "command", "args", "env", "url", "
 // Exists reports whether e is an entry.
 func (e Entry) Exists() bool { return e.json != "" }
 
+// Enabled reports whether the entry has no mark that turns it off.
+func (e Entry) Enabled() bool {
+	return !e.get("disabled").Bool() && e.get("enabled").Type != gjson.False
+}
+
 func (e Entry) get(path string) gjson.Result { return gjson.Get(e.json, path) }
 
 // Command returns the program and its arguments, in any of the shapes that apps take.

@@ -104,6 +104,25 @@ func TestClaudeIsReopenedAsTheUserWouldOpenIt(t *testing.T) {
 	}
 }
 
+func TestACompanysPolicyOnAMacIsSeen(t *testing.T) {
+	s := systemWith(t, "darwin")
+	for _, value := range []string{"true", "false"} {
+		testbed.WriteFile(t, filepath.Join(s.Root, "Library/Managed Preferences/com.anthropic.claudefordesktop.plist"),
+			`<plist version="1.0"><dict><key>isLocalDevMcpEnabled</key><`+value+`/></dict></plist>`)
+		if s.Forbids(claude) != (value == "false") {
+			t.Errorf("it was read wrongly as %s", value)
+		}
+	}
+}
+
+func TestThePackagedClaudeHidesTheClassicFile(t *testing.T) {
+	const classic = "me/AppData/Roaming/Claude/claude_desktop_config.json"
+	s := systemWith(t, "windows", classic, "me/AppData/Local/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json")
+	if s.Hidden(claude) != filepath.Join(s.Root, classic) || systemWith(t, "windows", classic).Hidden(claude) != "" {
+		t.Errorf("got %q", s.Hidden(claude))
+	}
+}
+
 func TestClaudeIsKnownByWhereItIsNotByItsName(t *testing.T) {
 	dir := filepath.ToSlash(testbed.TempDir(t))
 	for app, id := range map[string]string{"Renamed.app": "com.anthropic.claudefordesktop", "Claude.app": "com.example.claude"} {

@@ -2,8 +2,6 @@ package clientconfig
 
 import (
 	"bytes"
-	"io"
-	"os"
 	"slices"
 )
 
@@ -19,15 +17,6 @@ func (s System) Traces(c Client, secrets []string) (paths []string) {
 }
 
 func holdsAny(path string, secrets []string) bool {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	content, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-maxTrace), maxTrace))
+	content := endOf(path, maxTrace)
 	return slices.ContainsFunc(secrets, func(secret string) bool { return bytes.Contains(content, []byte(secret)) })
 }

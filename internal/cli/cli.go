@@ -93,7 +93,7 @@ func (c *cli) root(window Window) *cobra.Command {
 	root.SetOut(c.out)
 	root.AddCommand(c.add(), c.set(), c.token(), c.connect(), c.disconnect(), c.restart(),
 		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.remove(),
-		c.importEntries(), c.repair(), c.putBack(), c.undo(), c.uninstall(), c.run(), c.serve(), c.bridge())
+		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.uninstall(), c.run(), c.serve(), c.bridge())
 	return root
 }
 
@@ -143,7 +143,7 @@ func describe(p *health.Problem) []string {
 func commandFor(p *health.Problem) string {
 	switch p.Fix {
 	case health.FixToken:
-		return text.T("Run: mcptray token set %s", p.Server)
+		return strings.TrimSpace(text.T("Run: mcptray token set %s %s", p.Server, p.Setting))
 	case health.FixRestart:
 		return text.T("Run: mcptray restart %s", p.Server)
 	case health.FixConnect:
@@ -154,6 +154,8 @@ func commandFor(p *health.Problem) string {
 		return text.T("Run: mcptray repair --client %s", p.Client)
 	case health.FixImport:
 		return text.T("Run: mcptray import %s --client %s", p.Server, p.Client)
+	case health.FixOpenPage:
+		return text.T("See %s", p.Link)
 	case health.FixDownload:
 		return text.T("Get it at %s", p.Link)
 	case health.FixShowFile:

@@ -83,7 +83,8 @@ func (r *registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 
 func TestAnNPMServerIsInstalledOnceAndChangesOnlyOnConsent(t *testing.T) {
 	npm := &registry{versions: []string{"1.0.0"}}
-	npm.Server = httptest.NewServer(npm)
+	npm.Server = httptest.NewUnstartedServer(npm)
+	npm.Start()
 	defer npm.Close()
 	h := testbed.NewHome(t)
 	h.Desktop = append(h.Desktop, "npm_config_registry="+npm.URL)

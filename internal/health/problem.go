@@ -11,47 +11,6 @@ import (
 	"mcptray/internal/text"
 )
 
-// A Code names a cause, for programs and tests. People read the message.
-type Code string
-
-// The causes that MCP Tray recognises.
-const (
-	BadInput             Code = "bad-input"
-	CertificateUntrusted Code = "tls-interception"
-	ChangedSince         Code = "changed-since"
-	ClientMissing        Code = "client-missing"
-	ClientRunning        Code = "client-running"
-	ConfigInvalid        Code = "config-invalid"
-	ConfigOverwritten    Code = "config-overwritten"
-	ConfigUnwritable     Code = "config-unwritable"
-	ConfigWrongFile      Code = "config-wrong-file"
-	CrashLoop            Code = "crash-loop"
-	DownloadBlocked      Code = "download-blocked"
-	FolderWrong          Code = "folder-wrong"
-	InstallFailed        Code = "install-failed"
-	KeychainLocked       Code = "keychain-locked"
-	KeychainSlow         Code = "keychain-slow"
-	KeychainUnavailable  Code = "keychain-unavailable"
-	NameTaken            Code = "name-taken"
-	NotAServer           Code = "not-a-server"
-	NoWindow             Code = "no-window"
-	Offline              Code = "offline"
-	PackageMissing       Code = "package-not-found"
-	ProgramMissing       Code = "runtime-missing"
-	RuntimeTooOld        Code = "node-too-old"
-	ServerMissing        Code = "server-missing"
-	SettingMissing       Code = "setting-missing"
-	SignInNeeded         Code = "sign-in-needed"
-	StartTimeout         Code = "start-timeout"
-	StateUnreadable      Code = "state-unreadable"
-	TokenExpiring        Code = "token-expiring"  //nolint:gosec // A name, not a credential.
-	TokenExposed         Code = "token-in-config" //nolint:gosec // A name, not a credential.
-	TokenMissing         Code = "env-missing"
-	TokenRejected        Code = "token-rejected"
-	TokenScope           Code = "token-scope"
-	Unknown              Code = "unknown"
-)
-
 // A Fix is the one action that a problem offers: a button in the window, a command in the terminal.
 type Fix string
 
@@ -60,6 +19,7 @@ const (
 	FixConnect  Fix = "connect"
 	FixDownload Fix = "download"
 	FixImport   Fix = "import"
+	FixOpenPage Fix = "open-page"
 	FixRepair   Fix = "repair"
 	FixRestart  Fix = "restart"
 	FixSettings Fix = "settings"
@@ -73,11 +33,11 @@ type Problem struct {
 	Message string `json:"message"`           // what happened, in one sentence
 	Next    string `json:"next,omitempty"`    // what to do about it
 	Details string `json:"details,omitempty"` // for someone technical
-	Fix     Fix    `json:"fix,omitempty"`
+	Fix     Fix    `json:"fix"`
 	Server  string `json:"server,omitempty"`  // the server that Fix acts on
-	Setting string `json:"setting,omitempty"` // the key that FixSettings changes
+	Setting string `json:"setting,omitempty"` // the key that FixSettings changes, or the variable for FixToken
 	Client  string `json:"client,omitempty"`  // the id of the AI app that it concerns
-	Link    string `json:"link,omitempty"`    // the page that FixDownload opens
+	Link    string `json:"link,omitempty"`    // the page that FixDownload or FixOpenPage opens
 	File    string `json:"file,omitempty"`    // the file that FixShowFile shows
 }
 

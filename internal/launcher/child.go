@@ -20,7 +20,7 @@ const (
 	afterExit      = 100 * time.Millisecond // for grandchildren, and for the last output
 )
 
-const lastWords = 10 // the lines of output that a crash report quotes
+const lastWords = 30 // the lines of output that a crash report quotes
 
 // A child is one life of a server: its process, and the goroutines that serve its pipes.
 type child struct {
@@ -36,7 +36,7 @@ type child struct {
 	exit string
 }
 
-func newChild(p *process, logs *logger, masker *redact.Masker) *child {
+func newChild(p *process, record func(store.Source, string)) *child {
 	stopping := make(chan struct{})
 	c := &child{
 		pid: p.pid, started: time.Now(),
@@ -44,7 +44,7 @@ func newChild(p *process, logs *logger, masker *redact.Masker) *child {
 		stop: sync.OnceFunc(func() { close(stopping) }),
 	}
 	c.log = func(source store.Source, line string) {
-		logs.add(source, "", line, masker)
+		record(source, line)
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.last = append(c.last[max(0, len(c.last)+1-lastWords):], line[:min(len(line), maxLogLine)])

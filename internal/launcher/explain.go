@@ -21,6 +21,12 @@ func tooSlow(title string) *health.Problem {
 }
 
 func keepsStopping(title, details string) *health.Problem {
+	if p := health.Recognise(health.Evidence{Title: title, Output: details}); p != nil && p.Code != health.HTTPMode {
+		if p.Details = details; p.Code == health.TokenMissing || p.Code == health.TokenRejected {
+			p.Fix = health.FixToken
+		}
+		return p
+	}
 	return &health.Problem{
 		Code: health.CrashLoop, Fix: health.FixRestart, Details: details,
 		Message: text.T("%s keeps stopping.", title),

@@ -190,7 +190,8 @@ func (v *supervisor) start(p preparation) {
 		return
 	}
 	v.note(store.Info, text.T("Started (process %d).", process.pid))
-	v.child = newChild(process, v.logs, v.masker)
+	masker := v.masker
+	v.child = newChild(process, func(source store.Source, line string) { v.logs.add(source, "", line, masker) })
 	v.session.attach(v.child.send, p.command.Bundled)
 }
 

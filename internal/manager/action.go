@@ -86,7 +86,7 @@ func (b *batch) do(ctx context.Context, action Action) error {
 		return err
 	}
 	steps := map[store.Verb]func(context.Context) error{
-		store.Connect: j.connect, store.Disconnect: j.disconnect, store.Import: j.adopt, store.Swap: j.adopt,
+		store.Connect: j.connect, store.Disconnect: j.disconnect, store.Import: j.adopt, store.Swap: j.adopt, store.TakeOver: j.adopt,
 		store.PutBack: j.putBack, store.Withdraw: j.withdraw, store.Repair: j.repair, store.Undo: j.undo,
 	}
 	step, ok := steps[action.Verb]
@@ -163,10 +163,12 @@ func (j *job) record(change store.Change) {
 	})
 }
 
-func imports(c store.Change) bool { return c.Verb == store.Import || c.Verb == store.Swap }
+func imports(c store.Change) bool {
+	return c.Verb == store.Import || c.Verb == store.Swap || c.Verb == store.TakeOver
+}
 
 var verbPhrases = map[store.Verb]text.Phrase{
-	store.Connect: "Connect %s", store.Disconnect: "Disconnect %s", store.Remove: "Remove %s", store.Import: "Import %s",
+	store.Connect: "Connect %s", store.Disconnect: "Disconnect %s", store.Remove: "Remove %s", store.Import: "Import %s", store.TakeOver: "Let MCP Tray run %s",
 	store.Swap: "Swap %s for the built-in server", store.PutBack: "Put back %s", store.Withdraw: "Take MCP Tray out of %s",
 }
 

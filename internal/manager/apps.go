@@ -25,6 +25,8 @@ type App struct {
 
 	Faults     []string `json:"faults,omitempty"` // all that is wrong in its file, whether or not it can be read
 	Repairable bool     `json:"repairable,omitempty"`
+	Spoiled    bool     `json:"-"` // it can be read, but has a fault that a repair would mend
+	Hidden     string   `json:"-"` // a second file, whose servers it does not load
 	Entries    []Entry  `json:"entries,omitempty"`
 	Vanished   []string `json:"vanished,omitempty"` // entries that something else took out
 
@@ -97,7 +99,7 @@ func (m *Manager) readApp(c clientconfig.Client) App {
 		}
 	}
 	if hidden := m.system.Hidden(c); hidden != "" && len(m.readFile(clientconfig.File{Client: c, Path: hidden}).entries) > 0 {
-		app.Faults = append(slices.Clip(app.Faults), text.T("%s does not load the servers in its other file, %s", c.Short, hidden))
+		app.Hidden, app.Faults = hidden, append(slices.Clip(app.Faults), text.T("%s does not load the servers in its other file, %s", c.Short, hidden))
 	}
 	return app
 }
@@ -117,6 +119,7 @@ func (m *Manager) readFile(config clientconfig.File) (app App) {
 	app = App{Repairable: review.After != nil, entries: review.Entries, digest: digest(string(content))}
 	for _, fault := range review.Faults {
 		app.Faults = append(app.Faults, text.Sentence(fault.Error()))
+		app.Spoiled = app.Spoiled || fault.Repairable && fault.Cause != clientconfig.WholeLine
 	}
 	if review.Broken {
 		if app.Problem = health.From(config.Problem(&review.Faults[0])); app.Repairable {

@@ -26,6 +26,10 @@ func (j *job) adopt(ctx context.Context) error {
 	secrets := f.secretTexts(entry.Raw)
 	if j.Verb == store.Swap {
 		f, _ = f.swapped()
+	} else if j.Verb == store.TakeOver {
+		if f, err = j.takenOver(f); err != nil {
+			return err
+		}
 	}
 	if err := j.requireQuit(ctx); err != nil {
 		return err
@@ -34,6 +38,9 @@ func (j *job) adopt(ctx context.Context) error {
 		return err
 	}
 	server, isNew, err := j.serverFor(ctx, f)
+	if err == nil && isNew && server.Settled {
+		err = j.settle(ctx, &server, nil)
+	}
 	if err == nil {
 		server.ImportedFrom = append(slices.DeleteFunc(server.ImportedFrom, func(id string) bool { return id == j.Client }), j.Client)
 		err = errors.Join(j.vault.keep(ctx, true, secrets...), j.store.Save(server))
@@ -63,7 +70,7 @@ func (j *job) adoptable(entry clientconfig.Entry) (foreign, error) {
 		return f, j.app.Problem
 	case !entry.Exists():
 		return f, health.Invalid(text.T("%s has no server named %q.", j.app.Name, j.Name), text.T("Check the name."))
-	case f.obstacle != "":
+	case f.obstacle != "" && j.Verb != store.TakeOver:
 		return f, health.Invalid(text.T("%s in %s was left as it is.", j.Name, j.app.Name), f.obstacle)
 	case j.Verb == store.Swap && !swappable && serverOf(entry) == "":
 		return f, j.changedSince(j.Name)
@@ -102,7 +109,7 @@ func (j *job) serverFor(ctx context.Context, f foreign) (server store.Server, is
 
 func (j *job) same(ctx context.Context, other store.Server, f foreign) bool {
 	f.server.Restarts = other.Restarts
-	if !other.StartsLike(f.server) || len(other.Secrets) != len(f.tokens) {
+	if !other.StartsLike(f.server) || len(other.Secrets) != len(f.tokens) || other.Settled != f.server.Settled {
 		return false
 	}
 	for variable, token := range f.tokens {

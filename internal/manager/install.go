@@ -61,6 +61,9 @@ func (m *Manager) settle(ctx context.Context, server *store.Server, progress Pro
 	}
 	p, args, ok := packageOf(snippet.Entry{Command: server.Command, Dir: server.Dir})
 	if !ok {
+		if program := server.Command[0]; server.Settled && !exists(program) { // its path may be that of an old version
+			server.Command[0] = programs.BaseName(program)
+		}
 		server.Command, err = f.Choose(ctx, titleOf(*server), server.Command)
 		return err
 	}

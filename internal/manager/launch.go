@@ -68,7 +68,7 @@ func (m *Manager) commandFor(ctx context.Context, server store.Server, client st
 			tokens[variable], err = m.loadToken(ctx, launcherKeychainLimit, server, variable)
 		}
 	}
-	asBefore := len(server.Command) > 0 && slices.Contains(server.ImportedFrom, client)
+	asBefore := len(server.Command) > 0 && !server.Settled && slices.Contains(server.ImportedFrom, client)
 	switch {
 	case err != nil:
 	case slices.ContainsFunc(server.Passed, func(variable string) bool { _, set := os.LookupEnv(variable); return !set }):

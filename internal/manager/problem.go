@@ -56,6 +56,9 @@ func (m *Manager) rootProblem(s Server, stored store.Server, apps []App) *health
 			}
 		}
 	}
+	if c := m.store.Checkup(s.Name); c.Finding != nil && c.With == traitsOf(stored) && c.At.After(s.LastUsed) {
+		return c.Finding
+	}
 	for _, token := range s.Tokens {
 		if p := s.expiring(token, time.Now()); p != nil {
 			return p

@@ -45,6 +45,7 @@ func (m *Manager) Restart(ctx context.Context, name string) (Restarted, error) {
 	if err != nil {
 		return Restarted{}, err
 	}
+	m.store.SaveCheckup(name, store.Checkup{Worked: m.store.Checkup(name).Worked}) // the outcome takes the place of any finding
 	var result Restarted
 	runs, settled := m.awaitRuns(ctx, name, restartLimit, func(run store.Run) bool {
 		return run.Restarts >= server.Restarts && run.Phase != store.Starting
@@ -76,6 +77,7 @@ func (m *Manager) Restart(ctx context.Context, name string) (Restarted, error) {
 // process with the old settings.
 func (m *Manager) reconfigure(ctx context.Context, name string, change func(*store.Server) error) error {
 	server, err := m.update(ctx, name, func(server *store.Server) error {
+		m.noteWorking(*server)
 		server.Restarts++
 		return change(server)
 	})

@@ -84,6 +84,9 @@ func (j *job) revert(ctx context.Context, change store.Change) error {
 	})
 }
 
+// unused reports whether no call has ever reached a server, so that its folder has only its package.
+func (j *job) unused(name string) bool { return len(j.store.Calls(name).Tail().Next(1)) == 0 }
+
 // release removes a server that only an import had made, if nothing has come of it since.
 func (j *job) release(ctx context.Context, name string) error {
 	server, err := j.store.Server(name)
@@ -91,7 +94,7 @@ func (j *job) release(ctx context.Context, name string) error {
 		return nil //nolint:nilerr // It has been removed already.
 	}
 	server.ImportedFrom = slices.DeleteFunc(server.ImportedFrom, func(id string) bool { return id == j.Client })
-	if len(server.Clients) > 0 || server.Restarts > 0 || j.store.HasData(name) {
+	if len(server.Clients) > 0 || server.Restarts > 0 || j.store.HasData(name) && !j.unused(name) {
 		return j.store.Save(server)
 	}
 	if err := j.deleteTokens(ctx, server); err != nil {

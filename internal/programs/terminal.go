@@ -67,6 +67,12 @@ func (f Finder) loginShell(ctx context.Context) map[string]string {
 	return variables
 }
 
+// Run runs a program as a terminal would, and waits for it.
+func (f Finder) Run(ctx context.Context, words ...string) error {
+	words, _ = f.Locate(words)
+	return command(ctx, words[0], words[1:]...).Run()
+}
+
 // command is a program with no terminal and no window, which ends with all that it started.
 func command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)

@@ -33,6 +33,7 @@ type Action struct {
 	Verb   Verb   `json:"verb"`
 	Client string `json:"client"`
 	Name   string `json:"name,omitempty"`
+	With   string `json:"with,omitempty"` // what a TakeOver changes as well
 }
 
 // A Verb is a kind of Action.
@@ -45,6 +46,7 @@ const (
 	Remove     Verb = "remove"     // a server, which goes from every app and from MCP Tray
 	Import     Verb = "import"     // an entry
 	Swap       Verb = "swap"       // an entry, for which there is a bundled server
+	TakeOver   Verb = "take-over"  // an entry, which is imported and then started as a pasted one is
 	PutBack    Verb = "put-back"   // an entry that has vanished
 	Withdraw   Verb = "withdraw"   // one of our entries, which becomes what it was before
 	Repair     Verb = "repair"     // the digest of the file whose repair the user saw

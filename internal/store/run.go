@@ -112,7 +112,7 @@ func (s Store) removeRun(name, id string) {
 func (s Store) forgetRuns(name string) {
 	s.Runs(name)
 	seen, _ := namesIn(s.path("run"), name+".", ".seen")
-	for _, file := range append(seen, name+".offer") {
+	for _, file := range append(seen, name+".offer", name+".checkup") {
 		_ = os.Remove(s.path("run", file))
 	}
 }

@@ -45,6 +45,7 @@ type Server struct {
 	// ImportedFrom are the apps whose entry it was. When one of them starts it, it gets that app's working
 	// folder and environment, as it did before. Passed are the variables, marked like secrets, that they set.
 	ImportedFrom []string `json:"importedFrom,omitempty"`
+	Settled      bool     `json:"settled,omitempty"` // it was taken over, and so does not start as it did
 	Passed       []string `json:"passed,omitempty"`
 
 	Settings map[string][]string `json:"settings,omitempty"`

@@ -30,7 +30,7 @@ var prose = regexp.MustCompile(`^[A-Z][a-z]+($|[ .…])`)
 // an argument of this package, or sit in a table, whose type then makes it a Phrase.
 func TestNoTextForUsersBypassesTheCatalogue(t *testing.T) {
 	checked := 0
-	for _, dir := range []string{"app", "clientconfig", "internal/cli", "internal/health", "internal/manager", "internal/programs", "internal/snippet", "internal/toolcheck", "internal/store"} {
+	for _, dir := range []string{"app", "clientconfig", "internal/cli", "internal/doctor", "internal/health", "internal/manager", "internal/programs", "internal/snippet", "internal/toolcheck", "internal/store"} {
 		files, _ := filepath.Glob(filepath.Join("..", "..", dir, "*.go"))
 		for _, path := range slices.DeleteFunc(files, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 			fset := token.NewFileSet()

@@ -1,0 +1,185 @@
+package app
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"mcptray/internal/doctor"
+	"mcptray/internal/health"
+	"mcptray/internal/manager"
+	"mcptray/internal/text"
+)
+
+const checkupPageID = ".checkup"
+
+// checkupPage runs the check-up, and offers each finding's fix. The window keeps it, so that its findings
+// are still there after a visit to another page.
+type checkupPage struct {
+	window   *window
+	box      fyne.CanvasObject
+	status   *fyne.Container
+	findings *fyne.Container
+	report   *widget.Button
+
+	progress doctor.Progress
+	stop     context.CancelFunc
+	fixed    []manager.Action // what would undo the last fix
+}
+
+func (w *window) showCheckup() {
+	if w.checkup == nil {
+		p := &checkupPage{window: w, status: stack(0), findings: stack(gapSmall), stop: func() {}}
+		p.report = subtle(text.T("Report…"), theme.DocumentIcon(), p.showReport)
+		title := row(gapSmall, 0, stack(gapTight, heading(text.T("Check-up")), p.status), p.report,
+			widget.NewButtonWithIcon(text.T("Check everything"), theme.ViewRefreshIcon(), func() { p.run(nil) }))
+		p.box, w.checkup = scrolling(stack(gapLarge-4, title, p.findings)), p
+		refill(p.status, paragraph(text.T("Not run yet")).muted())
+		refill(p.findings, panel(emptyState(text.T("Find out why a server does not work"), text.T("This starts each server in each AI app for a moment, and calls none of their tools."))))
+		p.report.Hide()
+	}
+	w.show(checkupPageID, func(context.Context) page { return w.checkup })
+}
+
+func (w *window) checkEverything() {
+	w.raise()
+	w.showCheckup()
+	w.checkup.run(nil)
+}
+
+func (p *checkupPage) content() fyne.CanvasObject { return p.box }
+func (*checkupPage) update(manager.State)         {}
+
+// run checks everything. undo is for the fix that led to it, if any.
+func (p *checkupPage) run(undo []manager.Action) {
+	p.stop()
+	ctx, stop := context.WithCancel(p.window.ctx)
+	p.stop, p.fixed = stop, undo
+	go func() {
+		for progress, err := range doctor.Check(ctx, p.window.manager) {
+			fyne.Do(func() {
+				if ctx.Err() == nil {
+					p.window.alert(err)
+					p.draw(progress)
+				}
+			})
+		}
+	}()
+}
+
+func (p *checkupPage) draw(progress doctor.Progress) {
+	p.progress = progress
+	count := len(progress.Findings) - progress.Slow
+	var rows []fyne.CanvasObject
+	if len(p.fixed) > 0 {
+		rows = append(rows, banner(toneInfo, paragraph(text.T("The fix is made. Restart the AI app to load it.")), widget.NewButtonWithIcon(text.T("Undo"), theme.ContentUndoIcon(), func() {
+			p.window.act(text.T("Undoing"), func(err error) {
+				p.window.alert(err)
+				p.run(nil)
+			}, p.fixed...)
+		})))
+	}
+	for _, f := range progress.Findings {
+		rows = append(rows, p.findingRow(f))
+	}
+	switch {
+	case progress.Done < progress.Total:
+		refill(p.status, badge(toneWaiting, paragraph(text.T("Checked %d of %d servers…", progress.Done, progress.Total)).muted()))
+	case count > 0:
+		refill(p.status, badge(toneWarning, paragraph(text.Count(count, "1 thing needs attention", "%d things need attention")).muted()))
+	default:
+		refill(p.status, badge(toneGood, paragraph(text.Count(progress.Total, "Checked 1 server", "Checked %d servers")).muted()))
+		rows = append(rows, panel(emptyState(text.T("Everything works"), text.T("If an AI app still does not use a server, see that it is switched on in that chat, or start a new one."))))
+	}
+	p.report.Show()
+	refill(p.findings, rows...)
+}
+
+func (p *checkupPage) findingRow(f doctor.Finding) fyne.CanvasObject {
+	w := p.window
+	if f.Code == health.StartSlow {
+		return banner(toneInfo, stack(gapTight, paragraph(f.Message).bold(), paragraph(f.Next)))
+	}
+	if f.Client != "" && f.Server != "" {
+		f.Message = text.T("%s: %s", manager.AppName(f.Client), f.Message)
+	}
+	f.Next = strings.TrimSpace(f.Next + " " + f.Changed)
+	buttons := w.fixButton(&f.Problem)
+	switch {
+	case f.Remedy != nil:
+		buttons = []fyne.CanvasObject{primary(text.T("%s…", f.Remedy.Label), func() { p.offer(*f.Remedy) })}
+	case f.Managed && (len(buttons) == 0 || f.Fix == health.FixRestart):
+		buttons = []fyne.CanvasObject{widget.NewButton(text.T("Show the server"), func() { w.showServer(f.Server) })}
+	}
+	return w.problemBanner(&f.Problem, buttons...)
+}
+
+func (p *checkupPage) offer(r doctor.Remedy) {
+	w, work := p.window, r.Run
+	if len(r.Actions) > 0 {
+		work = func(ctx context.Context) error { return p.window.manager.Do(ctx, r.Actions...) }
+	}
+	w.ask(text.T("%s?", r.Label), linesBox(paragraphs(strings.Split(r.Change, "\n"))...), primary(r.Label, func() {
+		p.stop()
+		w.perform(text.T("Fixing"), work, func(err error) {
+			var undo []manager.Action
+			if w.alert(err); err == nil && len(r.Actions) > 0 {
+				for _, u := range manager.LastBatch(w.state.Apps) {
+					undo = append(undo, u.Action)
+				}
+			}
+			p.run(undo)
+		})
+	}))
+}
+
+// recheck follows a fix that was made outside the page's own remedies, such as a new token.
+func (w *window) recheck() {
+	if w.selected == checkupPageID {
+		w.checkup.run(nil)
+	}
+}
+
+func (p *checkupPage) showReport() {
+	w, findings := p.window, p.progress.Findings
+	background(w.ctx, func(context.Context) (string, error) { return doctor.Report(w.manager, findings) }, func(report string, _ error) {
+		save := widget.NewButton(text.T("Save…"), func() {
+			picker := dialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
+				if file != nil {
+					defer file.Close()
+					_, err = io.WriteString(file, report)
+				}
+				w.alert(err)
+			}, w)
+			picker.SetFileName("mcptray-report.txt")
+			picker.Show()
+		})
+		body := atLeast(fyne.NewSize(0, 220), panel(container.NewVScroll(inset(gapSmall, gapMedium, paragraph(report).small()))))
+		w.inform(text.T("Report"), stack(gapSmall, body, caption(text.T("Tokens and your user name are left out. Read it before you send it."))), w.copyButton(func() string { return report }), save)
+	})
+}
+
+// announce raises one desktop notification for each new problem that the user is not looking at.
+func (w *window) announce(before, now manager.State) {
+	if before.At.IsZero() {
+		return
+	}
+	known := map[[2]string]bool{}
+	for _, server := range before.Servers {
+		if known[[2]string{server.Name}] = true; server.Problem != nil {
+			known[[2]string{server.Name, string(server.Problem.Code)}] = true
+		}
+	}
+	for _, server := range now.Servers {
+		watched := !w.hidden && (w.selected == server.Name || w.selected == checkupPageID)
+		if p := server.Problem; p != nil && known[[2]string{server.Name}] && !known[[2]string{server.Name, string(p.Code)}] && !watched {
+			go w.app.SendNotification(fyne.NewNotification(p.Message, p.Next))
+		}
+	}
+}

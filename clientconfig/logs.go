@@ -1,0 +1,109 @@
+package clientconfig
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"howett.net/plist"
+)
+
+// maxLog is how much of the end of a log is read.
+const maxLog = 256 << 10
+
+// startMarks are what the apps log as they start a server.
+var startMarks = []string{"Initializing server...", "Starting new stdio process"}
+
+// Log returns what an app has logged about one of its servers in its last run, and since a time. Of a
+// message in the protocol it keeps only one that tells of an error, since the rest may hold anything.
+func (s System) Log(c Client, entry string, since time.Time) string {
+	var newest string
+	for _, place := range c.traces {
+		for _, path := range s.glob(place) {
+			name, _, _ := strings.Cut(filepath.Base(path), ".")
+			info, err := os.Stat(path)
+			if err == nil && info.ModTime().After(since) && slices.Contains([]string{"mcp-server-" + entry, "mcp-server-user-" + entry, "MCP user-" + entry}, name) {
+				newest = max(newest, info.ModTime().UTC().Format(time.DateTime)+path)
+			}
+		}
+	}
+	if newest == "" {
+		return ""
+	}
+	var lines []string
+	for line := range strings.Lines(string(endOf(newest[len(time.DateTime):], maxLog))) {
+		at, stamped := timeOf(line)
+		traffic := strings.Contains(line, `"jsonrpc"`)
+		failed := strings.Contains(line, `"isError":true`) || strings.Contains(line, `"error":{`)
+		worked := traffic && !failed && strings.Contains(line, `"result":{"content"`)
+		switch {
+		case stamped && at.Before(since), worked, slices.ContainsFunc(startMarks, func(mark string) bool { return strings.Contains(line, mark) }):
+			lines = nil
+		case !traffic || failed:
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+func timeOf(line string) (time.Time, bool) {
+	first, _, _ := strings.Cut(line, " ")
+	if at, err := time.Parse(time.RFC3339, first); err == nil {
+		return at, true
+	}
+	const cursors = "2006-01-02 15:04:05.000"
+	at, err := time.ParseInLocation(cursors, line[:min(len(line), len(cursors))], time.Local)
+	return at, err == nil
+}
+
+func endOf(path string, size int64) []byte {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	content, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-size), size))
+	return content
+}
+
+// Forbids reports whether an organisation's policy on macOS has turned the app's local servers off.
+func (s System) Forbids(c Client) bool {
+	if c.erasesEdits == nil || s.OS != "darwin" {
+		return false
+	}
+	for _, user := range []string{filepath.Base(s.Home), ""} {
+		var policy struct {
+			Enabled *bool `plist:"isLocalDevMcpEnabled"`
+		}
+		data, _ := os.ReadFile(filepath.Join(s.Root, "Library", "Managed Preferences", user, c.erasesEdits.bundleID+".plist"))
+		if _, err := plist.Unmarshal(data, &policy); err == nil && policy.Enabled != nil {
+			return !*policy.Enabled
+		}
+	}
+	return false
+}
+
+// allowed is about all that an app which strips the environment passes on.
+var allowed = []string{
+	"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "APPDATA", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PROCESSOR_ARCHITECTURE",
+	"PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE",
+}
+
+// Surroundings returns the part of an environment that the app gives a server, and the folder where it starts one.
+func (s System) Surroundings(c Client, environ []string) (env []string, dir string) {
+	if dir = s.Home; c.quirks&startsAtRoot != 0 && runtime.GOOS != "windows" {
+		dir = s.Root
+	}
+	return slices.DeleteFunc(slices.Clone(environ), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return c.quirks&strips != 0 && !slices.Contains(allowed, strings.ToUpper(name))
+	}), dir
+}

@@ -1,0 +1,129 @@
+// Package doctor is the check-up. It follows the chain from each AI app to each server's service, names
+// the first broken link, and knows how to mend it.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"mcptray/internal/health"
+	"mcptray/internal/manager"
+)
+
+const (
+	// Patience is how long a server may take before it is called slow.
+	Patience = 9 * time.Second
+	// startLimit is when AI apps give up on one.
+	startLimit = 60 * time.Second
+	// maxAtOnce is above any real set-up.
+	maxAtOnce = 48
+)
+
+// A Finding is one root cause.
+type Finding struct {
+	health.Problem
+	Changed string  `json:"changed,omitempty"` // what is different since the server last worked
+	Remedy  *Remedy `json:"remedy,omitempty"`
+
+	Title   string `json:"-"`
+	Managed bool   `json:"-"` // its Server is one of ours, and not the name of an app's entry
+}
+
+// Progress is how far a check-up has got.
+type Progress struct {
+	Findings    []Finding
+	Done, Total int
+	Slow        int // those not done that have been called slow
+}
+
+// Answered reports whether only slow servers are left.
+func (p Progress) Answered() bool { return p.Done+p.Slow == p.Total }
+
+type checkup struct {
+	*manager.Manager
+	turns sync.Map // a lock for each command, since two copies at once may want one port
+}
+
+type result struct {
+	subject int
+	finding *Finding
+	final   bool
+	tools   int
+}
+
+// Check gives the progress each time that it changes. All that it started has ended when it returns.
+func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
+	return func(yield func(Progress, error) bool) {
+		_ = m.Tend(ctx) // the state says what the user can act on
+		state, err := m.State()
+		if err != nil {
+			yield(Progress{}, err)
+			return
+		}
+		c, subjects := &checkup{Manager: m}, m.Subjects(state)
+		general, latest := c.checkApps(ctx, state), make([]result, len(subjects))
+		progress := func() Progress {
+			p := Progress{Total: len(subjects), Findings: slices.Concat(general, crowded(state, subjects, latest))}
+			for _, r := range latest {
+				if r.final {
+					p.Done++
+				} else if r.finding != nil {
+					p.Slow++
+				}
+				if r.finding != nil {
+					p.Findings = append(p.Findings, *r.finding)
+				}
+			}
+			return p
+		}
+		if !yield(progress(), nil) {
+			return
+		}
+		if slices.ContainsFunc(subjects, func(s manager.Subject) bool { return s.Server == nil || s.Server.Kind == "" }) {
+			_ = m.Survey(ctx) // or else the last one will do
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		var all sync.WaitGroup
+		defer all.Wait()
+		defer cancel()
+		results, places := make(chan result, 2*len(subjects)), make(chan struct{}, maxAtOnce)
+		for i, s := range subjects {
+			all.Go(func() {
+				places <- struct{}{}
+				defer func() { <-places }()
+				finding, tools := c.examine(ctx, s, func(slow *Finding) { results <- result{subject: i, finding: slow} })
+				results <- result{i, finding, true, tools}
+			})
+		}
+		for progress().Done < len(subjects) {
+			r := <-results
+			if ctx.Err() != nil {
+				yield(progress(), ctx.Err())
+				return
+			}
+			if !latest[r.subject].final {
+				latest[r.subject] = r
+			}
+			if !yield(progress(), nil) {
+				return
+			}
+		}
+	}
+}
+
+// turn waits until no other subject with the same command is being started.
+func (c *checkup) turn(s manager.Subject) (end func()) {
+	command := s.Definition.Command
+	if s.Server != nil {
+		command = s.Server.Command
+	}
+	stored, _ := c.turns.LoadOrStore(cmp.Or(fmt.Sprint(command)[1:len(fmt.Sprint(command))-1], s.Title), new(sync.Mutex))
+	lock, _ := stored.(*sync.Mutex)
+	lock.Lock()
+	return lock.Unlock
+}

@@ -1,0 +1,132 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"mcptray/internal/health"
+	"mcptray/internal/manager"
+	"mcptray/internal/programs"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+)
+
+// A Remedy is a fix that needs nothing from the user but consent.
+type Remedy struct {
+	Label  string `json:"label"`
+	Change string `json:"change"` // what it will do
+	// Asks says that it reaches beyond the set-up, and so is never applied without a question.
+	Asks bool `json:"asks,omitempty"`
+
+	// Either Actions are done, which can be undone, or else Run is called.
+	Actions []manager.Action `json:"-"`
+	run     func(context.Context) error
+}
+
+// Run applies a remedy that has no Actions.
+func (r Remedy) Run(ctx context.Context) error { return r.run(ctx) }
+
+// prevented are the causes that end when MCP Tray runs the server.
+var prevented = []health.Code{
+	health.URLInDesktop, health.CommandNotSplit, health.TokenWhitespace, health.GUIPath, health.CmdShim, health.SpaceInPath, health.EnvStripped,
+	health.RuntimeTooOld, health.NPMPermission, health.CertificateUntrusted, health.CacheCorrupt,
+	health.StartTimeout, health.StdoutNoise, health.SchemaRejected, health.NameRejected, health.ProxyIgnored,
+}
+
+// needToken are the causes that end with a new token, for which MCP Tray must run the server.
+var needToken = []health.Code{health.TokenMissing, health.TokenRejected, health.TokenScope, health.CookieLogin}
+
+func (c *checkup) finding(s manager.Subject, p *health.Problem) *Finding {
+	if p == nil {
+		return nil
+	}
+	f := &Finding{Problem: *p, Title: s.Title, Managed: s.Server != nil}
+	if changes, _ := c.Changes(s); len(changes) > 0 && f.Code != health.TokenExposed {
+		f.Changed = text.T("Changed since it last worked: %s.", text.List(changes))
+	}
+	if s.Server != nil {
+		f.Server = s.Server.Name
+		if slices.Contains(needToken, f.Code) {
+			f.Fix = health.FixToken
+		}
+	} else if f.Server, f.Client = s.Entry.Name, s.App.ID; f.Link == "" {
+		f.Fix, f.File = health.FixShowFile, s.App.File
+	}
+	if f.Remedy = c.remedy(s, f); f.Remedy != nil && len(f.Remedy.Actions) > 0 {
+		f.Fix = health.Fix(f.Remedy.Actions[0].Verb)
+	}
+	return f
+}
+
+func (c *checkup) remedy(s manager.Subject, f *Finding) *Remedy {
+	program := programs.BaseName(cmp.Or(s.Definition.Command...))
+	_, secret := s.Placeholder()
+	switch {
+	case f.Code == health.DockerNotRunning:
+		return &Remedy{Label: text.T("Start Docker"), Change: text.T("Starts Docker Desktop."), run: c.StartDocker}
+	case f.Code == health.Orphans:
+		return endOrphans(s)
+	case f.Code == health.UpdateBrokeIt && s.Server != nil && s.Server.Package != nil && s.Server.Package.Previous != "":
+		return &Remedy{Label: text.T("Go back"), Change: text.T("Returns %s to version %s. Its page lets you change again.", s.Title, s.Server.Package.Previous), run: func(ctx context.Context) error {
+			_, err := c.GoBack(ctx, s.Server.Name)
+			return err
+		}}
+	case s.Server != nil:
+		return nil
+	case f.Code == health.TokenExposed && s.Entry.Importable():
+		return &Remedy{Label: text.T("Import"), Change: text.T("Moves the token of %s to your keychain. It starts just as it did.", s.Title), Actions: []manager.Action{{Verb: store.Import, Client: s.App.ID, Name: s.Entry.Name}}}
+	case s.Entry.Swap != "" && slices.Contains([]health.Code{health.ProgramMissing, health.RateLimit, health.ResultTooLarge, health.FolderWrong}, f.Code):
+		return &Remedy{Label: text.T("Use built-in %s", s.Entry.Swap), Change: text.T("Puts MCP Tray's own %s in the place of %s, with its token or its folders.", s.Entry.Swap, s.Title), Actions: []manager.Action{{Verb: store.Swap, Client: s.App.ID, Name: s.Entry.Name}}}
+	case f.Code == health.FolderUnwritable:
+		return takeOver(s, manager.WithOwnFolder)
+	case f.Code == health.PythonEncoding:
+		return takeOver(s, manager.WithUTF8)
+	case f.Code == health.HTTPMode:
+		return takeOver(s, manager.WithStdio)
+	case f.Code == health.UpdateBrokeIt && program == "uvx":
+		return takeOver(s, manager.WithOldMCP)
+	case f.Code == health.DownloadBlocked && program == "npx":
+		return takeOver(s, manager.WithMirror)
+	case slices.Contains(needToken, f.Code):
+		return takeOver(s, f.Setting)
+	case slices.Contains(prevented, f.Code), f.Code == health.PlaceholderLeft && secret:
+		return takeOver(s, "")
+	}
+	return nil
+}
+
+func takeOver(s manager.Subject, with string) *Remedy {
+	r := &Remedy{
+		Label: text.T("Let MCP Tray run it"), Actions: []manager.Action{{Verb: store.TakeOver, Client: s.App.ID, Name: s.Entry.Name, With: with}},
+		Change: text.T("%s in %s will start through MCP Tray, with any token in your keychain, and any npm package installed once.", s.Title, s.App.Name),
+	}
+	switch with {
+	case "":
+	case manager.WithOwnFolder:
+		r.Change = text.T("%s It works in a folder of its own.", r.Change)
+	case manager.WithUTF8:
+		r.Change = text.T("%s Python is set to UTF-8.", r.Change)
+	case manager.WithMirror:
+		r.Asks, r.Change = true, text.T("%s The package comes from %s, a mirror that npm does not run.", r.Change, with)
+	case manager.WithStdio, manager.WithOldMCP:
+		r.Change = text.T("%s It is also given %s.", r.Change, with)
+	default:
+		r.Change = text.T("%s You then add %s.", r.Change, with)
+	}
+	return r
+}
+
+func endOrphans(s manager.Subject) *Remedy {
+	command := s.Definition.Command
+	if s.Server != nil {
+		command = s.Server.Command
+	}
+	return &Remedy{Label: text.T("End them"), Change: text.T("Ends the copies of %s that no app is using. That cannot be undone.", s.Title), Asks: true, run: func(ctx context.Context) (err error) {
+		for _, p := range copiesOf(ctx, command[1:], true) {
+			err = errors.Join(err, p.KillWithContext(ctx))
+		}
+		return err
+	}}
+}

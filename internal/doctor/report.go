@@ -1,0 +1,62 @@
+package doctor
+
+import (
+	"os"
+	"os/user"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"mcptray/internal/manager"
+	"mcptray/internal/redact"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+)
+
+// reportLines is how much of each server's log a report has.
+const reportLines = 30
+
+// Report is text to give to someone who helps. It has no token, no name of the user's, and nothing that a
+// server wrote on stdout, which may be a document.
+func Report(m *manager.Manager, findings []Finding) (string, error) {
+	state, err := m.State()
+	lines := []string{text.T("MCP Tray %s on %s/%s", m.Version(), runtime.GOOS, runtime.GOARCH)}
+	for _, app := range state.Apps {
+		if app.Found {
+			lines = append(lines, text.T("%s: %s", app.Name, text.Count(len(app.Entries), "1 server", "%d servers")))
+		}
+	}
+	if len(findings) == 0 {
+		lines = append(lines, "", text.T("No findings."))
+	}
+	for _, f := range findings {
+		lines = append(lines, "", strings.TrimSpace("["+string(f.Code)+"] "+f.Message+" "+f.Changed+"\n"+f.Details))
+	}
+	for _, server := range state.Servers {
+		if lines = append(lines, "", text.T("%s: %s", server.Name, server.StatusText())); server.Package != nil {
+			lines = append(lines, server.Package.Name+" "+server.Package.Version)
+		}
+		for _, line := range m.Logs(server.Name, reportLines) {
+			if line.Source != store.Stdout {
+				lines = append(lines, manager.FormatLogLine(line))
+			}
+		}
+	}
+	return anonymous(redact.MaskShapes(strings.Join(lines, "\n"))), err
+}
+
+func anonymous(report string) string {
+	home, _ := os.UserHomeDir()
+	report = strings.NewReplacer(home, "~", strings.ReplaceAll(home, `\`, `\\`), "~").Replace(report)
+	names := []string{filepath.Base(home), os.Getenv("USER"), os.Getenv("USERNAME")}
+	if current, err := user.Current(); err == nil {
+		names = append(names, current.Name)
+	}
+	for _, name := range names {
+		if name != "" {
+			report = regexp.MustCompile(`(?i)(^|[^\pL\d])`+regexp.QuoteMeta(name)+`($|[^\pL\d])`).ReplaceAllString(report, "${1}[user]${2}")
+		}
+	}
+	return report
+}

@@ -1,0 +1,60 @@
+package health
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcptray/internal/text"
+)
+
+// A Rule is one cause of a broken connection.
+type Rule struct {
+	Code Code
+	// Message has a %s for the server or the app.
+	Message, Next text.Phrase
+	Link          string // a page that helps
+
+	// Sign, if set, is a pattern for how the cause shows in a server's output. Its first group that matches,
+	// if any, names the variable or the port concerned.
+	Sign string
+	When func(Evidence) bool // what else must hold, where one sign has several causes
+	// InUse says that the cause can show in a server that starts well.
+	InUse bool
+}
+
+// Evidence is what a server wrote, and what is known of its surroundings.
+type Evidence struct {
+	Title, Output string
+	Started       bool // it got as far as its tool list
+	Proxy         bool // the computer has a proxy that the server was not given
+}
+
+// Explain returns the problem of a cause that is known by other means than a sign.
+func Explain(code Code, title string) *Problem {
+	r := Rules[slices.IndexFunc(Rules, func(r Rule) bool { return r.Code == code })]
+	p := &Problem{Code: code, Message: r.Message.With(title), Next: r.Next.String(), Link: r.Link}
+	if r.Link != "" {
+		p.Fix = FixOpenPage
+	}
+	return p
+}
+
+// Recognise returns the first cause whose sign is in the evidence, or nil. Its Details are the line with that sign.
+func Recognise(e Evidence) *Problem {
+	for _, r := range Rules {
+		if r.Sign == "" || e.Output == "" || e.Started && !r.InUse || r.When != nil && !r.When(e) {
+			continue
+		}
+		sign := regexp.MustCompile(r.Sign)
+		if at := sign.FindStringIndex(e.Output); at != nil {
+			p := Explain(r.Code, e.Title)
+			p.Details, _, _ = strings.Cut(e.Output[strings.LastIndexByte(e.Output[:at[0]], '\n')+1:], "\n")
+			if p.Setting = strings.Join(sign.FindStringSubmatch(e.Output)[1:], ""); p.Code == TokenMissing && p.Setting != "" {
+				p.Message = text.T("%s needs %s, and was not given it.", e.Title, p.Setting)
+			}
+			return p
+		}
+	}
+	return nil
+}

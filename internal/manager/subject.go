@@ -1,0 +1,241 @@
+package manager
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"mcptray/clientconfig"
+	"mcptray/internal/health"
+	"mcptray/internal/launcher"
+	"mcptray/internal/programs"
+	"mcptray/internal/redact"
+	"mcptray/internal/snippet"
+	"mcptray/internal/store"
+	"mcptray/internal/sysproxy"
+	"mcptray/internal/text"
+	"mcptray/internal/toolcheck"
+	"mcptray/internal/toolerror"
+	"mcptray/servers/remote"
+)
+
+// recentLog is how long a line in a log can still be news.
+const recentLog = 24 * time.Hour
+
+// A Subject is a server to check up on: one of ours, or someone else's entry in one app.
+type Subject struct {
+	Title  string
+	Server *Server // nil for someone else's
+	App    App
+	Entry  Entry
+	// Definition is what someone else's entry starts. It holds that entry's secrets.
+	Definition clientconfig.Definition
+
+	key    string
+	traits store.Traits
+}
+
+// Subjects lists every server that is turned on.
+func (m *Manager) Subjects(state State) (all []Subject) {
+	for i, server := range state.Servers {
+		stored, _ := m.store.Server(server.Name)
+		all = append(all, Subject{Title: server.Title, Server: &state.Servers[i], key: server.Name, traits: traitsOf(stored)})
+	}
+	for _, app := range state.Apps {
+		for _, e := range app.Entries {
+			entry := app.entries[e.Name]
+			if e.Server == "" && app.Usable() && entry.Enabled() {
+				all = append(all, Subject{
+					Title: e.Name, App: app, Entry: e, Definition: app.config.Client.Define(entry),
+					key: "entry." + digest(app.ID+"/"+e.Name), traits: store.Traits{Entry: digest(entry.Starts())},
+				})
+			}
+		}
+	}
+	return all
+}
+
+func traitsOf(server store.Server) (t store.Traits) {
+	if server.Package != nil {
+		t.Version, server.Command = server.Package.Version, server.Package.Args
+	}
+	saved := map[string]int64{}
+	for variable, secret := range server.Secrets {
+		saved[variable] = secret.Saved.UnixNano()
+	}
+	t.Settings, t.Token = digest(fmt.Sprint(server.Command, server.URL, server.Headers, server.Settings)), digest(fmt.Sprint(saved))
+	return t
+}
+
+// noteWorking remembers a server's traits before they change, if a call has succeeded with them.
+func (m *Manager) noteWorking(server store.Server) {
+	changed := m.store.Changed(server.Name)
+	if slices.ContainsFunc(m.store.Calls(server.Name).Tail().Next(statusRecords), func(c store.Call) bool { return c.Outcome == store.Succeeded && c.Started.After(changed) }) {
+		m.store.SaveCheckup(server.Name, store.Checkup{Worked: new(traitsOf(server))})
+	}
+}
+
+// Changes says what is different about a subject since it last worked, and whether its version is.
+func (m *Manager) Changes(s Subject) (changes []string, updated bool) {
+	worked := m.store.Checkup(s.key).Worked
+	if worked == nil {
+		return nil, false
+	}
+	for _, trait := range [][3]string{
+		{worked.Version, s.traits.Version, text.T("its version, from %s to %s", worked.Version, s.traits.Version)}, {worked.Settings, s.traits.Settings, text.T("its settings")},
+		{worked.Token, s.traits.Token, text.T("its token")}, {worked.Entry, s.traits.Entry, text.T("its entry")},
+	} {
+		if trait[0] != trait[1] {
+			changes = append(changes, trait[2])
+		}
+	}
+	return changes, worked.Version != s.traits.Version
+}
+
+// Record keeps how a subject's check-up went. A finding then shows on the server's page, until it no
+// longer holds.
+func (m *Manager) Record(s Subject, worked bool, finding *health.Problem) {
+	checkup := store.Checkup{Worked: m.store.Checkup(s.key).Worked, Finding: finding, With: s.traits, At: time.Now()}
+	if worked {
+		checkup.Worked = &s.traits
+	}
+	m.store.SaveCheckup(s.key, checkup)
+}
+
+// Standing returns the problem that one of our servers is known to have without being started.
+func (m *Manager) Standing(s Subject) *health.Problem {
+	if p, recorded := s.Server.Problem, m.store.Checkup(s.key).Finding; p != nil && (recorded == nil || *recorded != *p) {
+		return p
+	}
+	return nil
+}
+
+// Log returns what a subject has logged since it last changed, started or worked.
+func (m *Manager) Log(s Subject) string {
+	since := time.Now().Add(-recentLog)
+	later := func(t time.Time) { since = slices.MaxFunc([]time.Time{since, t}, time.Time.Compare) }
+	if s.Server == nil {
+		if info, err := os.Stat(s.App.File); err == nil {
+			later(info.ModTime())
+		}
+		return redact.NewMasker(s.secrets()...).Apply(m.system.Log(s.App.config.Client, s.Entry.Name, since))
+	}
+	later(m.store.Changed(s.Server.Name))
+	var lastFailure string
+	for _, call := range m.store.Calls(s.Server.Name).Tail().Next(statusRecords) {
+		if call.Outcome == store.Succeeded {
+			later(call.Started.Add(call.Duration))
+			lastFailure = ""
+		} else if call.Started.After(since) {
+			lastFailure = cmp.Or(map[toolerror.Code]string{toolerror.RateLimited: "HTTP 429"}[call.Code], lastFailure)
+		}
+	}
+	var lines []string
+	for _, line := range m.Logs(s.Server.Name, statusRecords) {
+		if line.Time.After(since) && line.Source == store.Stderr && s.Server.Kind == "" {
+			lines = append(lines, line.Text)
+		}
+	}
+	return strings.Join(append(lines, lastFailure), "\n")
+}
+
+func (s Subject) secrets() []string {
+	return slices.Collect(maps.Values(examineEntry(s.App.config.Client, s.App.entries[s.Entry.Name]).tokens))
+}
+
+// HasProxy reports whether this computer has a proxy that a subject is not given.
+func (m *Manager) HasProxy(ctx context.Context, s Subject) bool {
+	return s.Server == nil && s.Definition.Env["NODE_USE_ENV_PROXY"] == "" && cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy"), sysproxy.Settings(ctx).HTTPSProxy) != ""
+}
+
+// Forbids reports whether an organisation's policy keeps an app from running servers.
+func (m *Manager) Forbids(app App) bool { return m.system.Forbids(app.config.Client) }
+
+// IsOpen reports whether an app that reads its file only as it starts is running.
+func (m *Manager) IsOpen(ctx context.Context, app App) bool {
+	running, _ := m.system.ErasesEdits(ctx, app.config.Client)
+	return running
+}
+
+// Refusals returns what an app would refuse among the tools of someone else's entry.
+func (s Subject) Refusals(tools []json.RawMessage) []toolcheck.Change {
+	_, changes := (&toolcheck.Mender{Limit: nameLimit(s.Entry.Name, s.App.ID)}).Mend(tools)
+	return changes
+}
+
+// Start says how a subject is started. It gives no command for one that only its app can start.
+func (m *Manager) Start(ctx context.Context, s Subject) (c launcher.Command, err error) {
+	if s.Server == nil {
+		return m.startEntry(s)
+	}
+	server, err := m.store.Server(s.Server.Name)
+	if err != nil || len(server.Passed) > 0 {
+		return c, err
+	}
+	return m.commandFor(ctx, server, cmp.Or(server.ImportedFrom...))
+}
+
+func (m *Manager) startEntry(s Subject) (c launcher.Command, _ error) {
+	client, d, home := s.App.config.Client, s.Definition, m.system.Home
+	e, variables, unknown := snippet.Entry{Command: d.Command, Env: d.Env, Dir: d.Dir, URL: d.URL, Headers: d.Headers}, client.Variables(), false
+	e = e.Map(func(_, value string) string {
+		value = strings.NewReplacer("${userHome}", home, "${/}", string(os.PathSeparator)).Replace(value)
+		unknown = unknown || variables != nil && variables.MatchString(value)
+		return value
+	})
+	c.Env, c.Dir = m.system.Surroundings(client, m.environ)
+	c.Secrets, c.Exact = s.secrets(), true
+	switch {
+	case unknown || d.Obstacle != "":
+		return launcher.Command{}, nil
+	case e.URL != "":
+		target, err := json.Marshal(remote.Target{Title: s.Title, URL: e.URL, Headers: e.Headers, HasToken: len(c.Secrets) > 0})
+		return launcher.Command{Path: m.self, Args: []string{"bridge"}, Env: []string{remote.Variable + "=" + string(target)}, Secrets: c.Secrets, Bundled: true}, err
+	}
+	c.Env, c.Dir, c.Args = append(c.Env, environment(e.Env)...), cmp.Or(e.Dir, c.Dir), e.Command[1:]
+	candidates := []string{e.Command[0]}
+	if bare := filepath.Base(e.Command[0]) == e.Command[0]; !bare && !filepath.IsAbs(e.Command[0]) {
+		candidates = []string{filepath.Join(c.Dir, e.Command[0])}
+	} else if bare && e.Env["PATH"] != "" {
+		candidates = nil
+		for _, folder := range filepath.SplitList(e.Env["PATH"]) {
+			candidates = append(candidates, filepath.Join(folder, e.Command[0]))
+		}
+	}
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			c.Path = path
+			return c, nil
+		}
+	}
+	return launcher.Command{}, m.notFound(s.Title, e.Command[0])
+}
+
+// notFound looks at the disk to tell a program that is missing from one that the app cannot see.
+func (m *Manager) notFound(title, program string) *health.Problem {
+	if found := m.finder().All(programs.BaseName(program)); len(found) > 0 {
+		p := health.Explain(health.GUIPath, title)
+		p.Details = found[0]
+		return p
+	}
+	p := cmp.Or(programs.Missing(title, program), health.Explain(health.ProgramMissing, title))
+	p.Details = redact.MaskShapes(program)
+	return p
+}
+
+// Survey looks again at where the user's terminal finds programs.
+func (m *Manager) Survey(ctx context.Context) error {
+	_, err := m.survey(ctx)
+	return err
+}
+
+// Version is that of MCP Tray.
+func (m *Manager) Version() string { return m.version }
