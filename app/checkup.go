@@ -85,8 +85,18 @@ func (p *checkupPage) draw(progress doctor.Progress) {
 			}, p.fixed...)
 		})))
 	}
+	led := false // only the first fix is the primary button
 	for _, f := range progress.Findings {
-		rows = append(rows, p.findingRow(f))
+		buttons := p.buttons(f)
+		for _, object := range buttons {
+			if button, ok := object.(*widget.Button); ok && button.Importance == widget.HighImportance {
+				if led {
+					button.Importance = widget.MediumImportance
+				}
+				led = true
+			}
+		}
+		rows = append(rows, p.findingRow(f, buttons))
 	}
 	switch {
 	case progress.Done < progress.Total:
@@ -101,8 +111,7 @@ func (p *checkupPage) draw(progress doctor.Progress) {
 	refill(p.findings, rows...)
 }
 
-func (p *checkupPage) findingRow(f doctor.Finding) fyne.CanvasObject {
-	w := p.window
+func (p *checkupPage) findingRow(f doctor.Finding, buttons []fyne.CanvasObject) fyne.CanvasObject {
 	if f.Code == health.StartSlow {
 		return banner(toneInfo, stack(gapTight, paragraph(f.Message).bold(), paragraph(f.Next)))
 	}
@@ -110,6 +119,11 @@ func (p *checkupPage) findingRow(f doctor.Finding) fyne.CanvasObject {
 		f.Message = text.T("%s: %s", manager.AppName(f.Client), f.Message)
 	}
 	f.Next = strings.TrimSpace(f.Next + " " + f.Changed)
+	return p.window.problemBanner(&f.Problem, buttons...)
+}
+
+func (p *checkupPage) buttons(f doctor.Finding) []fyne.CanvasObject {
+	w := p.window
 	buttons := w.fixButton(&f.Problem)
 	switch {
 	case f.Remedy != nil:
@@ -117,7 +131,7 @@ func (p *checkupPage) findingRow(f doctor.Finding) fyne.CanvasObject {
 	case f.Managed && (len(buttons) == 0 || f.Fix == health.FixRestart):
 		buttons = []fyne.CanvasObject{widget.NewButton(text.T("Show the server"), func() { w.showServer(f.Server) })}
 	}
-	return w.problemBanner(&f.Problem, buttons...)
+	return buttons
 }
 
 func (p *checkupPage) offer(r doctor.Remedy) {
@@ -163,23 +177,4 @@ func (p *checkupPage) showReport() {
 		body := atLeast(fyne.NewSize(0, 220), panel(container.NewVScroll(inset(gapSmall, gapMedium, paragraph(report).small()))))
 		w.inform(text.T("Report"), stack(gapSmall, body, caption(text.T("Tokens and your user name are left out. Read it before you send it."))), w.copyButton(func() string { return report }), save)
 	})
-}
-
-// announce raises one desktop notification for each new problem that the user is not looking at.
-func (w *window) announce(before, now manager.State) {
-	if before.At.IsZero() {
-		return
-	}
-	known := map[[2]string]bool{}
-	for _, server := range before.Servers {
-		if known[[2]string{server.Name}] = true; server.Problem != nil {
-			known[[2]string{server.Name, string(server.Problem.Code)}] = true
-		}
-	}
-	for _, server := range now.Servers {
-		watched := !w.hidden && (w.selected == server.Name || w.selected == checkupPageID)
-		if p := server.Problem; p != nil && known[[2]string{server.Name}] && !known[[2]string{server.Name, string(p.Code)}] && !watched {
-			go w.app.SendNotification(fyne.NewNotification(p.Message, p.Next))
-		}
-	}
 }

@@ -55,9 +55,11 @@ func (c *checkup) checkApp(ctx context.Context, app manager.App, state manager.S
 			Label: text.T("Put them back"), Change: text.T("Adds %s to the file again.", text.List(app.Vanished)), Actions: app.PutBack(),
 		})
 	case app.Hidden != "":
-		f := explain(health.ConfigWrongFile, app.Hidden, nil)
-		f.Fix, f.File = health.FixShowFile, app.Hidden
-		return f
+		r := &Remedy{Label: text.T("Copy them over"), Change: text.T("Adds %s to the file that it reads.", text.List(app.Unloaded))}
+		for _, name := range app.Unloaded {
+			r.Actions = append(r.Actions, manager.Action{Verb: store.Bring, Client: app.ID, Name: name})
+		}
+		return explain(health.ConfigWrongFile, app.Hidden, r)
 	case app.Spoiled:
 		return explain(health.ConfigInvalid, strings.Join(app.Faults, "\n"), c.repair(app))
 	case stale && c.IsOpen(ctx, app):

@@ -5,9 +5,9 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -122,7 +122,7 @@ func (c *checkup) turn(s manager.Subject) (end func()) {
 	if s.Server != nil {
 		command = s.Server.Command
 	}
-	stored, _ := c.turns.LoadOrStore(cmp.Or(fmt.Sprint(command)[1:len(fmt.Sprint(command))-1], s.Title), new(sync.Mutex))
+	stored, _ := c.turns.LoadOrStore(cmp.Or(strings.Join(command, " "), s.Title), new(sync.Mutex))
 	lock, _ := stored.(*sync.Mutex)
 	lock.Lock()
 	return lock.Unlock

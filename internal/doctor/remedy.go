@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
@@ -83,6 +84,8 @@ func (c *checkup) remedy(s manager.Subject, f *Finding) *Remedy {
 		return takeOver(s, manager.WithOwnFolder)
 	case f.Code == health.PythonEncoding:
 		return takeOver(s, manager.WithUTF8)
+	case f.Code == health.BrowserUnavailable && strings.Contains(f.Details, "already in use"):
+		return takeOver(s, manager.WithIsolated)
 	case f.Code == health.HTTPMode:
 		return takeOver(s, manager.WithStdio)
 	case f.Code == health.UpdateBrokeIt && program == "uvx":
@@ -110,7 +113,7 @@ func takeOver(s manager.Subject, with string) *Remedy {
 		r.Change = text.T("%s Python is set to UTF-8.", r.Change)
 	case manager.WithMirror:
 		r.Asks, r.Change = true, text.T("%s The package comes from %s, a mirror that npm does not run.", r.Change, with)
-	case manager.WithStdio, manager.WithOldMCP:
+	case manager.WithStdio, manager.WithIsolated, manager.WithOldMCP:
 		r.Change = text.T("%s It is also given %s.", r.Change, with)
 	default:
 		r.Change = text.T("%s You then add %s.", r.Change, with)

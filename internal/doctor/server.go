@@ -44,11 +44,19 @@ func (c *checkup) examine(ctx context.Context, s manager.Subject, slow func(*Fin
 	if ctx.Err() != nil {
 		return nil, tools
 	}
+	if s.Server != nil && problem != nil { // its token has been checked since
+		if now, err := c.Server(s.Server.Name); err == nil {
+			s.Server = &now
+		}
+	}
 	f := c.finding(s, problem)
-	if f == nil || s.Server == nil {
-		c.Record(s, probe.Listed && (f == nil || f.Code == health.TokenExposed), nil)
-	} else if c.Standing(s) == nil {
-		c.Record(s, false, &f.Problem)
+	switch {
+	case f == nil, f.Code == health.TokenExposed:
+		c.Record(s, probe.Listed, nil)
+	case s.Server == nil, c.Standing(s) != nil, f.Code == health.Offline, f.Fix == health.FixToken && s.Server.Kind != "":
+		c.Record(s, false, nil) // it has no page, or its page knows by itself when the trouble ends
+	default:
+		c.Record(s, probe.Listed, &f.Problem)
 	}
 	return f, tools
 }

@@ -11,9 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/godbus/dbus/v5"
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
@@ -210,6 +212,11 @@ func TestOurOwnSetUpIsCheckedWithoutSpendingARead(t *testing.T) {
 		t.Errorf("it spent %v", api.Reads())
 	}
 
+	api.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
+		figmatest.Refuse(w, http.StatusForbidden, "Invalid scope(s): file_comments:read. This endpoint requires the current_user:read scope")
+		return true
+	})
+	finds(t, h, map[string]string{"figma": "token-scope"})
 	api.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 		if figmatest.Rationed(r) {
 			w.Header().Set("Retry-After", "400000")
@@ -221,7 +228,9 @@ func TestOurOwnSetUpIsCheckedWithoutSpendingARead(t *testing.T) {
 	claude := testbed.StandInClaude(t)
 	claude.Env = h.Stripped()
 	testbed.Start(t, claude)
-	finds(t, h, map[string]string{"figma": "rate-limit", "claude-desktop": "client-not-restarted"})
+	for range 2 {
+		finds(t, h, map[string]string{"figma": "rate-limit", "claude-desktop": "client-not-restarted"})
+	}
 	testbed.Holds(t, h.Run("status"), "limiting requests")
 }
 
@@ -241,6 +250,33 @@ func TestTheChatTheStatusAndTheReportTellTheSameCause(t *testing.T) {
 	report := h.Try("", "doctor", "--report").Stdout
 	testbed.Holds(t, report, cause, "MCP Tray", "Cursor: 1 server")
 	testbed.Lacks(t, report, firstToken, filepath.Base(h.Dir), "Welcome!")
+}
+
+type notifications struct{ count atomic.Int32 }
+
+// Notify is the desktop's method, as freedesktop.org specifies it.
+func (n *notifications) Notify(_ string, _ uint32, _, _, _ string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+	return uint32(n.count.Add(1)), nil
+}
+
+func TestANewProblemRaisesOneNotificationAndTheTrayChecksEverything(t *testing.T) {
+	h, api, ring := withFigma(t)
+	h.Run(slices.Concat([]string{"add", "notes", "--", "node"}, faultyIn(t, h, "code", "crash").Args)...)
+	var desktop notifications
+	testbed.Must(t, ring.Bus.Export(&desktop, "/org/freedesktop/Notifications", "org.freedesktop.Notifications"))
+	_, err := ring.Bus.RequestName("org.freedesktop.Notifications", 0)
+	testbed.Must(t, err)
+	d := openWindow(t, h, ring)
+	d.awaitTrayItem("2 servers, no problems")
+	for range 2 {
+		finds(t, h, map[string]string{"notes": "unknown"})
+	}
+	d.awaitTrayItem("notes: Needs attention")
+	api.Accept(secondToken, "Studio")
+	d.clickTray("Check everything")
+	if d.awaitTrayItem("2 servers need attention"); desktop.count.Load() != 1 {
+		t.Errorf("there were %d notifications", desktop.count.Load())
+	}
 }
 
 func TestOrphansAreEndedOnlyOnConsent(t *testing.T) {

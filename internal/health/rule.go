@@ -42,6 +42,7 @@ func Explain(code Code, title string) *Problem {
 
 // Recognise returns the first cause whose sign is in the evidence, or nil. Its Details are the line with that sign.
 func Recognise(e Evidence) *Problem {
+	const around = 100
 	for _, r := range Rules {
 		if r.Sign == "" || e.Output == "" || e.Started && !r.InUse || r.When != nil && !r.When(e) {
 			continue
@@ -49,7 +50,8 @@ func Recognise(e Evidence) *Problem {
 		sign := regexp.MustCompile(r.Sign)
 		if at := sign.FindStringIndex(e.Output); at != nil {
 			p := Explain(r.Code, e.Title)
-			p.Details, _, _ = strings.Cut(e.Output[strings.LastIndexByte(e.Output[:at[0]], '\n')+1:], "\n")
+			line, _, _ := strings.Cut(e.Output[max(at[0]-around, strings.LastIndexByte(e.Output[:at[0]], '\n')+1):], "\n")
+			p.Details = strings.ToValidUTF8(line[:min(len(line), 3*around)], "")
 			if p.Setting = strings.Join(sign.FindStringSubmatch(e.Output)[1:], ""); p.Code == TokenMissing && p.Setting != "" {
 				p.Message = text.T("%s needs %s, and was not given it.", e.Title, p.Setting)
 			}

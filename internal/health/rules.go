@@ -1,7 +1,7 @@
 package health
 
 const (
-	letRun      = "Let MCP Tray run it, which sees to that."
+	letRun      = "That ends when MCP Tray runs it."
 	newToken    = "Make a new token, and put it in MCP Tray."
 	unreachable = `fetch failed|UND_ERR_CONNECT_TIMEOUT|ECONNRESET|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|ENETUNREACH`
 )
@@ -13,7 +13,7 @@ var Rules = []Rule{
 	{Code: ClientMissing, Message: "%s found no AI app on this computer.", Next: "Install Claude Desktop, Cursor or another, and open it once."},
 	{Code: OrgPolicy, Message: "Your organisation has turned off local servers in %s.", Next: "Ask IT to turn on isLocalDevMcpEnabled."},
 	{Code: ConfigInvalid, Message: "%s's settings file has a mistake.", Next: "Repair it. You see the change first."},
-	{Code: ConfigWrongFile, Message: "%s has servers in a second settings file, which it does not read.", Next: "Add them again in MCP Tray, by pasting them from that file."},
+	{Code: ConfigWrongFile, Message: "%s has servers in a second settings file, which it does not read.", Next: "Copy them to the one that it does."},
 	{Code: ConfigOverwritten, Message: "Servers have gone from %s's settings.", Next: "Put them back, or leave them out under AI apps."},
 	{Code: ClientNotRestarted, Message: "%s must restart to see its servers as they are now.", Next: "Finish what you are typing first."},
 	{Code: TooManyTools, Message: "%s has more tools than it can use.", Next: "Turn some off, on the Tools tab of a server that MCP Tray runs."},

@@ -19,7 +19,7 @@ func TestTheManualListsEveryRule(t *testing.T) {
 	manual, err := os.ReadFile(path)
 	before, listed, _ := strings.Cut(string(manual), heading)
 	if *update && err == nil {
-		err = os.WriteFile(path, []byte(before+heading+table.String()), 0o600) //nolint:gosec // The path is fixed.
+		err = os.WriteFile(path, []byte(before+heading+table.String()), 0o600)
 	} else if strings.ReplaceAll(listed, "\r", "") != table.String() {
 		t.Error("it is out of date; run: go test ./internal/health -update")
 	}

@@ -27,6 +27,7 @@ type App struct {
 	Repairable bool     `json:"repairable,omitempty"`
 	Spoiled    bool     `json:"-"` // it can be read, but has a fault that a repair would mend
 	Hidden     string   `json:"-"` // a second file, whose servers it does not load
+	Unloaded   []string `json:"-"` // those that only that file has
 	Entries    []Entry  `json:"entries,omitempty"`
 	Vanished   []string `json:"vanished,omitempty"` // entries that something else took out
 
@@ -98,8 +99,15 @@ func (m *Manager) readApp(c clientconfig.Client) App {
 			app.Vanished = append(app.Vanished, name)
 		}
 	}
-	if hidden := m.system.Hidden(c); hidden != "" && len(m.readFile(clientconfig.File{Client: c, Path: hidden}).entries) > 0 {
-		app.Hidden, app.Faults = hidden, append(slices.Clip(app.Faults), text.T("%s does not load the servers in its other file, %s", c.Short, hidden))
+	if hidden := m.system.Hidden(c); hidden != "" {
+		for _, e := range m.readFile(clientconfig.File{Client: c, Path: hidden}).Entries {
+			if !app.entries[e.Name].Exists() {
+				app.Hidden, app.Unloaded = hidden, append(app.Unloaded, e.Name)
+			}
+		}
+	}
+	if app.Hidden != "" {
+		app.Faults = append(slices.Clip(app.Faults), text.T("%s does not load the servers in its other file, %s", c.Short, app.Hidden))
 	}
 	return app
 }

@@ -26,7 +26,8 @@ func (j *job) adopt(ctx context.Context) error {
 	secrets := f.secretTexts(entry.Raw)
 	if j.Verb == store.Swap {
 		f, _ = f.swapped()
-	} else if j.Verb == store.TakeOver {
+	}
+	if j.Verb == store.TakeOver {
 		if f, err = j.takenOver(f); err != nil {
 			return err
 		}

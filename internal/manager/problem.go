@@ -56,7 +56,8 @@ func (m *Manager) rootProblem(s Server, stored store.Server, apps []App) *health
 			}
 		}
 	}
-	if c := m.store.Checkup(s.Name); c.Finding != nil && c.With == traitsOf(stored) && c.At.After(s.LastUsed) {
+	serving := slices.ContainsFunc(s.Runs, func(run store.Run) bool { return run.Phase == store.Serving })
+	if c := m.store.Checkup(s.Name); c.Finding != nil && c.With == traitsOf(stored) && c.At.After(s.LastUsed) && (!c.AtStart || !serving) {
 		return c.Finding
 	}
 	for _, token := range s.Tokens {

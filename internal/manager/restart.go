@@ -39,7 +39,7 @@ func (m *Manager) Restart(ctx context.Context, name string) (Restarted, error) {
 		}
 	}
 	server, err := m.update(ctx, name, func(server *store.Server) error {
-		server.Restarts++
+		server.Restarts, server.Since = server.Restarts+1, time.Now()
 		return nil
 	})
 	if err != nil {
@@ -78,7 +78,7 @@ func (m *Manager) Restart(ctx context.Context, name string) (Restarted, error) {
 func (m *Manager) reconfigure(ctx context.Context, name string, change func(*store.Server) error) error {
 	server, err := m.update(ctx, name, func(server *store.Server) error {
 		m.noteWorking(*server)
-		server.Restarts++
+		server.Restarts, server.Since = server.Restarts+1, time.Now()
 		return change(server)
 	})
 	if err == nil {

@@ -7,16 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/health"
-	"mcptray/internal/launcher"
-	"mcptray/internal/programs"
 	"mcptray/internal/redact"
 	"mcptray/internal/snippet"
 	"mcptray/internal/store"
@@ -24,7 +20,6 @@ import (
 	"mcptray/internal/text"
 	"mcptray/internal/toolcheck"
 	"mcptray/internal/toolerror"
-	"mcptray/servers/remote"
 )
 
 // recentLog is how long a line in a log can still be news.
@@ -77,8 +72,7 @@ func traitsOf(server store.Server) (t store.Traits) {
 
 // noteWorking remembers a server's traits before they change, if a call has succeeded with them.
 func (m *Manager) noteWorking(server store.Server) {
-	changed := m.store.Changed(server.Name)
-	if slices.ContainsFunc(m.store.Calls(server.Name).Tail().Next(statusRecords), func(c store.Call) bool { return c.Outcome == store.Succeeded && c.Started.After(changed) }) {
+	if slices.ContainsFunc(m.store.Calls(server.Name).Tail().Next(statusRecords), func(c store.Call) bool { return c.Outcome == store.Succeeded && c.Started.After(server.Since) }) {
 		m.store.SaveCheckup(server.Name, store.Checkup{Worked: new(traitsOf(server))})
 	}
 }
@@ -102,9 +96,9 @@ func (m *Manager) Changes(s Subject) (changes []string, updated bool) {
 
 // Record keeps how a subject's check-up went. A finding then shows on the server's page, until it no
 // longer holds.
-func (m *Manager) Record(s Subject, worked bool, finding *health.Problem) {
-	checkup := store.Checkup{Worked: m.store.Checkup(s.key).Worked, Finding: finding, With: s.traits, At: time.Now()}
-	if worked {
+func (m *Manager) Record(s Subject, started bool, finding *health.Problem) {
+	checkup := store.Checkup{Worked: m.store.Checkup(s.key).Worked, Finding: finding, With: s.traits, At: time.Now(), AtStart: !started}
+	if started && finding == nil {
 		checkup.Worked = &s.traits
 	}
 	m.store.SaveCheckup(s.key, checkup)
@@ -128,7 +122,8 @@ func (m *Manager) Log(s Subject) string {
 		}
 		return redact.NewMasker(s.secrets()...).Apply(m.system.Log(s.App.config.Client, s.Entry.Name, since))
 	}
-	later(m.store.Changed(s.Server.Name))
+	stored, _ := m.store.Server(s.Server.Name)
+	later(stored.Since)
 	var lastFailure string
 	for _, call := range m.store.Calls(s.Server.Name).Tail().Next(statusRecords) {
 		if call.Outcome == store.Succeeded {
@@ -171,64 +166,37 @@ func (s Subject) Refusals(tools []json.RawMessage) []toolcheck.Change {
 	return changes
 }
 
-// Start says how a subject is started. It gives no command for one that only its app can start.
-func (m *Manager) Start(ctx context.Context, s Subject) (c launcher.Command, err error) {
-	if s.Server == nil {
-		return m.startEntry(s)
+// Placeholder returns a sample that is left in someone else's entry, and whether it stands for a token.
+func (s Subject) Placeholder() (sample string, secret bool) {
+	d, variables := s.Definition, s.App.config.Client.Variables()
+	_, blanks := snippet.Entry{Command: d.Command, Env: d.Env, URL: d.URL, Headers: d.Headers}.Template(false)
+	for _, b := range blanks {
+		// A server or a shell may expand a reference in an argument, but nothing does in a variable.
+		isReference := strings.HasPrefix(b.Sample, "$") || strings.HasPrefix(b.Sample, "%")
+		expanded := variables != nil && variables.MatchString(b.Sample) || isReference && d.Env[b.Variable] != b.Sample
+		if b.Sample != "" && !expanded && !exists(b.Sample) {
+			return b.Sample, b.Secret
+		}
 	}
-	server, err := m.store.Server(s.Server.Name)
-	if err != nil || len(server.Passed) > 0 {
-		return c, err
-	}
-	return m.commandFor(ctx, server, cmp.Or(server.ImportedFrom...))
+	return "", false
 }
 
-func (m *Manager) startEntry(s Subject) (c launcher.Command, _ error) {
-	client, d, home := s.App.config.Client, s.Definition, m.system.Home
-	e, variables, unknown := snippet.Entry{Command: d.Command, Env: d.Env, Dir: d.Dir, URL: d.URL, Headers: d.Headers}, client.Variables(), false
-	e = e.Map(func(_, value string) string {
-		value = strings.NewReplacer("${userHome}", home, "${/}", string(os.PathSeparator)).Replace(value)
-		unknown = unknown || variables != nil && variables.MatchString(value)
-		return value
+// Padded reports whether a token in someone else's entry has blanks at an end.
+func (s Subject) Padded() bool {
+	return slices.ContainsFunc(s.secrets(), func(token string) bool {
+		return token != strings.TrimSpace(token) && !strings.HasPrefix(token, "-----")
 	})
-	c.Env, c.Dir = m.system.Surroundings(client, m.environ)
-	c.Secrets, c.Exact = s.secrets(), true
-	switch {
-	case unknown || d.Obstacle != "":
-		return launcher.Command{}, nil
-	case e.URL != "":
-		target, err := json.Marshal(remote.Target{Title: s.Title, URL: e.URL, Headers: e.Headers, HasToken: len(c.Secrets) > 0})
-		return launcher.Command{Path: m.self, Args: []string{"bridge"}, Env: []string{remote.Variable + "=" + string(target)}, Secrets: c.Secrets, Bundled: true}, err
-	}
-	c.Env, c.Dir, c.Args = append(c.Env, environment(e.Env)...), cmp.Or(e.Dir, c.Dir), e.Command[1:]
-	candidates := []string{e.Command[0]}
-	if bare := filepath.Base(e.Command[0]) == e.Command[0]; !bare && !filepath.IsAbs(e.Command[0]) {
-		candidates = []string{filepath.Join(c.Dir, e.Command[0])}
-	} else if bare && e.Env["PATH"] != "" {
-		candidates = nil
-		for _, folder := range filepath.SplitList(e.Env["PATH"]) {
-			candidates = append(candidates, filepath.Join(folder, e.Command[0]))
-		}
-	}
-	for _, candidate := range candidates {
-		if path, err := exec.LookPath(candidate); err == nil {
-			c.Path = path
-			return c, nil
-		}
-	}
-	return launcher.Command{}, m.notFound(s.Title, e.Command[0])
 }
 
-// notFound looks at the disk to tell a program that is missing from one that the app cannot see.
-func (m *Manager) notFound(title, program string) *health.Problem {
-	if found := m.finder().All(programs.BaseName(program)); len(found) > 0 {
-		p := health.Explain(health.GUIPath, title)
-		p.Details = found[0]
-		return p
+// Program returns the path of the program that one of an app's entries starts.
+func (a App) Program(entry string) string { return append(a.entries[entry].Command(), "")[0] }
+
+// StartDocker asks Docker Desktop to start, and waits for it.
+func (m *Manager) StartDocker(ctx context.Context) error {
+	if m.finder().Run(ctx, "docker", "desktop", "start") != nil {
+		return health.Invalid(text.T("Docker did not start."), text.T("Open Docker Desktop yourself, then check again."))
 	}
-	p := cmp.Or(programs.Missing(title, program), health.Explain(health.ProgramMissing, title))
-	p.Details = redact.MaskShapes(program)
-	return p
+	return nil
 }
 
 // Survey looks again at where the user's terminal finds programs.

@@ -6,17 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/health"
 	"mcptray/internal/programs"
 	"mcptray/internal/snippet"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
-	"mcptray/servers/kit"
 )
 
 // The changes that a TakeOver can make as well, as an Action's With. Any other text there is a variable
 // whose token is to come.
 const (
+	WithIsolated  = "--isolated"
 	WithStdio     = "--stdio"
 	WithOwnFolder = "own folder"
 	WithUTF8      = "utf-8"
@@ -42,8 +43,8 @@ func (j *job) takenOver(f foreign) (foreign, error) {
 		e.Dir = ""
 	case j.With == WithUTF8:
 		maps.DeleteFunc(e.Env, func(variable, _ string) bool { return variable == "PYTHONUTF8" || variable == "PYTHONIOENCODING" })
-	case j.With == WithStdio:
-		e.Command = append(e.Command, WithStdio)
+	case j.With == WithStdio, j.With == WithIsolated:
+		e.Command = append(e.Command, j.With)
 	case j.With == WithOldMCP && len(e.Command) > 0:
 		e.Command = slices.Insert(e.Command, 1, "--with", WithOldMCP)
 	case j.With == WithMirror && fromNPM:
@@ -60,35 +61,13 @@ func (j *job) takenOver(f foreign) (foreign, error) {
 	return f, err
 }
 
-// Placeholder returns a sample that is left in someone else's entry, and whether it stands for a token.
-func (s Subject) Placeholder() (sample string, secret bool) {
-	d, variables := s.Definition, s.App.config.Client.Variables()
-	_, blanks := snippet.Entry{Command: d.Command, Env: d.Env, URL: d.URL, Headers: d.Headers}.Template(false)
-	for _, b := range blanks {
-		// A server or a shell may expand a reference in an argument, but nothing does in a variable.
-		isReference := strings.HasPrefix(b.Sample, "$") || strings.HasPrefix(b.Sample, "%")
-		expanded := variables != nil && variables.MatchString(b.Sample) || isReference && d.Env[b.Variable] != b.Sample
-		if b.Sample != "" && !expanded && !exists(kit.ExpandHome(b.Sample)) {
-			return b.Sample, b.Secret
+// bring copies an entry from the file that the app does not read to the one that it does.
+func (j *job) bring(ctx context.Context) error {
+	entry := j.readFile(clientconfig.File{Client: j.app.config.Client, Path: j.app.Hidden}).entries[j.Name]
+	return j.change(ctx, j.Name, serverOf(entry), func(old clientconfig.Entry) (clientconfig.Entry, error) {
+		if old.Exists() {
+			return old, nil
 		}
-	}
-	return "", false
-}
-
-// Padded reports whether a token in someone else's entry has blanks at an end.
-func (s Subject) Padded() bool {
-	return slices.ContainsFunc(s.secrets(), func(token string) bool {
-		return token != strings.TrimSpace(token) && !strings.HasPrefix(token, "-----")
+		return entry, nil
 	})
-}
-
-// Program returns the path of the program that one of an app's entries starts.
-func (a App) Program(entry string) string { return append(a.entries[entry].Command(), "")[0] }
-
-// StartDocker asks Docker Desktop to start, and waits for it.
-func (m *Manager) StartDocker(ctx context.Context) error {
-	if m.finder().Run(ctx, "docker", "desktop", "start") != nil {
-		return health.Invalid(text.T("Docker did not start."), text.T("Open Docker Desktop yourself, then check again."))
-	}
-	return nil
 }

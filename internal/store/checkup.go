@@ -1,7 +1,6 @@
 package store
 
 import (
-	"os"
 	"time"
 
 	"mcptray/internal/atomicfile"
@@ -23,6 +22,7 @@ type Checkup struct {
 	// Its last finding, which holds for as long as the server has these traits and no call succeeds.
 	Finding *health.Problem `json:"finding,omitempty"`
 	With    Traits          `json:"with,omitzero"`
+	AtStart bool            `json:"atStart,omitempty"` // it kept the server from starting, and so also ends when that does
 	At      time.Time       `json:"at,omitzero"`
 }
 
@@ -35,13 +35,4 @@ func (s Store) Checkup(key string) Checkup {
 // SaveCheckup is best effort, since all that it keeps can be found again.
 func (s Store) SaveCheckup(key string, checkup Checkup) {
 	_ = writeJSON(s.path("run", key+".checkup"), checkup, atomicfile.Options{Volatile: true})
-}
-
-// Changed returns when a server's file was last written.
-func (s Store) Changed(name string) time.Time {
-	info, err := os.Stat(s.serverFile(name))
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

@@ -47,6 +47,7 @@ const (
 	Import     Verb = "import"     // an entry
 	Swap       Verb = "swap"       // an entry, for which there is a bundled server
 	TakeOver   Verb = "take-over"  // an entry, which is imported and then started as a pasted one is
+	Bring      Verb = "bring"      // an entry in a file that the app does not read
 	PutBack    Verb = "put-back"   // an entry that has vanished
 	Withdraw   Verb = "withdraw"   // one of our entries, which becomes what it was before
 	Repair     Verb = "repair"     // the digest of the file whose repair the user saw

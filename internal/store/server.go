@@ -53,6 +53,7 @@ type Server struct {
 	Clients  []string            `json:"clients,omitempty"`  // the AI apps it was connected to
 	ToolsOff []string            `json:"toolsOff,omitempty"` // the tools that its launchers hide and refuse
 	Restarts int                 `json:"restarts"`           // raising it restarts every copy
+	Since    time.Time           `json:"since,omitzero"`     // when it was last raised
 }
 
 // Package is a package from npm, installed in a server's data folder.

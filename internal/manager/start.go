@@ -1,0 +1,78 @@
+package manager
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"mcptray/internal/health"
+	"mcptray/internal/launcher"
+	"mcptray/internal/programs"
+	"mcptray/internal/redact"
+	"mcptray/internal/snippet"
+	"mcptray/servers/remote"
+)
+
+// Start says how a subject is started. It gives no command for one that only its app can start.
+func (m *Manager) Start(ctx context.Context, s Subject) (c launcher.Command, err error) {
+	if s.Server == nil {
+		return m.startEntry(s)
+	}
+	server, err := m.store.Server(s.Server.Name)
+	if err != nil || len(server.Passed) > 0 {
+		return c, err
+	}
+	return m.commandFor(ctx, server, cmp.Or(server.ImportedFrom...))
+}
+
+func (m *Manager) startEntry(s Subject) (c launcher.Command, _ error) {
+	client, d, home := s.App.config.Client, s.Definition, m.system.Home
+	e, variables, unknown := snippet.Entry{Command: d.Command, Env: d.Env, Dir: d.Dir, URL: d.URL, Headers: d.Headers}, client.Variables(), false
+	e = e.Map(func(_, value string) string {
+		value = strings.NewReplacer("${userHome}", home, "${/}", string(os.PathSeparator)).Replace(value)
+		unknown = unknown || variables != nil && variables.MatchString(value)
+		return value
+	})
+	c.Env, c.Dir = m.system.Surroundings(client, m.environ)
+	c.Secrets, c.Exact = s.secrets(), true
+	switch {
+	case unknown || d.Obstacle != "":
+		return launcher.Command{}, nil
+	case e.URL != "":
+		target, err := json.Marshal(remote.Target{Title: s.Title, URL: e.URL, Headers: e.Headers, HasToken: len(c.Secrets) > 0})
+		return launcher.Command{Path: m.self, Args: []string{"bridge"}, Env: []string{remote.Variable + "=" + string(target)}, Secrets: c.Secrets, Bundled: true}, err
+	}
+	c.Env, c.Dir, c.Args = append(c.Env, environment(e.Env)...), cmp.Or(e.Dir, c.Dir), e.Command[1:]
+	candidates := []string{e.Command[0]}
+	if bare := filepath.Base(e.Command[0]) == e.Command[0]; !bare && !filepath.IsAbs(e.Command[0]) {
+		candidates = []string{filepath.Join(c.Dir, e.Command[0])}
+	} else if bare && e.Env["PATH"] != "" {
+		candidates = nil
+		for _, folder := range filepath.SplitList(e.Env["PATH"]) {
+			candidates = append(candidates, filepath.Join(folder, e.Command[0]))
+		}
+	}
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			c.Path = path
+			return c, nil
+		}
+	}
+	return launcher.Command{}, m.notFound(s.Title, e.Command[0])
+}
+
+// notFound looks at the disk to tell a program that is missing from one that the app cannot see.
+func (m *Manager) notFound(title, program string) *health.Problem {
+	if found := m.finder().All(programs.BaseName(program)); len(found) > 0 {
+		p := health.Explain(health.GUIPath, title)
+		p.Details = found[0]
+		return p
+	}
+	p := cmp.Or(programs.Missing(title, program), health.Explain(health.ProgramMissing, title))
+	p.Details = redact.MaskShapes(program)
+	return p
+}
