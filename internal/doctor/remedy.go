@@ -29,13 +29,6 @@ type Remedy struct {
 // Run applies a remedy that has no Actions.
 func (r Remedy) Run(ctx context.Context) error { return r.run(ctx) }
 
-// prevented are the causes that end when MCP Tray runs the server.
-var prevented = []health.Code{
-	health.URLInDesktop, health.CommandNotSplit, health.TokenWhitespace, health.GUIPath, health.CmdShim, health.SpaceInPath, health.EnvStripped,
-	health.RuntimeTooOld, health.NPMPermission, health.CertificateUntrusted, health.CacheCorrupt,
-	health.StartTimeout, health.StdoutNoise, health.SchemaRejected, health.NameRejected, health.ProxyIgnored,
-}
-
 // needToken are the causes that end with a new token, for which MCP Tray must run the server.
 var needToken = []health.Code{health.TokenMissing, health.TokenRejected, health.TokenScope, health.CookieLogin}
 
@@ -51,6 +44,8 @@ func (c *checkup) finding(s manager.Subject, p *health.Problem) *Finding {
 		f.Server = s.Server.Name
 		if slices.Contains(needToken, f.Code) {
 			f.Fix = health.FixToken
+		} else if health.Prevented(f.Code) && !s.Server.AsImported && f.Link == "" {
+			f.Next = text.T("The details may say more. Its maker, or IT, can help with them.")
 		}
 	} else if f.Server, f.Client = s.Entry.Name, s.App.ID; f.Link == "" {
 		f.Fix, f.File = health.FixShowFile, s.App.File
@@ -74,6 +69,11 @@ func (c *checkup) remedy(s manager.Subject, f *Finding) *Remedy {
 			_, err := c.GoBack(ctx, s.Server.Name)
 			return err
 		}}
+	case s.Server != nil && s.Server.AsImported && health.Prevented(f.Code):
+		return &Remedy{
+			Label: text.T("Let MCP Tray start it"), run: func(ctx context.Context) error { return c.Settle(ctx, s.Server.Name) },
+			Change: text.T("%s will start as a pasted server does, with any npm package installed once. Undoing its import takes that back.", s.Title),
+		}
 	case s.Server != nil:
 		return nil
 	case f.Code == health.TokenExposed && s.Entry.Importable():
@@ -94,7 +94,7 @@ func (c *checkup) remedy(s manager.Subject, f *Finding) *Remedy {
 		return takeOver(s, manager.WithMirror)
 	case slices.Contains(needToken, f.Code):
 		return takeOver(s, f.Setting)
-	case slices.Contains(prevented, f.Code), f.Code == health.PlaceholderLeft && secret:
+	case health.Prevented(f.Code), f.Code == health.PlaceholderLeft && secret:
 		return takeOver(s, "")
 	}
 	return nil

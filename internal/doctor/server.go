@@ -65,7 +65,8 @@ func (c *checkup) examine(ctx context.Context, s manager.Subject, slow func(*Fin
 func (c *checkup) beforeStart(s manager.Subject) *health.Problem {
 	if s.Server != nil {
 		// An app's own findings have these, and a start gives a fresher word than a launcher's.
-		if p := c.Standing(s); p != nil && slices.Contains([]health.Code{health.TokenMissing, health.SettingMissing, health.FolderWrong, health.StateUnreadable}, p.Code) {
+		if p := c.Standing(s); p != nil && (p.Details == "" || p.Code != health.TokenMissing) &&
+			slices.Contains([]health.Code{health.TokenMissing, health.SettingMissing, health.FolderWrong, health.StateUnreadable}, p.Code) {
 			return p
 		}
 		return nil

@@ -81,6 +81,24 @@ func (r *registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	_, _ = fmt.Fprintf(w, `{"name":"notes-mcp","dist-tags":{"latest":%q},"versions":{%s}}`, r.versions[len(r.versions)-1], strings.Join(manifests, ","))
 }
 
+func TestAnImportedServerWhoseCopyFromNPXIsBrokenIsInstalledAfresh(t *testing.T) {
+	npm := &registry{versions: []string{"1.0.0"}}
+	npm.Server = httptest.NewUnstartedServer(npm)
+	npm.Start()
+	defer npm.Close()
+	h := testbed.NewHome(t)
+	h.Desktop = append(h.Desktop, "npm_config_registry="+npm.URL)
+	writeEntries(t, h.Cursor, map[string]entry{"notes": entry{Command: "npx", Args: []string{"-y", "notes-mcp"}}.with("npm_config_registry", npm.URL)})
+	h.Run("import", "--yes")
+	finds(t, h, map[string]string{})
+	for _, path := range h.FilesHolding("a broken release") {
+		testbed.Must(t, os.WriteFile(path, []byte("#!/usr/bin/env node\nrequire('./left-out')"), 0o600))
+	}
+	finds(t, h, map[string]string{"notes": "npx-cache-corrupt"})
+	finds(t, h, map[string]string{}, "--fix")
+	testbed.Holds(t, h.Open(h.Cursor, "notes", testbed.Legacy).Call("note", `{"text":"a"}`), "1.0.0 a")
+}
+
 func TestAnNPMServerIsInstalledOnceAndChangesOnlyOnConsent(t *testing.T) {
 	npm := &registry{versions: []string{"1.0.0"}}
 	npm.Server = httptest.NewUnstartedServer(npm)

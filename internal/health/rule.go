@@ -21,6 +21,13 @@ type Rule struct {
 	When func(Evidence) bool // what else must hold, where one sign has several causes
 	// InUse says that the cause can show in a server that starts well.
 	InUse bool
+	// Prevented says that the cause ends when MCP Tray starts the server as it does a pasted one.
+	Prevented bool
+}
+
+// Prevented reports that of a cause's Rule.
+func Prevented(code Code) bool {
+	return slices.ContainsFunc(Rules, func(r Rule) bool { return r.Code == code && r.Prevented })
 }
 
 // Evidence is what a server wrote, and what is known of its surroundings.

@@ -21,47 +21,47 @@ var Rules = []Rule{
 	// The entry.
 	{Code: CopyMissing, Message: "The entry for %s points at a copy of MCP Tray that is not there.", Next: "Connect it again."},
 	{Code: ServerMissing, Message: "The entry for %s belongs to a server that MCP Tray no longer has.", Next: "Take the entry out."},
-	{Code: URLInDesktop, Message: "Claude Desktop skips %s, because it has only an address.", Next: "Let MCP Tray run it, as a bridge to that address."},
-	{Code: CommandNotSplit, Message: "The entry for %s has a whole command line where only the program belongs.", Next: letRun},
+	{Code: URLInDesktop, Prevented: true, Message: "Claude Desktop skips %s, because it has only an address.", Next: "Let MCP Tray run it, as a bridge to that address."},
+	{Code: CommandNotSplit, Prevented: true, Message: "The entry for %s has a whole command line where only the program belongs.", Next: letRun},
 	{Code: PlaceholderLeft, Message: "The entry for %s still has sample text from its instructions.", Next: "Put your own value in its place."},
-	{Code: TokenWhitespace, Message: "The token of %s has a space or a line break at one end.", Next: letRun},
+	{Code: TokenWhitespace, Prevented: true, Message: "The token of %s has a space or a line break at one end.", Next: letRun},
 	{Code: TokenExposed, Message: "The token of %s is stored in plain text.", Next: "Import the server, which moves the token to your keychain."},
 
 	// The program.
 	{Code: ProgramMissing, Message: "The program for %s is not on this computer.", Next: "Install it, or correct its path."},
-	{Code: GUIPath, Message: "The program for %s is installed where the AI app does not look.", Next: letRun},
-	{Code: CmdShim, Message: "%s starts with a batch file, which the AI app cannot run.", Next: letRun, Sign: `spawn EINVAL`},
-	{Code: SpaceInPath, Message: "The path of %s is cut at a space on its way through cmd.", Next: letRun, Sign: `'[A-Za-z]:\\Program'`},
-	{Code: EnvStripped, Message: "%s is not told where Windows keeps its folders.", Next: letRun, Sign: `\$\{APPDATA\}|unable to get 'ProgramData'`},
+	{Code: GUIPath, Prevented: true, Message: "The program for %s is installed where the AI app does not look.", Next: letRun},
+	{Code: CmdShim, Prevented: true, Message: "%s starts with a batch file, which the AI app cannot run.", Next: letRun, Sign: `spawn EINVAL`},
+	{Code: SpaceInPath, Prevented: true, Message: "The path of %s is cut at a space on its way through cmd.", Next: letRun, Sign: `'[A-Za-z]:\\Program'`},
+	{Code: EnvStripped, Prevented: true, Message: "%s is not told where Windows keeps its folders.", Next: letRun, Sign: `\$\{APPDATA\}|unable to get 'ProgramData'`},
 	{Code: Orphans, Message: "Copies of %s are still running, though the app that started them has gone.", Next: "End them. A server that MCP Tray runs leaves none."},
 
 	// The start.
 	{
-		Code: RuntimeTooOld, Message: "%s is started with a Node.js that is too old for it.", Next: "Let MCP Tray run it with a newer one, or install that first.",
+		Code: RuntimeTooOld, Prevented: true, Message: "%s is started with a Node.js that is too old for it.", Next: "Let MCP Tray run it with a newer one, or install that first.",
 		Sign: `ReferenceError: (?:TransformStream|ReadableStream|File|fetch|performance) is not defined|Unexpected token '?(?:&&=|\|\|=|\?\?)|You must supply a command`,
 	},
-	{Code: NPMPermission, Message: "%s cannot be fetched, because npm's cache belongs to another user.", Next: letRun, Sign: `root-owned files|EACCES.*_cacache`},
+	{Code: NPMPermission, Prevented: true, Message: "%s cannot be fetched, because npm's cache belongs to another user.", Next: letRun, Sign: `root-owned files|EACCES.*_cacache`},
 	{Code: PackageMissing, Message: "The package for %s does not exist.", Next: "Check its name against the server's own instructions.", Sign: `code E404|is not in this registry|code ETARGET|not found in the package registry`},
 	{
-		Code: CertificateUntrusted, Message: "%s does not trust your network's certificate.", Next: "Let MCP Tray run it with the system's certificates. If that is not enough, ask IT.", InUse: true,
+		Code: CertificateUntrusted, Prevented: true, Message: "%s does not trust your network's certificate.", Next: "Let MCP Tray run it with the system's certificates. If that is not enough, ask IT.", InUse: true,
 		Sign: `UNABLE_TO_GET_ISSUER_CERT|SELF_SIGNED_CERT|UNABLE_TO_VERIFY_LEAF|certificate signed by unknown authority|CERTIFICATE_VERIFY_FAILED`,
 	},
 	{Code: DownloadBlocked, Message: "The package for %s cannot be downloaded.", Next: "Check the connection. In mainland China, use a mirror.", Sign: `npm (?:error|ERR!) code (?:ETIMEDOUT|ECONN|ENOTFOUND|EAI_AGAIN|CERT_HAS_EXPIRED)`},
-	{Code: CacheCorrupt, Message: "The copy of %s that npx keeps is incomplete.", Next: "Let MCP Tray install it afresh.", Sign: `(?s:(?:ERR_MODULE_NOT_FOUND|Cannot find module|ENOTEMPTY).{0,400}_npx)`},
+	{Code: CacheCorrupt, Prevented: true, Message: "The copy of %s that npx keeps is incomplete.", Next: "Let MCP Tray install it afresh.", Sign: `(?s:(?:ERR_MODULE_NOT_FOUND|Cannot find module|ENOTEMPTY).{0,400}_npx)`},
 	{Code: UpdateBrokeIt, Message: "%s stopped working after an update.", Next: "Go back to the version that worked.", Sign: `No module named 'mcp\.server\.fastmcp'`},
 	{Code: ModuleMissing, Message: "%s is started with a Python that lacks its packages.", Next: "Start it as its instructions say, usually with uvx or uv run.", Sign: `ModuleNotFoundError|: No module named`},
-	{Code: PythonEncoding, Message: "%s fails on letters beyond its code page.", Next: letRun, InUse: true, Sign: `Unicode(?:En|De)codeError: '(?:charmap|gbk|ascii|cp\d+)'`},
+	{Code: PythonEncoding, Prevented: true, Message: "%s fails on letters beyond its code page.", Next: letRun, InUse: true, Sign: `Unicode(?:En|De)codeError: '(?:charmap|gbk|ascii|cp\d+)'`},
 	{Code: DockerNotRunning, Message: "%s needs Docker, which is not running.", Next: "Start Docker Desktop.", Sign: `Cannot connect to the Docker daemon|dockerDesktopLinuxEngine|failed to connect to the docker API`},
 	{Code: PortInUse, Message: "%s needs a port that another program has.", Next: "Quit that program, or give the server another port.", Sign: `EADDRINUSE|(?i:address already in use|port \d+ is already in use)`},
 	{
 		Code: MacPrivacy, Message: "macOS keeps %s out of a protected folder.", Next: "Allow it under Privacy & Security, or use a folder outside Desktop, Documents and Downloads.", InUse: true,
 		Link: "x-apple.systempreferences:com.apple.preference.security?Privacy_FilesAndFolders", Sign: `(?:EPERM|Operation not permitted).*/Users/[^/]+/(?:Desktop|Documents|Downloads|Library/CloudStorage)`,
 	},
-	{Code: FolderUnwritable, Message: "%s is started in a folder where it cannot write.", Next: letRun, InUse: true, Sign: `Read-only file system|EROFS|(?:EACCES|Permission denied).*'(?:[^/'\\:]+|/[^/']+)'|(?i:(?:EPERM|denied).*\\Windows\\system32)`},
+	{Code: FolderUnwritable, Prevented: true, Message: "%s is started in a folder where it cannot write.", Next: letRun, InUse: true, Sign: `Read-only file system|EROFS|(?:EACCES|Permission denied).*'(?:[^/'\\:]+|/[^/']+)'|(?i:(?:EPERM|denied).*\\Windows\\system32)`},
 	{Code: FolderWrong, Message: "A folder that %s was given is not there.", Next: "Choose one that exists, or plug in its disk.", Sign: `Error accessing directory|None of the specified directories are accessible`},
 	{
 		Code: TokenMissing, Message: "%s needs a token, and was not given one.", Next: "Add it in MCP Tray.", InUse: true,
-		Sign: `\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b["']?(?i: env(?:ironment)? var(?:iable)?)?(?i: is)? (?i:required|not set|missing|must be set)|KeyError: '([A-Z]+_[A-Z0-9_]+)'|No API key provided|missing authorization header`,
+		Sign: `\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b["']?(?: or [A-Z0-9_]+)*(?i: env(?:ironment)? var(?:iable)?)?(?i: is)? (?i:required|not set|missing|must be set)|KeyError: '([A-Z]+_[A-Z0-9_]+)'|No API key provided|missing authorization header`,
 	},
 
 	// The handshake and the tool list.
@@ -70,10 +70,10 @@ var Rules = []Rule{
 	{Code: CompanionClosed, Message: "%s needs another app on this computer, which is closed.", Next: "Open that app, and turn on its server or plugin.", InUse: true, Sign: `ECONNREFUSED (?:127\.0\.0\.1|::1|localhost):\d{3,5}`},
 	{Code: HTTPMode, Message: "%s waits for web requests, and never answers the AI app.", Next: "Start it with its option for stdio, usually --stdio.", Sign: `(?i)(?:listening|running) (?:on|at):? (?:port \d+|https?://)`},
 	{Code: StartSlow, Message: "%s is slow to start. It may still work.", Next: "The window, or doctor --wait, gives its result within a minute."},
-	{Code: StartTimeout, Message: "%s does not start in the time that AI apps allow.", Next: "Let MCP Tray install it beforehand. If it has, look at its logs."},
-	{Code: StdoutNoise, Message: "%s prints text where the AI app expects only messages.", Next: letRun},
-	{Code: SchemaRejected, Message: "A tool of %s can make every chat fail.", Next: "Let MCP Tray run it, which hides that tool."},
-	{Code: NameRejected, Message: "A tool of %s has a name that the AI app refuses.", Next: "Let MCP Tray run it, which renames that tool."},
+	{Code: StartTimeout, Prevented: true, Message: "%s does not start in the time that AI apps allow.", Next: "Let MCP Tray install it beforehand. If it has, look at its logs."},
+	{Code: StdoutNoise, Prevented: true, Message: "%s prints text where the AI app expects only messages.", Next: letRun},
+	{Code: SchemaRejected, Prevented: true, Message: "A tool of %s can make every chat fail.", Next: "Let MCP Tray run it, which hides that tool."},
+	{Code: NameRejected, Prevented: true, Message: "A tool of %s has a name that the AI app refuses.", Next: "Let MCP Tray run it, which renames that tool."},
 
 	// The token, the service and the network.
 	{Code: CookieLogin, Message: "The sign-in cookie of %s is stale or incomplete.", Next: "Sign in again, and copy the whole cookie.", InUse: true, Sign: `(?i)(?:status|HTTP)\D{0,12}\b418\b|'418 `},
@@ -83,7 +83,7 @@ var Rules = []Rule{
 	{Code: RateLimit, Message: "The service behind %s is limiting requests.", Next: "Try again later. Figma allows about 6 reads a month in a free team.", InUse: true, Sign: `(?i)(?:status|HTTP)\D{0,12}\b429\b|Too Many Requests|rate limit exceeded`},
 	{Code: ResultTooLarge, Message: "%s gave an answer that is too large for a chat.", Next: "Ask for less at once, such as one frame.", InUse: true, Sign: `exceeds maximum length of 1048576|Tool result is too large`},
 	{Code: BrowserUnavailable, Message: "%s has no browser to use.", Next: "Install Google Chrome, and start the server with --isolated.", Link: "https://www.google.com/chrome/", InUse: true, Sign: `Chromium distribution '\w+' is not found|Browser is already in use`},
-	{Code: ProxyIgnored, Message: "%s does not use this computer's proxy.", Next: letRun, InUse: true, Sign: unreachable, When: func(e Evidence) bool { return e.Proxy }},
+	{Code: ProxyIgnored, Prevented: true, Message: "%s does not use this computer's proxy.", Next: letRun, InUse: true, Sign: unreachable, When: func(e Evidence) bool { return e.Proxy }},
 	{Code: Offline, Message: "%s cannot reach its service.", Next: "Check the internet connection.", InUse: true, Sign: unreachable},
 
 	{Code: Unknown, Message: "%s stops as it starts, and the cause is unknown.", Next: "Its entry is sound and its program is there. The details have its last words."},

@@ -55,3 +55,9 @@ func TestSignsOfFaultsThatCannotBeMadeHere(t *testing.T) {
 		}
 	}
 }
+
+func TestOfSeveralVariablesTheFirstIsAskedFor(t *testing.T) {
+	if p := Recognise(Evidence{Output: "Either NOTES_KEY or NOTES_OAUTH is required"}); p.Setting != "NOTES_KEY" {
+		t.Errorf("got %+v", p)
+	}
+}

@@ -24,6 +24,8 @@ func keepsStopping(title, details string) *health.Problem {
 	if p := health.Recognise(health.Evidence{Title: title, Output: details}); p != nil && p.Code != health.HTTPMode {
 		if p.Details = details; p.Code == health.TokenMissing || p.Code == health.TokenRejected {
 			p.Fix = health.FixToken
+		} else if health.Prevented(p.Code) {
+			p.Next = text.T("Open MCP Tray, and press Check everything.")
 		}
 		return p
 	}

@@ -27,7 +27,7 @@ func (m *Manager) Run(ctx context.Context, name, client string, in io.Reader, ou
 	opts := m.launcherOptions(server)
 	opts.Client, opts.In, opts.Out, opts.Err = client, in, out, stderr
 	opts.Prepare = func(ctx context.Context, server store.Server) (launcher.Command, error) {
-		return m.commandFor(ctx, server, client)
+		return m.commandFor(ctx, server, client, m.environ)
 	}
 	if server.Kind == "" { // the kit sees to a bundled server's tools
 		opts.NameLimit = nameLimit(name, client)
@@ -54,11 +54,12 @@ func (m *Manager) launcherOptions(server store.Server) launcher.Options {
 }
 
 func (m *Manager) command(ctx context.Context, server store.Server) (launcher.Command, error) {
-	return m.commandFor(ctx, server, "")
+	return m.commandFor(ctx, server, "", nil)
 }
 
-// commandFor says how to start a server for an AI app. One of MCP Tray's own always works in its data folder.
-func (m *Manager) commandFor(ctx context.Context, server store.Server, client string) (c launcher.Command, err error) {
+// commandFor says how to start a server for an AI app, which has given this environment. One of
+// MCP Tray's own always works in its data folder.
+func (m *Manager) commandFor(ctx context.Context, server store.Server, client string, environ []string) (c launcher.Command, err error) {
 	if problem := needsSetup(server); problem != nil {
 		return c, problem
 	}
@@ -74,7 +75,7 @@ func (m *Manager) commandFor(ctx context.Context, server store.Server, client st
 	case slices.ContainsFunc(server.Passed, func(variable string) bool { _, set := os.LookupEnv(variable); return !set }):
 		err = health.Invalid(text.T("%s uses values that only the AI app that it came from can fill in.", titleOf(server)), text.T("Try it in that app."))
 	case asBefore:
-		c, err = m.importedCommand(ctx, server, tokens)
+		c, err = m.importedCommand(ctx, server, tokens, environ)
 	case server.Kind != "":
 		c = m.bundledCommand(server, tokens)
 	case server.URL != "":
@@ -130,7 +131,7 @@ func (m *Manager) theirCommand(ctx context.Context, server store.Server, tokens 
 
 // importedCommand gives a server just what its app gave it before: the launcher has that app's folder and
 // environment. Only a program that the app could not have found is looked for elsewhere.
-func (m *Manager) importedCommand(ctx context.Context, server store.Server, tokens map[string]string) (launcher.Command, error) {
+func (m *Manager) importedCommand(ctx context.Context, server store.Server, tokens map[string]string, environ []string) (launcher.Command, error) {
 	e := filledEntry(server, tokens)
 	program, err := exec.LookPath(e.Command[0])
 	if err != nil {
@@ -138,7 +139,7 @@ func (m *Manager) importedCommand(ctx context.Context, server store.Server, toke
 		return m.theirCommand(ctx, server, tokens)
 	}
 	command, _ := m.finder().Locate(append([]string{program}, e.Command[1:]...))
-	env := slices.DeleteFunc(slices.Clone(m.environ), func(variable string) bool { return strings.HasPrefix(variable, passedPrefix) })
+	env := slices.DeleteFunc(slices.Clone(environ), func(variable string) bool { return strings.HasPrefix(variable, passedPrefix) })
 	return launcher.Command{Path: command[0], Args: command[1:], Env: slices.Concat(env, environment(exported(server, tokens)), environment(e.Env)), Exact: true}, nil
 }
 

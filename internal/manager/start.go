@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/health"
 	"mcptray/internal/launcher"
 	"mcptray/internal/programs"
@@ -26,7 +27,12 @@ func (m *Manager) Start(ctx context.Context, s Subject) (c launcher.Command, err
 	if err != nil || len(server.Passed) > 0 {
 		return c, err
 	}
-	return m.commandFor(ctx, server, cmp.Or(server.ImportedFrom...))
+	client, _ := clientconfig.ByID(cmp.Or(server.ImportedFrom...))
+	env, dir := m.system.Surroundings(client, m.environ)
+	if c, err = m.commandFor(ctx, server, client.ID, env); c.Exact {
+		c.Dir = cmp.Or(server.Dir, dir)
+	}
+	return c, err
 }
 
 func (m *Manager) startEntry(s Subject) (c launcher.Command, _ error) {

@@ -27,6 +27,7 @@ type Server struct {
 	Title       string           `json:"title"`
 	Kind        string           `json:"kind,omitempty"`
 	Description *kit.Description `json:"-"` // nil for a server that is not in the gallery
+	AsImported  bool             `json:"-"` // it starts just as its app used to start it
 	Listed      string           `json:"listed,omitempty"`
 	URL         string           `json:"url,omitempty"`
 	Package     *store.Package   `json:"package,omitempty"`
@@ -168,7 +169,8 @@ func (m *Manager) Title(name string) (string, error) {
 func (m *Manager) serverState(name string, apps []App) Server {
 	stored, err := m.store.Server(name)
 	s := Server{
-		Name: name, Title: titleOf(stored), Kind: stored.Kind, Description: descriptionOf(stored), Listed: stored.Listed, URL: stored.URL, Package: stored.Package,
+		Name: name, Title: titleOf(stored), Kind: stored.Kind, Description: descriptionOf(stored), Listed: stored.Listed, AsImported: len(stored.ImportedFrom) > 0 && len(stored.Command) > 0 && !stored.Settled,
+		URL: stored.URL, Package: stored.Package,
 		Command: stored.Command, Settings: stored.Settings, ToolsOff: stored.ToolsOff, Offered: m.store.Offered(name), Runs: m.appRuns(name),
 	}
 	if e := entryOf(stored); e.URL != "" {

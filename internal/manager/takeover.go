@@ -71,3 +71,18 @@ func (j *job) bring(ctx context.Context) error {
 		return entry, nil
 	})
 }
+
+// Settle has an imported server start from now on as a pasted one does.
+func (m *Manager) Settle(ctx context.Context, name string) error {
+	settled, err := m.store.Server(name)
+	if settled.Settled = true; err == nil && len(settled.Command) > 0 {
+		err = m.settle(ctx, &settled, nil)
+	}
+	if err != nil {
+		return err
+	}
+	return m.reconfigure(ctx, name, func(server *store.Server) error {
+		server.Command, server.Package, server.Settled = settled.Command, settled.Package, true
+		return nil
+	})
+}
