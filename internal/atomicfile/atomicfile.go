@@ -72,6 +72,11 @@ func Rename(from, to string) error {
 	return whileShared(func() error { return os.Rename(from, to) })
 }
 
+// Remove is os.Remove for a file that others may be reading at this moment.
+func Remove(path string) error {
+	return whileShared(func() error { return os.Remove(path) })
+}
+
 // Read is os.ReadFile for a file that a Write may be replacing at this moment.
 func Read(path string) (data []byte, err error) {
 	err = whileShared(func() error {

@@ -84,5 +84,12 @@ func (m *Manager) Purge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return m.store.Destroy()
+	if err := m.store.Destroy(); err != nil { // Windows keeps a program that is running
+		return &health.Problem{
+			Code: health.Unknown, Details: err.Error(),
+			Message: text.T("The tokens are deleted, but some of MCP Tray's files are still in use."),
+			Next:    text.T("Quit your AI apps, then delete the folder %s", m.store.Dir),
+		}
+	}
+	return nil
 }

@@ -167,7 +167,7 @@ func (s Store) Delete(name string) error {
 	if !ValidName(name) {
 		return fs.ErrInvalid
 	}
-	return os.Remove(s.serverFile(name))
+	return atomicfile.Remove(s.serverFile(name))
 }
 
 // Purge removes the logs and data of a server that has been deleted. Windows refuses while a
