@@ -115,9 +115,7 @@ func (p *checkupPage) findingRow(f doctor.Finding, buttons []fyne.CanvasObject) 
 	if f.Code == health.StartSlow {
 		return banner(toneInfo, stack(gapTight, paragraph(f.Message).bold(), paragraph(f.Next)))
 	}
-	if f.Client != "" && f.Server != "" {
-		f.Message = text.T("%s: %s", manager.AppName(f.Client), f.Message)
-	}
+	f.Message = f.Headline()
 	f.Next = strings.TrimSpace(f.Next + " " + f.Changed)
 	return p.window.problemBanner(&f.Problem, buttons...)
 }

@@ -86,9 +86,7 @@ func (c *cli) tell(f doctor.Finding) {
 		f.Fix = ""
 	}
 	lines := describe(&f.Problem)
-	if f.Client != "" && f.Server != "" {
-		lines[0] = text.T("%s: %s", manager.AppName(f.Client), lines[0])
-	}
+	lines[0] = f.Headline()
 	if f.Changed != "" {
 		lines = slices.Insert(lines, 1, f.Changed)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
+	"mcptray/internal/text"
 )
 
 const (
@@ -32,6 +33,14 @@ type Finding struct {
 
 	Title   string `json:"-"`
 	Managed bool   `json:"-"` // its Server is one of ours, and not the name of an app's entry
+}
+
+// Headline is the Message, with the AI app that it concerns if that is not clear from it.
+func (f Finding) Headline() string {
+	if app := manager.AppName(f.Client); f.Client != "" && !strings.Contains(f.Message, app) {
+		return text.T("%s: %s", app, f.Message)
+	}
+	return f.Message
 }
 
 // Progress is how far a check-up has got.
