@@ -6,8 +6,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcptray/internal/health"
-	"mcptray/internal/text"
 	"mcptray/servers/kit"
 )
 
@@ -26,11 +24,7 @@ func (p probe) check(ctx context.Context, cfg kit.Config) (kit.Verdict, error) {
 	reply, _ := kit.Do(ctx, kit.Request{Service: p.service, URL: p.url, Header: header}) // offline is no reason to refuse a token
 	switch {
 	case reply.Status == http.StatusUnauthorized:
-		return kit.Verdict{}, &health.Problem{
-			Code:    health.TokenRejected,
-			Message: text.T("%s does not accept this token.", p.service),
-			Next:    text.T("It may have expired, or part of it is missing. Copy it again, or make a new one."),
-		}
+		return kit.Verdict{}, kit.Rejected(p.service)
 	case reply.OK() && gjson.ValidBytes(reply.Body): // and not a Wi-Fi sign-in page
 		return kit.Verdict{Accepted: true, Account: gjson.GetBytes(reply.Body, p.account).Str}, nil
 	}

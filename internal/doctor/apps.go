@@ -27,7 +27,7 @@ func (c *checkup) checkApps(ctx context.Context, state manager.State) (findings 
 			found = append([]Finding{*f}, found...)
 		}
 		for _, f := range found {
-			f.Client, f.Title = app.ID, app.Name
+			f.Client = app.ID
 			findings = append(findings, f)
 		}
 	}
@@ -112,7 +112,7 @@ func crowded(state manager.State, subjects []manager.Subject, results []result) 
 			}
 		}
 		if client, _ := clientconfig.ByID(app.ID); client.MaxTools > 0 && total > client.MaxTools {
-			f, s := Finding{Problem: *health.Explain(health.TooManyTools, app.Name), Title: app.Name}, subjects[largest]
+			f, s := Finding{Problem: *health.Explain(health.TooManyTools, app.Name)}, subjects[largest]
 			f.Client, f.Details = app.ID, text.T("It has %d, and takes %d. %s has the most.", total, client.MaxTools, s.Title)
 			if s.Server != nil {
 				f.Server, f.Managed = s.Server.Name, true

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// Patience is how long a server may take before it is called slow.
-	Patience = 9 * time.Second
+	// patience is how long a server may take before it is called slow.
+	patience = 9 * time.Second
 	// startLimit is when AI apps give up on one.
 	startLimit = 60 * time.Second
 	// maxAtOnce is above any real set-up.
@@ -31,8 +31,7 @@ type Finding struct {
 	Changed string  `json:"changed,omitempty"` // what is different since the server last worked
 	Remedy  *Remedy `json:"remedy,omitempty"`
 
-	Title   string `json:"-"`
-	Managed bool   `json:"-"` // its Server is one of ours, and not the name of an app's entry
+	Managed bool `json:"-"` // its Server is one of ours, and not the name of an app's entry
 }
 
 // Headline is the Message, with the AI app that it concerns if that is not clear from it.
@@ -90,7 +89,8 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 			}
 			return p
 		}
-		if !yield(progress(), nil) {
+		now := progress()
+		if !yield(now, nil) {
 			return
 		}
 		if slices.ContainsFunc(subjects, func(s manager.Subject) bool { return s.Server == nil || s.Server.Kind == "" }) {
@@ -109,16 +109,16 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 				results <- result{i, finding, true, tools}
 			})
 		}
-		for progress().Done < len(subjects) {
+		for now.Done < len(subjects) {
 			r := <-results
 			if ctx.Err() != nil {
-				yield(progress(), ctx.Err())
+				yield(now, ctx.Err())
 				return
 			}
 			if !latest[r.subject].final {
 				latest[r.subject] = r
 			}
-			if !yield(progress(), nil) {
+			if now = progress(); !yield(now, nil) {
 				return
 			}
 		}
@@ -127,11 +127,7 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 
 // turn waits until no other subject with the same command is being started.
 func (c *checkup) turn(s manager.Subject) (end func()) {
-	command := s.Definition.Command
-	if s.Server != nil {
-		command = s.Server.Command
-	}
-	stored, _ := c.turns.LoadOrStore(cmp.Or(strings.Join(command, " "), s.Title), new(sync.Mutex))
+	stored, _ := c.turns.LoadOrStore(cmp.Or(strings.Join(s.Command(), " "), s.Title), new(sync.Mutex))
 	lock, _ := stored.(*sync.Mutex)
 	lock.Lock()
 	return lock.Unlock

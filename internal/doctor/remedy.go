@@ -36,7 +36,7 @@ func (c *checkup) finding(s manager.Subject, p *health.Problem) *Finding {
 	if p == nil {
 		return nil
 	}
-	f := &Finding{Problem: *p, Title: s.Title, Managed: s.Server != nil}
+	f := &Finding{Problem: *p, Managed: s.Server != nil}
 	if changes, _ := c.Changes(s); len(changes) > 0 && f.Code != health.TokenExposed {
 		f.Changed = text.T("Changed since it last worked: %s.", text.List(changes))
 	}
@@ -122,12 +122,8 @@ func takeOver(s manager.Subject, with string) *Remedy {
 }
 
 func endOrphans(s manager.Subject) *Remedy {
-	command := s.Definition.Command
-	if s.Server != nil {
-		command = s.Server.Command
-	}
 	return &Remedy{Label: text.T("End them"), Change: text.T("Ends the copies of %s that no app is using. That cannot be undone.", s.Title), Asks: true, run: func(ctx context.Context) (err error) {
-		for _, p := range copiesOf(ctx, command[1:], true) {
+		for _, p := range copiesOf(ctx, s.Command()[1:], true) {
 			err = errors.Join(err, p.KillWithContext(ctx))
 		}
 		return err

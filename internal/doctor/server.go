@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"mcptray/internal/launcher"
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
+	"mcptray/servers/kit"
 )
 
 // examine returns the first broken link of one server, if any, and how many tools it offers. slow is
@@ -22,7 +22,7 @@ func (c *checkup) examine(ctx context.Context, s manager.Subject, slow func(*Fin
 	probe := &launcher.Probe{}
 	starting, stop := context.WithTimeout(ctx, startLimit)
 	defer stop()
-	impatient := time.AfterFunc(Patience, func() {
+	impatient := time.AfterFunc(patience, func() {
 		if stderr, noise := probe.Output(); health.Recognise(health.Evidence{Output: stderr + "\n" + noise}) != nil {
 			stop() // it has said why it is stuck
 		} else {
@@ -131,7 +131,7 @@ func remoteProblem(s manager.Subject, p *health.Problem) *health.Problem {
 	} else if p.Code == health.SignInNeeded || p.Code == health.TokenMissing {
 		return nil // its app can sign in
 	}
-	if u, err := url.Parse(address); err == nil && p.Code == health.Offline && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()) {
+	if u, err := url.Parse(address); err == nil && p.Code == health.Offline && kit.OnThisComputer(u) {
 		return health.Explain(health.CompanionClosed, s.Title)
 	}
 	return p

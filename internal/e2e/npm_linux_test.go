@@ -81,13 +81,19 @@ func (r *registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	_, _ = fmt.Fprintf(w, `{"name":"notes-mcp","dist-tags":{"latest":%q},"versions":{%s}}`, r.versions[len(r.versions)-1], strings.Join(manifests, ","))
 }
 
-func TestAnImportedServerWhoseCopyFromNPXIsBrokenIsInstalledAfresh(t *testing.T) {
+func withRegistry(t *testing.T) (*testbed.Home, *registry) {
+	t.Helper()
 	npm := &registry{versions: []string{"1.0.0"}}
 	npm.Server = httptest.NewUnstartedServer(npm)
 	npm.Start()
-	defer npm.Close()
+	t.Cleanup(npm.Close)
 	h := testbed.NewHome(t)
 	h.Desktop = append(h.Desktop, "npm_config_registry="+npm.URL)
+	return h, npm
+}
+
+func TestAnImportedServerWhoseCopyFromNPXIsBrokenIsInstalledAfresh(t *testing.T) {
+	h, npm := withRegistry(t)
 	writeEntries(t, h.Cursor, map[string]entry{"notes": entry{Command: "npx", Args: []string{"-y", "notes-mcp"}}.with("npm_config_registry", npm.URL)})
 	h.Run("import", "--yes")
 	finds(t, h, map[string]string{})
@@ -100,12 +106,7 @@ func TestAnImportedServerWhoseCopyFromNPXIsBrokenIsInstalledAfresh(t *testing.T)
 }
 
 func TestAnNPMServerIsInstalledOnceAndChangesOnlyOnConsent(t *testing.T) {
-	npm := &registry{versions: []string{"1.0.0"}}
-	npm.Server = httptest.NewUnstartedServer(npm)
-	npm.Start()
-	defer npm.Close()
-	h := testbed.NewHome(t)
-	h.Desktop = append(h.Desktop, "npm_config_registry="+npm.URL)
+	h, npm := withRegistry(t)
 	testbed.Holds(t, h.Try("", "add", "notes", "--", "npx", "-y", "ntoes-mcp").Stderr, "npm has no package ntoes-mcp")
 	if _, err := os.Stat(h.Path(".mcptray", "data", "notes")); err == nil {
 		t.Error("a failed installation left its folder")

@@ -140,9 +140,14 @@ func (m *Manager) FreeName(kind string) string {
 			}
 		}
 	}
-	name := kind
+	return numbered(kind, taken)
+}
+
+// numbered returns stem, with a number after it if that is taken.
+func numbered(stem string, taken []string) string {
+	name := stem
 	for n := 2; slices.Contains(taken, name); n++ {
-		name = fmt.Sprintf("%s-%d", kind, n)
+		name = fmt.Sprintf("%s-%d", stem, n)
 	}
 	return name
 }

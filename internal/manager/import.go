@@ -3,7 +3,6 @@ package manager
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -94,10 +93,7 @@ func (j *job) serverFor(ctx context.Context, f foreign) (server store.Server, is
 	} else if store.ValidName(j.Name) && !slices.Contains(names, j.Name) {
 		stem = j.Name
 	}
-	server.Name = stem
-	for n := 2; slices.Contains(names, server.Name); n++ {
-		server.Name = fmt.Sprintf("%s-%d", stem, n)
-	}
+	server.Name = numbered(stem, names)
 	for variable, token := range f.tokens {
 		if err == nil {
 			secret := server.Secrets[variable]

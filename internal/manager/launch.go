@@ -115,9 +115,13 @@ func (m *Manager) bridgeCommand(server store.Server, tokens map[string]string) (
 	if err := checkRemote(server); err != nil {
 		return launcher.Command{}, err
 	}
-	e := filledEntry(server, tokens)
-	target, err := json.Marshal(remote.Target{Title: titleOf(server), URL: e.URL, Headers: e.Headers, HasToken: len(tokens) > 0})
-	return launcher.Command{Path: m.self, Args: []string{"bridge"}, Env: append(m.finder().Inherited(), remote.Variable+"="+string(target)), Bundled: true}, err
+	return m.bridge(titleOf(server), filledEntry(server, tokens), len(tokens) > 0, m.finder().Inherited())
+}
+
+// bridge is the command that relays to an entry's address, with env added to its environment.
+func (m *Manager) bridge(title string, e snippet.Entry, hasToken bool, env []string) (launcher.Command, error) {
+	target, err := json.Marshal(remote.Target{Title: title, URL: e.URL, Headers: e.Headers, HasToken: hasToken})
+	return launcher.Command{Path: m.self, Args: []string{"bridge"}, Env: append(env, remote.Variable+"="+string(target)), Bundled: true}, err
 }
 
 func (m *Manager) theirCommand(ctx context.Context, server store.Server, tokens map[string]string) (_ launcher.Command, err error) {

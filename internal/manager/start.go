@@ -3,7 +3,6 @@ package manager
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"mcptray/internal/programs"
 	"mcptray/internal/redact"
 	"mcptray/internal/snippet"
-	"mcptray/servers/remote"
 )
 
 // Start says how a subject is started. It gives no command for one that only its app can start.
@@ -49,8 +47,9 @@ func (m *Manager) startEntry(s Subject) (c launcher.Command, _ error) {
 	case unknown || d.Obstacle != "":
 		return launcher.Command{}, nil
 	case e.URL != "":
-		target, err := json.Marshal(remote.Target{Title: s.Title, URL: e.URL, Headers: e.Headers, HasToken: len(c.Secrets) > 0})
-		return launcher.Command{Path: m.self, Args: []string{"bridge"}, Env: []string{remote.Variable + "=" + string(target)}, Secrets: c.Secrets, Bundled: true}, err
+		bridge, err := m.bridge(s.Title, e, len(c.Secrets) > 0, nil)
+		bridge.Secrets = c.Secrets
+		return bridge, err
 	}
 	c.Env, c.Dir, c.Args = append(c.Env, environment(e.Env)...), cmp.Or(e.Dir, c.Dir), e.Command[1:]
 	candidates := []string{e.Command[0]}

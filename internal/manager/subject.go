@@ -38,6 +38,14 @@ type Subject struct {
 	traits store.Traits
 }
 
+// Command is what the subject starts, if that is a program.
+func (s Subject) Command() []string {
+	if s.Server != nil {
+		return s.Server.Command
+	}
+	return s.Definition.Command
+}
+
 // Subjects lists every server that is turned on.
 func (m *Manager) Subjects(state State) (all []Subject) {
 	for i, server := range state.Servers {

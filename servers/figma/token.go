@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/health"
-	"mcptray/internal/text"
 	"mcptray/servers/kit"
 )
 
@@ -41,11 +39,7 @@ func checkToken(ctx context.Context, cfg kit.Config) (kit.Verdict, error) {
 		}
 		return kit.Verdict{Accepted: true, Lacks: contentScope}, nil
 	case refusal.rejectsToken():
-		return kit.Verdict{}, &health.Problem{
-			Code:    health.TokenRejected,
-			Message: text.T("Figma does not accept this token."),
-			Next:    text.T("It may have expired, or part of it is missing. Copy it again, or make a new one."),
-		}
+		return kit.Verdict{}, kit.Rejected("Figma")
 	}
 	return kit.Verdict{}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"mcptray/internal/health"
 	"mcptray/internal/text"
 )
 
@@ -54,6 +55,15 @@ type Token struct {
 	// Check, if set, asks the service about a token, without spending any of the user's allowance.
 	// It fails only if the service rejects the token.
 	Check func(ctx context.Context, cfg Config) (Verdict, error)
+}
+
+// Rejected is the error with which a Check fails.
+func Rejected(service string) error {
+	return &health.Problem{
+		Code:    health.TokenRejected,
+		Message: text.T("%s does not accept this token.", service),
+		Next:    text.T("It may have expired, or part of it is missing. Copy it again, or make a new one."),
+	}
 }
 
 // A Box is a permission to tick while making a token.

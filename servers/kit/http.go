@@ -168,9 +168,14 @@ func (r Request) explain(ctx context.Context, err error) error {
 	case network != nil && network.Op == "proxyconnect":
 		return Fail(toolerror.UpstreamDown, "%s cannot be reached, because this computer's proxy does not answer. Ask the user to check their proxy or VPN.", r.Service)
 	case r.changes() && (network == nil || network.Op != "dial"):
-		return Fail(toolerror.Interrupted, "The connection to %s broke before it answered. The request may have taken effect, so check before repeating it.", r.Service)
+		return Dropped(r.Service)
 	}
 	return Fail(toolerror.UpstreamDown, "%s cannot be reached. Check the internet connection, then try again.", r.Service)
+}
+
+// Dropped is the failure of a request that arrived, and whose answer did not.
+func Dropped(service string) error {
+	return Fail(toolerror.Interrupted, "The connection to %s broke before it answered. The request may have taken effect, so check before repeating it.", service)
 }
 
 func (r Request) changes() bool { return r.Method != http.MethodGet && !r.Repeatable }

@@ -199,10 +199,15 @@ func cleanAddress(value string) (string, error) {
 	return strings.TrimRight(u.String(), "/"), Unencrypted(u)
 }
 
+// OnThisComputer reports whether an address is a loopback one.
+func OnThisComputer(u *url.URL) bool {
+	return strings.EqualFold(u.Hostname(), "localhost") || net.ParseIP(u.Hostname()).IsLoopback()
+}
+
 // Unencrypted refuses an address to which a token would travel over a network in the clear.
 func Unencrypted(u *url.URL) error {
-	if host := u.Hostname(); u.Scheme == "http" && !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
-		return health.Invalid(text.T("Your token would travel to %s unencrypted.", host), text.T("Use an address that starts with https://."))
+	if u.Scheme == "http" && !OnThisComputer(u) {
+		return health.Invalid(text.T("Your token would travel to %s unencrypted.", u.Hostname()), text.T("Use an address that starts with https://."))
 	}
 	return nil
 }

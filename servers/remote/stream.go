@@ -14,7 +14,6 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"github.com/tmaxmax/go-sse"
 
-	"mcptray/internal/toolerror"
 	"mcptray/internal/wire"
 	"mcptray/servers/kit"
 )
@@ -55,7 +54,7 @@ func (b *bridge) exchange(ctx context.Context, m wire.Message) string {
 				pauses.Reset()
 			}
 		default:
-			return b.failure(m, kit.Reply{}, b.dropped())
+			return b.failure(m, kit.Reply{}, kit.Dropped(b.Title))
 		}
 	}
 	switch {
@@ -63,7 +62,7 @@ func (b *bridge) exchange(ctx context.Context, m wire.Message) string {
 		b.learn(m, s.answer, s.header)
 		return theirs(s.answer)
 	case s.header != nil && (err == nil || !hopeless(reply, err)): // the request did arrive
-		return b.failure(m, kit.Reply{}, b.dropped())
+		return b.failure(m, kit.Reply{}, kit.Dropped(b.Title))
 	}
 	return b.failure(m, reply, err)
 }
@@ -158,8 +157,4 @@ func message(data []byte) (wire.Message, bool) {
 		return wire.Message{}, false
 	}
 	return wire.Envelope(line.String())
-}
-
-func (b *bridge) dropped() error {
-	return kit.Fail(toolerror.Interrupted, "The connection to %s broke before it answered. The request may have taken effect, so check before repeating it.", b.Title)
 }
