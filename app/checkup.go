@@ -30,7 +30,7 @@ type checkupPage struct {
 
 	progress doctor.Progress
 	stop     context.CancelFunc
-	fixed    []manager.Action // what would undo the last fix
+	undo     func(context.Context) error // for the last fix, if it has one
 }
 
 func (w *window) showCheckup() {
@@ -57,10 +57,10 @@ func (p *checkupPage) content() fyne.CanvasObject { return p.box }
 func (*checkupPage) update(manager.State)         {}
 
 // run checks everything. undo is for the fix that led to it, if any.
-func (p *checkupPage) run(undo []manager.Action) {
+func (p *checkupPage) run(undo func(context.Context) error) {
 	p.stop()
 	ctx, stop := context.WithCancel(p.window.ctx)
-	p.stop, p.fixed = stop, undo
+	p.stop, p.undo = stop, undo
 	go func() {
 		for progress, err := range doctor.Check(ctx, p.window.manager) {
 			fyne.Do(func() {
@@ -77,12 +77,12 @@ func (p *checkupPage) draw(progress doctor.Progress) {
 	p.progress = progress
 	count := len(progress.Findings) - progress.Slow
 	var rows []fyne.CanvasObject
-	if len(p.fixed) > 0 {
+	if p.undo != nil {
 		rows = append(rows, banner(toneInfo, paragraph(text.T("The fix is made. Restart the AI app to load it.")), widget.NewButtonWithIcon(text.T("Undo"), theme.ContentUndoIcon(), func() {
-			p.window.act(text.T("Undoing"), func(err error) {
+			p.window.perform(text.T("Undoing"), p.undo, func(err error) {
 				p.window.alert(err)
 				p.run(nil)
-			}, p.fixed...)
+			})
 		})))
 	}
 	led := false // only the first fix is the primary button
@@ -133,22 +133,33 @@ func (p *checkupPage) buttons(f doctor.Finding) []fyne.CanvasObject {
 }
 
 func (p *checkupPage) offer(r doctor.Remedy) {
+	w, q := p.window, r.Question
+	if q == nil {
+		w.ask(text.T("%s?", r.Label), linesBox(paragraphs(strings.Split(r.Change, "\n"))...), primary(r.Label, func() { p.apply(r) }))
+		return
+	}
+	entry := widget.NewEntry()
+	answer, save := row(gapSmall, 0, entry), primary(r.Label, func() { p.apply(*q.Answered(entry.Text)) })
+	if q.Folder {
+		answer.Add(widget.NewButton(text.T("Choose…"), func() { w.pickFolder(entry.SetText) }))
+	}
+	w.ask(text.T("%s?", r.Label), stack(gapMedium, paragraph(r.Change), section(q.Label, answer)), save)
+	w.require(entry, save)
+}
+
+func (p *checkupPage) apply(r doctor.Remedy) {
 	w, work := p.window, r.Run
 	if len(r.Actions) > 0 {
-		work = func(ctx context.Context) error { return p.window.manager.Do(ctx, r.Actions...) }
+		work = func(ctx context.Context) error { return w.manager.Do(ctx, r.Actions...) }
 	}
-	w.ask(text.T("%s?", r.Label), linesBox(paragraphs(strings.Split(r.Change, "\n"))...), primary(r.Label, func() {
-		p.stop()
-		w.perform(text.T("Fixing"), work, func(err error) {
-			var undo []manager.Action
-			if w.alert(err); err == nil && len(r.Actions) > 0 {
-				for _, u := range manager.LastBatch(w.state.Apps) {
-					undo = append(undo, u.Action)
-				}
-			}
-			p.run(undo)
-		})
-	}))
+	p.stop()
+	w.perform(text.T("Fixing"), work, func(err error) {
+		var undo func(context.Context) error
+		if w.alert(err); err == nil {
+			undo = r.Undo(w.manager, w.state.Apps)
+		}
+		p.run(undo)
+	})
 }
 
 // recheck follows a fix that was made outside the page's own remedies, such as a new token.

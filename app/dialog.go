@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -67,6 +68,14 @@ func (w *window) ask(question string, body fyne.CanvasObject, proceed *widget.Bu
 		cancel.OnTapped()
 		yes()
 	}
+}
+
+// require focuses a dialog's entry, and has its button wait for some text there. Enter presses it.
+func (w *window) require(entry *widget.Entry, button *widget.Button) {
+	entry.OnChanged = func(typed string) { enable(button, strings.TrimSpace(typed) != "") }
+	entry.OnSubmitted = func(string) { button.Tapped(nil) }
+	entry.OnChanged(entry.Text)
+	w.Canvas().Focus(entry)
 }
 
 const keychainHint text.Phrase = "If your keychain asks for its password, enter it there."

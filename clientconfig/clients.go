@@ -17,6 +17,7 @@ type Client struct {
 	// NameLimit, if set, is the most characters in a server's name and a tool's together.
 	NameLimit int
 	MaxTools  int  // if set, the most that it takes from all servers together
+	MaxResult int  // if set, the most bytes that it takes in a tool's result
 	NoSpaces  bool // it refuses a program whose path has one
 
 	files []string // see System.File
@@ -67,7 +68,7 @@ const (
 // Clients are the AI apps that MCP Tray knows.
 var Clients = []Client{
 	{
-		ID: "claude-desktop", Name: "Claude Desktop", Short: "Claude", Main: true, ReadsOnce: true, key: usualKey, quirks: onlyCommands | strips | startsAtRoot,
+		ID: "claude-desktop", Name: "Claude Desktop", Short: "Claude", Main: true, ReadsOnce: true, MaxResult: 1 << 20, key: usualKey, quirks: onlyCommands | strips | startsAtRoot,
 		files:    []string{"{config}/Claude/claude_desktop_config.json"},
 		packaged: [2]string{"{local}/Packages/Claude_*", "LocalCache/Roaming/Claude/claude_desktop_config.json"},
 		installed: []string{

@@ -3,6 +3,7 @@ package clientconfig
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -100,6 +101,32 @@ func (c Client) Running(command []string, old Entry, keep func(variable string) 
 		members = append(members, pair("env", inline(env)))
 	}
 	return Entry{json: inline(members)}
+}
+
+// Replacing returns an entry that starts what e does, with one text in the place of another: in the values
+// that are just that text, or if there are none, wherever it comes.
+func (e Entry) Replacing(was, now string) Entry {
+	whole := strings.Contains(encode(gjson.Parse(e.json).Value()), encode(was))
+	var replace func(value gjson.Result) string
+	replace = func(value gjson.Result) string {
+		var parts []string
+		switch {
+		case value.IsObject():
+			for key, inner := range value.ForEach {
+				parts = append(parts, pair(key.Str, replace(inner)))
+			}
+			return inline(parts)
+		case value.IsArray():
+			for _, inner := range value.ForEach {
+				parts = append(parts, replace(inner))
+			}
+			return "[" + strings.Join(parts, ", ") + "]"
+		case value.Type == gjson.String && (value.Str == was || !whole):
+			return encode(strings.ReplaceAll(value.Str, was, now))
+		}
+		return value.Raw
+	}
+	return Entry{json: replace(gjson.Parse(e.json))}
 }
 
 // Entry reads an entry's Raw again. It gives none for other text.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 	"howett.net/plist"
@@ -23,6 +24,17 @@ type identity struct {
 func (s System) ErasesEdits(ctx context.Context, c Client) (bool, error) {
 	running, err := s.processes(ctx, c)
 	return len(running) > 0, err
+}
+
+// Opened returns when such an app was started, or zero if it is not running.
+func (s System) Opened(ctx context.Context, c Client) (opened time.Time) {
+	running, _ := s.processes(ctx, c)
+	for _, p := range running {
+		if ms, err := p.CreateTimeWithContext(ctx); opened.IsZero() || err == nil && ms < opened.UnixMilli() {
+			opened = time.UnixMilli(ms)
+		}
+	}
+	return opened
 }
 
 func (s System) processes(ctx context.Context, c Client) (running []*process.Process, _ error) {

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ type cli struct {
 	restartApp, later bool             // what to do about an AI app that is open
 	drawing           bool             // a progress bar is on the current line
 	in                *os.File
+	answers           *bufio.Scanner // of in, once a question has been asked
 	out, err          io.Writer
 }
 

@@ -108,6 +108,13 @@ func (c *cli) mend(ctx context.Context, findings []doctor.Finding, wait bool) (_
 			}
 			tried = append(tried, f)
 			c.say(f.Message + "\n  " + strings.ReplaceAll(f.Remedy.Change, "\n", "\n  "))
+			if q := f.Remedy.Question; q != nil {
+				answer, _ := c.ask(ctx, text.T("%s, or Enter to skip: ", q.Label))
+				if answer == "" {
+					continue
+				}
+				f.Remedy = q.Answered(answer)
+			}
 			switch allowed := f.Code == health.ClientNotRestarted && c.restartApp; {
 			case f.Remedy.Asks && !allowed && !c.agrees(ctx, text.T("Go ahead? [y/N] ")):
 			case len(f.Remedy.Actions) == 0:

@@ -15,10 +15,12 @@ import (
 // ask reads one line, from a person or a pipe.
 func (c *cli) ask(ctx context.Context, question string) (string, error) {
 	_, _ = fmt.Fprint(c.err, question)
+	if c.answers == nil {
+		c.answers = bufio.NewScanner(c.in)
+	}
 	answer, err := await(ctx, func() (string, error) {
-		lines := bufio.NewScanner(c.in)
-		lines.Scan()
-		return strings.TrimSpace(lines.Text()), lines.Err()
+		c.answers.Scan()
+		return strings.TrimSpace(c.answers.Text()), c.answers.Err()
 	})
 	if !c.interactive() { // nothing echoed the line's end
 		_, _ = fmt.Fprintln(c.err)

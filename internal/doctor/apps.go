@@ -45,6 +45,7 @@ func (c *checkup) checkApp(ctx context.Context, app manager.App, state manager.S
 			return c.App == app.ID && (c.State == manager.Waiting || c.State == manager.Outdated)
 		})
 	})
+	unread, open := c.Unread(ctx, app)
 	switch {
 	case c.Forbids(app):
 		return explain(health.OrgPolicy, "", nil)
@@ -62,8 +63,8 @@ func (c *checkup) checkApp(ctx context.Context, app manager.App, state manager.S
 		return explain(health.ConfigWrongFile, app.Hidden, r)
 	case app.Spoiled:
 		return explain(health.ConfigInvalid, strings.Join(app.Faults, "\n"), c.repair(app))
-	case stale && c.IsOpen(ctx, app):
-		return explain(health.ClientNotRestarted, "", &Remedy{
+	case stale && open, len(unread) > 0:
+		return explain(health.ClientNotRestarted, text.List(unread), &Remedy{
 			Label: text.T("Restart %s", app.Name), Change: text.T("Quits %s and opens it again.", app.Name), Asks: true,
 			run: func(ctx context.Context) error { return c.RestartApp(ctx, app.ID) },
 		})

@@ -111,6 +111,8 @@ func (c *checkup) start(ctx context.Context, s manager.Subject, probe *launcher.
 	case p != nil && p.Code == health.PortInUse && len(copiesOf(ctx, command.Args, true)) > 0:
 		p = health.Explain(health.Orphans, s.Title)
 	case p != nil && (p.Code != health.HTTPMode || probe.Exit == ""):
+	case probe.Exit != "" && stderr != "" && missingPath(s, stderr) != "":
+		p = health.Explain(health.FolderWrong, s.Title)
 	case updated:
 		p = health.Explain(health.UpdateBrokeIt, s.Title)
 	case probe.Exit == "" && ctx.Err() != nil:
@@ -139,7 +141,7 @@ func remoteProblem(s manager.Subject, p *health.Problem) *health.Problem {
 
 // afterStart finds what is wrong with a server that starts.
 func (c *checkup) afterStart(ctx context.Context, s manager.Subject, probe *launcher.Probe) *health.Problem {
-	log := c.Log(s)
+	log, cause := c.Log(s)
 	stderr, noise := probe.Output()
 	if s.Server == nil {
 		if p := c.unmanaged(ctx, s, probe, log, noise); p != nil {
@@ -150,6 +152,9 @@ func (c *checkup) afterStart(ctx context.Context, s manager.Subject, probe *laun
 	}
 	if p := health.Recognise(health.Evidence{Title: s.Title, Output: log, Started: true, Proxy: log != "" && c.HasProxy(ctx, s)}); p != nil {
 		return p
+	}
+	if cause != "" && cause != health.Offline { // which passes
+		return health.Explain(cause, s.Title)
 	}
 	// Many a sound server warns of an optional variable, or of an update that it could not look for.
 	if p := health.Recognise(health.Evidence{Title: s.Title, Output: stderr, Started: true}); p != nil && p.Code != health.TokenMissing && p.Code != health.Offline {

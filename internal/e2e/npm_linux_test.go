@@ -105,6 +105,20 @@ func TestAnImportedServerWhoseCopyFromNPXIsBrokenIsInstalledAfresh(t *testing.T)
 	testbed.Holds(t, h.Open(h.Cursor, "notes", testbed.Legacy).Call("note", `{"text":"a"}`), "1.0.0 a")
 }
 
+func TestAnUpdateThatFailsLaterIsNamedAndTakenBack(t *testing.T) {
+	h, npm := withRegistry(t)
+	h.Run("add", "notes", "--", "npx", "-y", "notes-mcp")
+	finds(t, h, map[string]string{})
+	npm.publish("2.0.0")
+	h.Run("update", "notes", "--yes")
+	for _, path := range h.FilesHolding("a broken release") {
+		testbed.WriteFile(t, path, strings.Replace(notesServer, "3.0.0", "2.0.0", 1))
+	}
+	testbed.Holds(t, h.Try("", "doctor").Stdout, "stopped working after an update", "its version, from 1.0.0 to 2.0.0")
+	finds(t, h, map[string]string{}, "--fix")
+	testbed.Holds(t, h.Run("call", "notes", "note", "text=a"), "1.0.0 a")
+}
+
 func TestAnNPMServerIsInstalledOnceAndChangesOnlyOnConsent(t *testing.T) {
 	h, npm := withRegistry(t)
 	testbed.Holds(t, h.Try("", "add", "notes", "--", "npx", "-y", "ntoes-mcp").Stderr, "npm has no package ntoes-mcp")

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcptray/internal/text"
 )
@@ -47,14 +48,21 @@ func Explain(code Code, title string) *Problem {
 	return p
 }
 
+var signs = sync.OnceValue(func() (all []*regexp.Regexp) {
+	for _, r := range Rules {
+		all = append(all, regexp.MustCompile(r.Sign))
+	}
+	return all
+})
+
 // Recognise returns the first cause whose sign is in the evidence, or nil. Its Details are the line with that sign.
 func Recognise(e Evidence) *Problem {
 	const around = 100
-	for _, r := range Rules {
+	for i, r := range Rules {
 		if r.Sign == "" || e.Output == "" || e.Started && !r.InUse || r.When != nil && !r.When(e) {
 			continue
 		}
-		sign := regexp.MustCompile(r.Sign)
+		sign := signs()[i]
 		if at := sign.FindStringIndex(e.Output); at != nil {
 			p := Explain(r.Code, e.Title)
 			line, _, _ := strings.Cut(e.Output[max(at[0]-around, strings.LastIndexByte(e.Output[:at[0]], '\n')+1):], "\n")

@@ -58,14 +58,17 @@ var Rules = []Rule{
 		Link: "x-apple.systempreferences:com.apple.preference.security?Privacy_FilesAndFolders", Sign: `(?:EPERM|Operation not permitted).*/Users/[^/]+/(?:Desktop|Documents|Downloads|Library/CloudStorage)`,
 	},
 	{Code: FolderUnwritable, Prevented: true, Message: "%s is started in a folder where it cannot write.", Next: letRun, InUse: true, Sign: `Read-only file system|EROFS|(?:EACCES|Permission denied).*'(?:[^/'\\:]+|/[^/']+)'|(?i:(?:EPERM|denied).*\\Windows\\system32)`},
-	{Code: FolderWrong, Message: "A folder that %s was given is not there.", Next: "Choose one that exists, or plug in its disk.", Sign: `Error accessing directory|None of the specified directories are accessible`},
+	{Code: FolderWrong, Message: "A folder or file that %s was given is not there.", Next: "Choose one that exists, or plug in its disk.", Sign: `Error accessing directory|None of the specified directories are accessible`},
 	{
 		Code: TokenMissing, Message: "%s needs a token, and was not given one.", Next: "Add it in MCP Tray.", InUse: true,
 		Sign: `\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b["']?(?: or [A-Z0-9_]+)*(?i: env(?:ironment)? var(?:iable)?)?(?i: is)? (?i:required|not set|missing|must be set)|KeyError: '([A-Z]+_[A-Z0-9_]+)'|No API key provided|missing authorization header`,
 	},
 
 	// The handshake and the tool list.
-	{Code: SignInRefused, Message: "Figma lets only apps that it has approved sign in to %s.", Next: "Use MCP Tray's own Figma server, which takes a token.", Sign: `"Forbidden" is not valid JSON`},
+	{
+		Code: SignInRefused, Message: "The service behind %s lets only apps that it has approved sign in.", Sign: `"Forbidden" is not valid JSON|Registration rejected \(HTTP 403\)`,
+		Next: "Add its address in the AI app's own settings. For Figma, use MCP Tray's own server, which takes a token.",
+	},
 	{Code: SignInStuck, Message: "%s is waiting for a sign-in in your browser.", Next: "Finish it there, or add its address in the AI app's own settings.", Sign: `wait-for-auth|Found invalid lockfile|Please authorize this client`},
 	{Code: CompanionClosed, Message: "%s needs another app on this computer, which is closed.", Next: "Open that app, and turn on its server or plugin.", InUse: true, Sign: `ECONNREFUSED (?:127\.0\.0\.1|::1|localhost):\d{3,5}`},
 	{Code: HTTPMode, Message: "%s waits for web requests, and never answers the AI app.", Next: "Start it with its option for stdio, usually --stdio.", Sign: `(?i)(?:listening|running) (?:on|at):? (?:port \d+|https?://)`},
@@ -81,7 +84,7 @@ var Rules = []Rule{
 	{Code: TokenRejected, Message: "The service behind %s no longer accepts your token.", Next: newToken, InUse: true, Sign: `API token is invalid|Invalid token|Token expired|invalid_auth|Bad credentials|401 Unauthorized`},
 	{Code: NotShared, Message: "%s is connected, but what you asked for has not been shared with it.", Next: "Share that page or file with it, or ask its owner to.", InUse: true, Sign: `object_not_found|File not exportable|not_in_channel`},
 	{Code: RateLimit, Message: "The service behind %s is limiting requests.", Next: "Try again later. Figma allows about 6 reads a month in a free team.", InUse: true, Sign: `(?i)(?:status|HTTP)\D{0,12}\b429\b|Too Many Requests|rate limit exceeded`},
-	{Code: ResultTooLarge, Message: "%s gave an answer that is too large for a chat.", Next: "Ask for less at once, such as one frame.", InUse: true, Sign: `exceeds maximum length of 1048576|Tool result is too large`},
+	{Code: ResultTooLarge, Prevented: true, Message: "%s gave an answer that is too large for a chat.", Next: "Ask for less at once, such as one frame. When MCP Tray runs it, the AI is told to.", InUse: true, Sign: `exceeds maximum length of 1048576|Tool result is too large`},
 	{Code: BrowserUnavailable, Message: "%s has no browser to use.", Next: "Install Google Chrome, and start the server with --isolated.", Link: "https://www.google.com/chrome/", InUse: true, Sign: `Chromium distribution '\w+' is not found|Browser is already in use`},
 	{Code: ProxyIgnored, Prevented: true, Message: "%s does not use this computer's proxy.", Next: letRun, InUse: true, Sign: unreachable, When: func(e Evidence) bool { return e.Proxy }},
 	{Code: Offline, Message: "%s cannot reach its service.", Next: "Check the internet connection.", InUse: true, Sign: unreachable},

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/internal/health"
 	"mcptray/internal/store"
 	"mcptray/internal/toolerror"
 	"mcptray/internal/wire"
@@ -43,6 +44,14 @@ func (c *call) progress(done, total float64) {
 	if elapsed := time.Since(c.Started); first || elapsed-c.Duration >= progressEvery {
 		c.Duration = elapsed
 		c.record(c.Call)
+	}
+}
+
+// explain notes the cause that a failure's text shows, since the text itself is never kept.
+func (c *call) explain(m wire.Message) {
+	const enough = 2000
+	if p := health.Recognise(health.Evidence{Output: m.Raw[:min(len(m.Raw), enough)], Started: true}); p != nil {
+		c.Cause = p.Code
 	}
 }
 

@@ -87,13 +87,6 @@ func shuttingDown(title string) *toolerror.Error {
 	return &toolerror.Error{Code: toolerror.Unavailable, Message: "The connection closed before " + title + " was ready, so nothing was done."}
 }
 
-func tooLarge(title string) *toolerror.Error {
-	return &toolerror.Error{
-		Code:    toolerror.TooLarge,
-		Message: title + " gave an answer over the limit of 10 MB. The request may have taken effect. Ask for less at once.",
-	}
-}
-
 func unreadable(title string) *toolerror.Error {
 	return &toolerror.Error{
 		Code:    toolerror.Internal,

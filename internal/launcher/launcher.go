@@ -27,6 +27,8 @@ type Options struct {
 	Own    bool   // MCP Tray itself is the client
 	// NameLimit is the longest tool name that the client takes. With none, tools are not mended.
 	NameLimit int
+	// MaxResult, if set, is the most bytes that the client takes in a tool's result.
+	MaxResult int
 
 	// Prepare says how to start the server. It may wait for the keychain. Its error should be a
 	// health.Problem, since it is what the user will be told.
@@ -63,7 +65,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 
 	v := &supervisor{opts: opts, spawn: spawn, logs: logs, masker: redact.NewMasker()}
 	v.session = &session{
-		title: opts.Title, host: v, toClient: client.send, note: v.note, open: map[wire.Key]*pending{}, mending: newMending(opts.NameLimit),
+		title: opts.Title, host: v, toClient: client.send, note: v.note, open: map[wire.Key]*pending{}, mending: newMending(opts.NameLimit), maxResult: opts.MaxResult,
 		calls: &callRecorder{template: store.Call{Run: id, Client: opts.Client, Own: opts.Own}, record: calls.add},
 		offer: &offer{
 			load:    func() store.Offer { return opts.Store.Offer(opts.Name) },

@@ -119,7 +119,7 @@ func (s *session) fromServer(f wire.Frame) {
 func (s *session) discard(f wire.Frame) {
 	failure, note := unreadable(s.title), text.T("Dropped a protocol message that is not valid.")
 	if f.Kind == wire.Oversized {
-		failure, note = tooLarge(s.title), text.T("Dropped a line of more than 10 MB.")
+		failure, note = toolerror.Oversized(s.title, wire.MaxLine), text.T("Dropped a line of more than 10 MB.")
 	}
 	s.note(store.Warning, note)
 	k := wire.KeyOf(f.ID)
@@ -143,7 +143,9 @@ func (s *session) serverResponse(m wire.Message) {
 		delete(s.link.own, k)
 		then(m)
 	} else if p := s.open[k]; p != nil && p.sent {
-		if !s.renew(p, m) {
+		if p.Method == methodCall && s.maxResult > 0 && len(m.Result.Raw) > s.maxResult {
+			s.refuse(p, toolerror.Oversized(s.title, s.maxResult))
+		} else if !s.renew(p, m) {
 			s.answer(p, s.adjust(p, m))
 			s.learn(p, m)
 		}
@@ -175,7 +177,11 @@ func (s *session) learn(p *pending, m wire.Message) {
 	switch {
 	case p.Method == methodCall:
 		s.link.worked = true
-		p.call.end(outcomeOf(m))
+		outcome, code := outcomeOf(m)
+		if outcome == store.Errored && code == "" {
+			p.call.explain(m)
+		}
+		p.call.end(outcome, code)
 	case m.Failed():
 	case p.Method == methodDiscover:
 		s.offer.greeted(m.Result)

@@ -52,6 +52,8 @@ type session struct {
 	offer    *offer
 	mending  *mending // nil if tools pass as they are
 
+	maxResult int // see Options
+
 	// What the client has set up, and each new server must be told.
 	era         era
 	hello       string // the params of its initialize

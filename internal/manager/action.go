@@ -87,7 +87,7 @@ func (b *batch) do(ctx context.Context, action Action) error {
 	}
 	steps := map[store.Verb]func(context.Context) error{
 		store.Connect: j.connect, store.Disconnect: j.disconnect, store.Import: j.adopt, store.Swap: j.adopt, store.TakeOver: j.adopt,
-		store.Bring: j.bring, store.PutBack: j.putBack, store.Withdraw: j.withdraw, store.Repair: j.repair, store.Undo: j.undo,
+		store.Correct: j.correct, store.Bring: j.bring, store.PutBack: j.putBack, store.Withdraw: j.withdraw, store.Repair: j.repair, store.Undo: j.undo,
 	}
 	step, ok := steps[action.Verb]
 	if !ok {
@@ -169,7 +169,7 @@ func imports(c store.Change) bool {
 
 var verbPhrases = map[store.Verb]text.Phrase{
 	store.Connect: "Connect %s", store.Disconnect: "Disconnect %s", store.Remove: "Remove %s", store.Import: "Import %s", store.TakeOver: "Let MCP Tray run %s",
-	store.Swap: "Swap %s for the built-in server", store.Bring: "Copy %s over", store.PutBack: "Put back %s", store.Withdraw: "Take MCP Tray out of %s",
+	store.Swap: "Swap %s for the built-in server", store.Correct: "Correct %s", store.Bring: "Copy %s over", store.PutBack: "Put back %s", store.Withdraw: "Take MCP Tray out of %s",
 }
 
 // Describe says what an action does, as an item of a list.

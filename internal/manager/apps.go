@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"time"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/health"
@@ -39,7 +40,8 @@ type App struct {
 	config  clientconfig.File
 	entries map[string]clientconfig.Entry
 	ledger  store.Ledger
-	digest  string // of its file
+	digest  string    // of its file
+	written time.Time // when that was last changed
 }
 
 // Entry is a server in an AI app's file.
@@ -142,6 +144,7 @@ func (m *Manager) readFile(config clientconfig.File) (app App) {
 		app.Entries = append(app.Entries, e)
 	}
 	if statErr == nil {
+		app.written = info.ModTime()
 		m.readings.Store(config.Path, reading{info, app})
 	}
 	return app

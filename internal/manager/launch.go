@@ -32,6 +32,8 @@ func (m *Manager) Run(ctx context.Context, name, client string, in io.Reader, ou
 	if server.Kind == "" { // the kit sees to a bundled server's tools
 		opts.NameLimit = nameLimit(name, client)
 	}
+	app, _ := clientconfig.ByID(client)
+	opts.MaxResult = app.MaxResult
 	launcher.Run(ctx, opts)
 }
 

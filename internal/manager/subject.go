@@ -120,25 +120,27 @@ func (m *Manager) Standing(s Subject) *health.Problem {
 	return nil
 }
 
-// Log returns what a subject has logged since it last changed, started or worked.
-func (m *Manager) Log(s Subject) string {
+// Log returns what a subject has logged since it last changed, started or worked, and the cause of its
+// last call that failed in that time, if one is known.
+func (m *Manager) Log(s Subject) (log string, cause health.Code) {
 	since := time.Now().Add(-recentLog)
 	later := func(t time.Time) { since = slices.MaxFunc([]time.Time{since, t}, time.Time.Compare) }
 	if s.Server == nil {
-		if info, err := os.Stat(s.App.File); err == nil {
-			later(info.ModTime())
-		}
-		return redact.NewMasker(s.secrets()...).Apply(m.system.Log(s.App.config.Client, s.Entry.Name, since))
+		later(s.App.written)
+		return redact.NewMasker(s.secrets()...).Apply(m.system.Log(s.App.config.Client, s.Entry.Name, since)), ""
 	}
 	stored, _ := m.store.Server(s.Server.Name)
 	later(stored.Since)
-	var lastFailure string
 	for _, call := range m.store.Calls(s.Server.Name).Tail().Next(statusRecords) {
-		if call.Outcome == store.Succeeded {
+		switch {
+		case call.Outcome == store.Succeeded:
 			later(call.Started.Add(call.Duration))
-			lastFailure = ""
-		} else if call.Started.After(since) {
-			lastFailure = cmp.Or(map[toolerror.Code]string{toolerror.RateLimited: "HTTP 429"}[call.Code], lastFailure)
+			cause = ""
+		case !call.Started.After(since):
+		case call.Code == toolerror.RateLimited:
+			cause = health.RateLimit
+		case len(s.Server.Tokens) > 0 || slices.Contains(localCauses, call.Cause):
+			cause = cmp.Or(call.Cause, cause)
 		}
 	}
 	var lines []string
@@ -147,8 +149,12 @@ func (m *Manager) Log(s Subject) string {
 			lines = append(lines, line.Text)
 		}
 	}
-	return strings.Join(append(lines, lastFailure), "\n")
+	return strings.Join(lines, "\n"), cause
 }
+
+// localCauses are all that a failed call can show of a server with no token. Its other failures may be
+// those of any site that it was asked to visit.
+var localCauses = []health.Code{health.BrowserUnavailable, health.PythonEncoding, health.MacPrivacy}
 
 func (s Subject) secrets() []string {
 	return slices.Collect(maps.Values(examineEntry(s.App.config.Client, s.App.entries[s.Entry.Name]).tokens))
@@ -162,10 +168,21 @@ func (m *Manager) HasProxy(ctx context.Context, s Subject) bool {
 // Forbids reports whether an organisation's policy keeps an app from running servers.
 func (m *Manager) Forbids(app App) bool { return m.system.Forbids(app.config.Client) }
 
-// IsOpen reports whether an app that reads its file only as it starts is running.
-func (m *Manager) IsOpen(ctx context.Context, app App) bool {
-	running, _ := m.system.ErasesEdits(ctx, app.config.Client)
-	return running
+// Unread reports whether an app that reads its file only as it starts is running, and if so which of
+// other people's entries it has not read as they are now.
+func (m *Manager) Unread(ctx context.Context, app App) (entries []string, open bool) {
+	client := app.config.Client
+	opened := m.system.Opened(ctx, client)
+	for _, e := range app.Entries {
+		entry := app.entries[e.Name]
+		if e.Server != "" || opened.IsZero() || !app.written.After(opened) || !entry.Enabled() || len(entry.Command()) == 0 {
+			continue
+		}
+		if app.ledger.Known[e.Name].Changed.After(opened) || m.system.NotStarted(client, e.Name, opened) {
+			entries = append(entries, e.Name)
+		}
+	}
+	return entries, !opened.IsZero()
 }
 
 // Refusals returns what an app would refuse among the tools of someone else's entry.

@@ -16,6 +16,10 @@ import (
 // glanceLimit is how long work that nobody asked for waits on the keychain.
 const glanceLimit = 3 * time.Second
 
+// freshEdit is how long a file's last write is taken to be the one that changed an entry. Apps write
+// their files for other reasons too.
+const freshEdit = 2 * time.Minute
+
 // Tend does what needs no consent. It backs up a broken file, remembers each app's entries so that
 // they can be put back, and carries out what was waiting for an app that has now quit. It writes to
 // no app's file otherwise, so it can never fight an app in a loop.
@@ -76,7 +80,12 @@ func (j *job) observe(ctx context.Context) {
 	defer cancel()
 	for _, name := range app.unseen() {
 		entry := app.entries[name]
-		known := store.Known{Digest: digest(entry.Raw), Server: serverOf(entry)}
+		known := store.Known{Digest: digest(entry.Raw), Server: serverOf(entry), Starts: digest(entry.Starts())}
+		if last := app.ledger.Known[name]; last.Starts == known.Starts {
+			known.Changed = last.Changed
+		} else if last.Starts != "" && time.Since(app.written) < freshEdit {
+			known.Changed = app.written
+		}
 		if secrets := examineEntry(app.config.Client, entry).secretTexts(entry.Raw); len(secrets) == 0 {
 			known.Text = entry.Raw
 		} else if j.vault.keep(ctx, false, secrets...) == nil { // with no keychain, only its name is kept

@@ -26,6 +26,9 @@ type Known struct {
 	Digest string `json:"digest"`
 	Text   string `json:"text,omitempty"`   // empty if it could not be kept
 	Server string `json:"server,omitempty"` // the server that it runs, if it is ours
+
+	Starts  string    `json:"starts,omitempty"` // the digest of what it starts
+	Changed time.Time `json:"changed,omitzero"` // when that changed, if MCP Tray saw it happen
 }
 
 // An Action is something to do to an AI app's file.
@@ -33,7 +36,8 @@ type Action struct {
 	Verb   Verb   `json:"verb"`
 	Client string `json:"client"`
 	Name   string `json:"name,omitempty"`
-	With   string `json:"with,omitempty"` // what a TakeOver changes as well
+	With   string `json:"with,omitempty"` // what a TakeOver changes as well, or what a Correct puts in
+	Was    string `json:"was,omitempty"`  // what a Correct takes out
 }
 
 // A Verb is a kind of Action.
@@ -47,6 +51,7 @@ const (
 	Import     Verb = "import"     // an entry
 	Swap       Verb = "swap"       // an entry, for which there is a bundled server
 	TakeOver   Verb = "take-over"  // an entry, which is imported and then started as a pasted one is
+	Correct    Verb = "correct"    // an entry, in which one text is wrong
 	Bring      Verb = "bring"      // an entry in a file that the app does not read
 	PutBack    Verb = "put-back"   // an entry that has vanished
 	Withdraw   Verb = "withdraw"   // one of our entries, which becomes what it was before

@@ -3,6 +3,7 @@ package store
 import (
 	"time"
 
+	"mcptray/internal/health"
 	"mcptray/internal/toolerror"
 )
 
@@ -63,6 +64,7 @@ type Call struct {
 	Duration time.Duration  `json:"durationNs,omitempty"` // so far, while it runs
 	Outcome  Outcome        `json:"outcome"`
 	Code     toolerror.Code `json:"code,omitempty"`
+	Cause    health.Code    `json:"cause,omitempty"` // if the text of its error showed one
 	Progress float64        `json:"progress,omitempty"`
 	Total    float64        `json:"total,omitempty"`
 }

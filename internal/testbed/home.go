@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -19,6 +20,7 @@ type Home struct {
 	Claude, Cursor string // their config files
 	// Desktop is what a desktop session has in its environment, and AI apps strip.
 	Desktop []string
+	As      *syscall.SysProcAttr // if set, whom commands run as
 
 	tb testing.TB
 }
@@ -56,6 +58,7 @@ func (h *Home) Stripped() []string {
 func (h *Home) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(h.tb.Context(), program, args...)
 	cmd.Env, cmd.Dir = slices.Concat(h.Stripped(), h.Desktop), h.Dir
+	cmd.SysProcAttr = h.As
 	return cmd
 }
 

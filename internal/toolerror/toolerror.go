@@ -4,6 +4,7 @@ package toolerror
 import (
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"strings"
 )
 
@@ -73,4 +74,10 @@ func Parse(text string) *Error {
 		return nil
 	}
 	return &e
+}
+
+// Oversized is the failure of a server whose answer has more than limit bytes.
+func Oversized(server string, limit int) *Error {
+	return &Error{Code: TooLarge, Message: fmt.Sprintf(
+		"%s gave an answer over the limit of %d MB. The request may have taken effect. Ask for less at once, such as one frame or one page.", server, (limit+1<<19)>>20)}
 }

@@ -59,7 +59,7 @@ func (b *bridge) failure(m wire.Message, reply kit.Reply, err error) string {
 func (b *bridge) toolError(reply kit.Reply, err error) *toolerror.Error {
 	switch {
 	case errors.Is(err, bufio.ErrTooLong):
-		err = kit.Fail(toolerror.TooLarge, "%s gave an answer over the limit of 10 MB. The request may have taken effect. Ask for less at once.", b.Title)
+		err = toolerror.Oversized(b.Title, wire.MaxLine)
 	case reply.Status == http.StatusUnauthorized && !b.HasToken:
 		err = kit.Fail(toolerror.NotConfigured, "Nothing was done. Tell the user: %s", b.problem(reply, nil))
 	case err == nil:
