@@ -54,6 +54,9 @@ fuzz:
 	go test -run '^$$' -fuzz Input -fuzztime 1m -fuzzminimizetime 1s ./servers/lanhu
 	go test -run '^$$' -fuzz Edit -fuzztime 1m -fuzzminimizetime 1s ./servers/files
 	go test -run '^$$' -fuzz Parts -fuzztime 1m -fuzzminimizetime 1s ./servers/office
+	go test -run '^$$' -fuzz Read -fuzztime 1m -fuzzminimizetime 1s ./servers/sheet
+	go test -run '^$$' -fuzz Cell -fuzztime 1m -fuzzminimizetime 1s ./servers/sheet
+	go test -run '^$$' -fuzz Text -fuzztime 1m -fuzzminimizetime 1s ./servers/jira
 	go test -run '^$$' -fuzz Settings -fuzztime 1m -fuzzminimizetime 1s ./internal/sysproxy
 	go test -run '^$$' -fuzz Parse -fuzztime 1m -fuzzminimizetime 1s ./internal/snippet
 	go test -run '^$$' -fuzz Mend -fuzztime 1m -fuzzminimizetime 1s ./internal/toolcheck
@@ -62,6 +65,7 @@ bench:
 	@.ci/setup test
 	npm install --silent --prefix build/peers --ignore-scripts $(PEERS)
 	go test -tags clients -run '^$$' -bench . -count 5 -timeout 60m ./internal/e2e
+	go test -run '^$$' -bench . -benchtime 10x ./servers/inventory
 
 PEERS := @modelcontextprotocol/server-filesystem@2026.8.31 figma-developer-mcp@0.13.2
 

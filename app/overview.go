@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"maps"
 	"reflect"
 	"time"
 
@@ -48,16 +49,14 @@ func (o *overview) draw() {
 		sections = append(sections, o.tokens())
 	}
 	if d := server.Description; d != nil && server.Kind != "" {
-		for _, setting := range d.AllSettings() {
-			if setting.Advanced {
-				advanced = append(advanced, o.setting(setting, server.Settings[setting.Key]))
-			} else {
-				sections = append(sections, o.setting(setting, server.Settings[setting.Key]))
-			}
-		}
+		form := &settingsForm{window: w, description: d, values: kit.Settings{}, saves: true, changed: o.save, preview: o.preview}
+		maps.Copy(form.values, server.Settings)
+		var plain []fyne.CanvasObject
+		plain, advanced = form.controls(d.AllSettings())
+		sections = append(sections, plain...)
 	}
 	if server.URL != "" && server.Listed == "" {
-		sections = append(sections, o.setting(addressSetting, []string{server.URL}))
+		sections = append(sections, w.settingControl(addressSetting, []string{server.URL}, true, func(values []string) { o.save(kit.Settings{addressSetting.Key: values}) }))
 	}
 	sections = append(sections, o.connections())
 	if d := server.Description; d != nil {
@@ -125,13 +124,14 @@ func (o *overview) tokens() fyne.CanvasObject {
 	return section(title, card(rows...))
 }
 
-func (o *overview) setting(s kit.Setting, values []string) fyne.CanvasObject {
+func (o *overview) save(changes kit.Settings) {
 	name, w := o.shown.Name, o.window
-	return w.settingControl(s, values, true, func(values []string) {
-		w.perform(text.T("Saving"), func(ctx context.Context) error {
-			return w.manager.Set(ctx, name, kit.Settings{s.Key: values})
-		}, w.report(name, text.T("The change is saved and in use.")))
-	})
+	w.perform(text.T("Saving"), func(ctx context.Context) error { return w.manager.Set(ctx, name, changes) }, w.report(name, text.T("The change is saved and in use.")))
+}
+
+func (o *overview) preview(changes kit.Settings, source kit.Setting) func(context.Context) kit.Preview {
+	name := o.shown.Name
+	return func(ctx context.Context) kit.Preview { return o.window.manager.Preview(ctx, name, changes, source) }
 }
 
 var connectionTones = map[manager.ConnectionState]tone{

@@ -1,18 +1,57 @@
 package app
 
 import (
+	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/text"
 	"mcptray/servers/kit"
 )
+
+// A settingsForm draws a server's settings.
+type settingsForm struct {
+	window      *window
+	description *kit.Description
+	values      kit.Settings
+	saves       bool // as for settingControl
+	changed     func(changes kit.Settings)
+	// preview returns the work of reading a source as it would be after changes.
+	preview func(changes kit.Settings, source kit.Setting) func(context.Context) kit.Preview
+}
+
+func (f *settingsForm) change(changes kit.Settings) {
+	maps.Copy(f.values, changes)
+	f.changed(changes)
+}
+
+func (f *settingsForm) controls(settings []kit.Setting) (plain, advanced []fyne.CanvasObject) {
+	for _, s := range settings {
+		var control fyne.CanvasObject
+		switch {
+		case s.Of != "":
+			continue
+		case s.Type == kit.Source:
+			source := &sourceControl{f, s, stack(0)}
+			source.draw()
+			control = section(s.Label.String(), source.box, caption(s.Help.String()))
+		default:
+			control = f.window.settingControl(s, f.values[s.Key], f.saves, func(values []string) { f.change(kit.Settings{s.Key: values}) })
+		}
+		if s.Advanced {
+			advanced = append(advanced, control)
+		} else {
+			plain = append(plain, control)
+		}
+	}
+	return plain, advanced
+}
 
 // settingControl draws one setting. If saves is set, each change restarts a server, so typed
 // text is reported only when the user presses Save.
@@ -93,8 +132,12 @@ func (w *window) folderList(folders []string, changed func([]string)) fyne.Canva
 }
 
 func folderRow(folder string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
-	name := stack(0, paragraph(filepath.Base(folder)).clipped(), caption(folder).clipped())
-	return row(gapSmall+2, 1, append([]fyne.CanvasObject{tone{theme.IconNameFolder, colorMuted}.symbol(), name}, buttons...)...)
+	return placeRow(theme.IconNameFolder, filepath.Base(folder), folder, buttons...)
+}
+
+func placeRow(icon fyne.ThemeIconName, name, place string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
+	words := stack(0, paragraph(name).clipped(), caption(place).clipped())
+	return row(gapSmall+2, 1, append([]fyne.CanvasObject{tone{icon, colorMuted}.symbol(), words}, buttons...)...)
 }
 
 func (w *window) folderControl(s kit.Setting, values []string, changed func([]string)) fyne.CanvasObject {
@@ -110,20 +153,4 @@ func (w *window) folderControl(s kit.Setting, values []string, changed func([]st
 	}
 	draw(append(values, filepath.Clean(kit.ExpandHome(s.Default)))[0])
 	return box
-}
-
-func (w *window) pickFolder(picked func(path string)) {
-	picker := dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-		if err != nil {
-			w.showProblem(err)
-		} else if folder != nil {
-			picked(filepath.FromSlash(folder.Path()))
-		}
-	}, w)
-	picker.SetTitleText(text.T("Open the folder, then choose it"))
-	picker.SetConfirmText(text.T("Choose this folder"))
-	picker.SetDismissText(text.T("Cancel"))
-	picker.Show()
-	picker.SetView(dialog.ListView) // Fyne ignores this before Show
-	picker.Resize(w.Canvas().Size().SubtractWidthHeight(4*gapLarge, 3*gapLarge))
 }

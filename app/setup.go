@@ -43,24 +43,22 @@ func (p *setupPage) content() fyne.CanvasObject {
 	if d.Notice != "" {
 		form.Add(banner(toneInfo, paragraph(d.Notice.String())))
 	}
-	advanced := stack(gapMedium)
-	for _, setting := range d.Settings {
-		control := p.window.settingControl(setting, nil, false, func(values []string) {
-			p.settings[setting.Key] = values
-			if p.token != nil {
-				p.token.reset() // not a new check: half an address is someone else's host
-			}
-			p.validate()
-		})
-		if setting.Advanced {
-			advanced.Add(control)
-		} else {
-			form.Add(control)
-		}
-	}
+	token := stack(0)
 	if p.token != nil {
-		form.Add(section(d.Token.Name.String(), card(p.token.rows...)))
+		token = section(d.Token.Name.String(), card(p.token.rows...))
 	}
+	token.Hidden = !p.wantsToken()
+	settings := &settingsForm{window: p.window, description: d, values: p.settings, preview: p.preview, changed: func(kit.Settings) {
+		if p.token != nil {
+			p.token.reset() // not a new check: half an address is someone else's host
+		}
+		token.Hidden = !p.wantsToken()
+		form.Refresh()
+		p.validate()
+	}}
+	plain, hidden := settings.controls(d.Settings)
+	advanced := stack(gapMedium, hidden...)
+	form.Objects = append(append(form.Objects, plain...), token)
 	if l := servers.Listed(d.Kind); l != nil {
 		form.Add(planSection(text.T("Made by %s", l.Maker), p.window.manager.Plan(manager.ListedDraft(l), nil)))
 	}
@@ -78,6 +76,16 @@ func (p *setupPage) content() fyne.CanvasObject {
 	return withFooter(scroll, p.problem, more, widget.NewButton(text.T("Cancel"), p.window.showGallery), p.add)
 }
 
+func (p *setupPage) wantsToken() bool {
+	return p.token != nil && p.description.Token.Wanted(p.settings)
+}
+
+func (p *setupPage) preview(changes kit.Settings, source kit.Setting) func(context.Context) kit.Preview {
+	server := p.newServer()
+	maps.Copy(server.Settings, changes)
+	return func(ctx context.Context) kit.Preview { return manager.PreviewNew(ctx, server, source) }
+}
+
 func (p *setupPage) complete() bool {
 	d := p.description
 	return d.Lacking(p.settings) == nil && (p.token == nil || p.token.usable() || d.Token.Optional && strings.TrimSpace(p.token.entry.Text) == "")
@@ -85,7 +93,7 @@ func (p *setupPage) complete() bool {
 
 func (p *setupPage) newServer() manager.NewServer {
 	server := manager.NewServer{Kind: p.description.Kind, Settings: maps.Clone(p.settings)}
-	if p.token != nil && p.token.usable() {
+	if p.wantsToken() && p.token.usable() {
 		server.Token = p.token.pasted()
 	}
 	return server

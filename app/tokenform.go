@@ -105,7 +105,7 @@ func (w *window) tokenSteps(d *kit.Description) fyne.CanvasObject {
 		boxes.Add(row(gapSmall-2, 2, tick, paragraph(box.Label).whole().bold(), paragraph(box.Why.String()).muted()))
 	}
 	open := widget.NewButton(d.Token.Open.String(), func() { w.openPage(d.Token.Page) })
-	boxes.Hidden = len(d.Token.Boxes) == 0
+	boxes.Hidden, open.Hidden = len(d.Token.Boxes) == 0, d.Token.Page == ""
 	return stack(gapSmall, row(gapMedium, 0, paragraph(d.Token.Steps.String()), open), boxes)
 }
 

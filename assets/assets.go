@@ -8,6 +8,11 @@ import "embed"
 //go:embed icons
 var icons embed.FS
 
+// SampleStock is the sheet that Inventory serves until it is given one. Its shop is made up.
+//
+//go:embed sample-stock.csv
+var SampleStock []byte
+
 // Icon returns the named file in the icons folder, or nil if there is none.
 func Icon(name string) []byte {
 	data, _ := icons.ReadFile("icons/" + name)

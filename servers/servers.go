@@ -6,6 +6,8 @@ import (
 
 	"mcptray/servers/figma"
 	"mcptray/servers/files"
+	"mcptray/servers/inventory"
+	"mcptray/servers/jira"
 	"mcptray/servers/kit"
 	"mcptray/servers/lanhu"
 )
@@ -14,6 +16,8 @@ import (
 var Bundled = []*kit.Description{
 	&figma.Description,
 	&files.Description,
+	&inventory.Description,
+	&jira.Description,
 	lanhu.At(lanhu.Site),
 }
 

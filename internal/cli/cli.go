@@ -93,7 +93,7 @@ func (c *cli) root(window Window) *cobra.Command {
 	}
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.SetOut(c.out)
-	root.AddCommand(c.add(), c.set(), c.token(), c.connect(), c.disconnect(), c.restart(),
+	root.AddCommand(c.add(), c.set(), c.columns(), c.token(), c.connect(), c.disconnect(), c.restart(),
 		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.remove(),
 		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.uninstall(), c.run(), c.serve(), c.bridge())
 	return root

@@ -12,6 +12,9 @@ import (
 )
 
 func (c *cli) suggestNext(server manager.Server) {
+	if len(server.Sources()) > 0 {
+		c.say(text.T("To see how its sheets are read, run: mcptray columns %s", server.Name))
+	}
 	if server.Problem != nil {
 		c.say(strings.Join(describe(server.Problem), "\n"))
 	} else if server.Status == manager.NotConnected {

@@ -94,7 +94,9 @@ func (c *cli) askExpiry(ctx context.Context, t *kit.Token) (string, error) {
 }
 
 func (c *cli) explainToken(t *kit.Token) {
-	c.say(text.T("Open %s", t.Page))
+	if t.Page != "" {
+		c.say(text.T("Open %s", t.Page))
+	}
 	c.say(t.Steps.String())
 	for _, box := range t.Boxes {
 		c.say(fmt.Sprintf("  %s, %s", box.Label, box.Why))

@@ -66,9 +66,11 @@ func TestARealClientOutlivesABadServer(t *testing.T) {
 		tools := client.ToolNames()
 		client.Call("stdout", `{"text":"a banner\nand no newline"}`)
 		testbed.Holds(t, client.Fail("echo", `{"text":"0123456789","count":1100000}`), "TOO_LARGE")
-		if got := client.Call("echo", `{"text":"0123456789","count":900000}`); len(got) != 9e6 {
+		cursor := connect(t, h.Entry(h.Cursor, "puppet"), version, nil) // Claude takes no answer over 1 MB
+		if got := cursor.Call("echo", `{"text":"0123456789","count":900000}`); len(got) != 9e6 {
 			t.Errorf("a large answer has %d bytes", len(got))
 		}
+		testbed.Must(t, cursor.Close())
 		testbed.Holds(t, client.Fail("crash", `{}`), "may have taken effect")
 		testbed.Holds(t, client.Call("echo", `{"text":"back"}`), "back")
 		testbed.Lacks(t, h.Run("status"), "Reopen")

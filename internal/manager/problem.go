@@ -8,6 +8,7 @@ import (
 	"mcptray/internal/health"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
+	"mcptray/servers/kit"
 )
 
 // rootProblem returns the first broken link in the chain from the server's set-up to the AI apps.
@@ -26,7 +27,7 @@ func (m *Manager) rootProblem(s Server, stored store.Server, apps []App) *health
 		}
 	}
 	if s.Description != nil {
-		if p := s.Description.MissingFolder(s.Settings); p != nil {
+		if p := s.Description.MissingPath(s.Settings); p != nil {
 			p.Fix, p.Server = health.FixSettings, s.Name
 			return p
 		}
@@ -90,6 +91,8 @@ func needsSetup(server store.Server) *health.Problem {
 	switch lacking := lackingTokens(server); {
 	case server.Kind != "" && d == nil:
 		return store.TooNew(server.Name)
+	case d != nil && d.Lacking(server.Settings) != nil:
+		return missingSetting(server, d)
 	case len(lacking) > 0 && moved(server, server.Secrets[lacking[0]]):
 		return addressChanged(server)
 	case len(lacking) > 0 && d != nil && d.Token != nil:
@@ -98,17 +101,17 @@ func needsSetup(server store.Server) *health.Problem {
 	case len(lacking) > 0:
 		missing.Next = text.T("Its instructions say where to get %s. Add it in MCP Tray.", lacking[0])
 		return missing
-	case d == nil:
-		return nil
-	}
-	if setting := d.Lacking(server.Settings); setting != nil {
-		return &health.Problem{
-			Code: health.SettingMissing, Fix: health.FixSettings, Server: server.Name, Setting: setting.Key,
-			Message: text.T("%s is not set up yet.", titleOf(server)),
-			Next:    setting.Missing.String(),
-		}
 	}
 	return nil
+}
+
+func missingSetting(server store.Server, d *kit.Description) *health.Problem {
+	setting := d.Lacking(server.Settings)
+	return &health.Problem{
+		Code: health.SettingMissing, Fix: health.FixSettings, Server: server.Name, Setting: setting.Key,
+		Message: text.T("%s is not set up yet.", titleOf(server)),
+		Next:    setting.Missing.String(),
+	}
 }
 
 func tokenRejected(server store.Server) *health.Problem {

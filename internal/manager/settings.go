@@ -17,15 +17,26 @@ import (
 // Set changes the given settings, removes those given as empty, and restarts the server's
 // running copies.
 func (m *Manager) Set(ctx context.Context, name string, changes kit.Settings) error {
-	return m.reconfigure(ctx, name, func(server *store.Server) error {
-		for variable, secret := range server.Secrets {
-			if secret.For == "" && !secret.Saved.IsZero() { // it is for the address that the server has had so far
-				secret.For = destination(*server)
-				server.Secrets[variable] = secret
-			}
+	return m.reconfigure(ctx, name, func(server *store.Server) error { return changeSettings(server, changes) })
+}
+
+// changeSettings also records which address each token is for.
+func changeSettings(server *store.Server, changes kit.Settings) error {
+	d, before := descriptionOf(*server), destination(*server)
+	homeless := d != nil && d.Token != nil && d.Token.Homeless(server.Settings)
+	if err := applySettings(server, changes); err != nil {
+		return err
+	}
+	for variable, secret := range server.Secrets {
+		switch {
+		case homeless && secret.For == ownAddress: // it was saved ahead of the first address
+			secret.For = destination(*server)
+		case secret.For == "" && !secret.Saved.IsZero(): // it is for the address that the server has had so far
+			secret.For = before
 		}
-		return applySettings(server, changes)
-	})
+		server.Secrets[variable] = secret
+	}
+	return nil
 }
 
 func applySettings(server *store.Server, changes kit.Settings) error {
@@ -77,7 +88,7 @@ func cleanBundled(server store.Server, changes kit.Settings) (kit.Settings, erro
 	for key, values := range cleaned {
 		added[key] = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return slices.Contains(server.Settings[key], v) })
 	}
-	if missing := d.MissingFolder(added); missing != nil {
+	if missing := d.MissingPath(added); missing != nil {
 		return nil, missing
 	}
 	return cleaned, nil

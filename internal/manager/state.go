@@ -220,7 +220,7 @@ func (m *Manager) connectionState(s Server, app App) ConnectionState {
 
 func variablesOf(server store.Server) []string {
 	variables := slices.Sorted(maps.Keys(server.Secrets))
-	if d := descriptionOf(server); d != nil && d.Token != nil && !slices.Contains(variables, d.Token.Variable) {
+	if d := descriptionOf(server); d != nil && d.Token != nil && d.Token.Wanted(server.Settings) && !slices.Contains(variables, d.Token.Variable) {
 		return append([]string{d.Token.Variable}, variables...)
 	}
 	return variables

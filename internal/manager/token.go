@@ -90,7 +90,7 @@ func notAToken() error {
 // Checkable reports whether there is a service to ask about a server's token. A listed server that has
 // been pointed elsewhere has a token that its usual service must not see.
 func Checkable(d *kit.Description, settings kit.Settings) bool {
-	return d != nil && d.Token != nil && d.Token.Check != nil && (servers.Listed(d.Kind) == nil || destination(store.Server{Settings: settings}) == ownAddress)
+	return d != nil && d.Token != nil && d.Token.Check != nil && d.Lacking(settings) == nil && (servers.Listed(d.Kind) == nil || destination(store.Server{Settings: settings}) == ownAddress)
 }
 
 // TokenVariable returns the variable that a server's token goes in. given may be empty when

@@ -42,12 +42,15 @@ type Config struct {
 type Token struct {
 	Variable string      // the environment variable that carries it
 	Name     text.Phrase // the service's own word for it
-	Page     string
+	Page     string      // where to get one, if that is known
 	Open     text.Phrase // the button that opens it
 	Steps    text.Phrase // what to do on that page
 	Boxes    []Box
 	Optional bool
 	Lifetime time.Duration // if set, the longest that one lasts; the user is asked when theirs expires
+
+	// Addressed is set if the service has no address of its own, and says whether the settings give one.
+	Addressed func(Settings) bool
 
 	// Extract, if set, finds the token in what was pasted. Without it, a token is one word.
 	Extract func(pasted string) (string, error)
@@ -56,6 +59,12 @@ type Token struct {
 	// It fails only if the service rejects the token.
 	Check func(ctx context.Context, cfg Config) (Verdict, error)
 }
+
+// Homeless reports whether the token has nowhere to be sent yet.
+func (t *Token) Homeless(settings Settings) bool { return t.Addressed != nil && !t.Addressed(settings) }
+
+// Wanted reports whether to ask the user for the token.
+func (t *Token) Wanted(settings Settings) bool { return !t.Optional || !t.Homeless(settings) }
 
 // Rejected is the error with which a Check fails.
 func Rejected(service string) error {

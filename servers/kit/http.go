@@ -23,6 +23,8 @@ const (
 	maxTries          = 3
 	// maxWait is the longest Retry-After that a call sits out. The model is told of a longer one.
 	maxWait = 5 * time.Second
+	// changeLimit is how long a request that changes something may wait for its answer.
+	changeLimit = 30 * time.Second
 )
 
 // A Request is a request to an upstream service.
@@ -82,6 +84,9 @@ func Do(ctx context.Context, r Request) (Reply, error) {
 // try. An error of read's own is returned as it is.
 func Stream(ctx context.Context, r Request, read func(io.Reader) error) (Reply, error) {
 	r.Method = cmp.Or(r.Method, http.MethodGet)
+	if r.changes() {
+		return r.seeThrough(ctx, read)
+	}
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.Multiplier = 250*time.Millisecond, 2
 	for try := 1; ; try++ {
@@ -98,6 +103,18 @@ func Stream(ctx context.Context, r Request, read func(io.Reader) error) (Reply, 
 			return Reply{}, ctx.Err()
 		}
 	}
+}
+
+// seeThrough sends a change once. Cancelling does not cut it off, or nobody would know whether it was made.
+func (r Request) seeThrough(ctx context.Context, read func(io.Reader) error) (Reply, error) {
+	if err := ctx.Err(); err != nil {
+		return Reply{}, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	limited, cancel := context.WithTimeout(ctx, changeLimit)
+	defer cancel()
+	reply, err := r.send(limited, read)
+	return reply, r.explain(ctx, err)
 }
 
 var errNoReply = errors.New("no whole reply")

@@ -56,7 +56,7 @@ func TestUpstreamFaultsAreNamedAndRepeatedOnlyWhereSafe(t *testing.T) {
 		"429 for days":       {safe, "429:400000", time.Now().Add(400060 * time.Second).Format("on 2 January at")},
 		"broken connection":  {safe, "0 200", "body"},
 		"a rationed read":    {kit.Request{}, "500", `"UPSTREAM_DOWN"`},
-		"a change, 500":      {post, "500", `Check whether the change was made*"retriable":true`},
+		"a change, 500":      {post, "500", `Check whether the change was made*"retriable":false`},
 		"a change, no reply": {post, "0", `"INTERRUPTED"*"retriable":false`},
 		"a large reply":      {kit.Request{Repeatable: true, Limit: 3}, "200", `"TOO_LARGE"`},
 	} {

@@ -50,7 +50,7 @@ var worker = demo(func(s *kit.Server, cfg kit.Config) {
 			err := kit.Save(made, name, true)
 			if name == "stuck" {
 				<-ctx.Done()
-				return "", ctx.Err()
+				return "", kit.Dropped("The maker")
 			}
 			return "made " + name, err
 		})
@@ -144,7 +144,7 @@ func TestABatchThatWasCutShortGoesOnWhereItStopped(t *testing.T) {
 			testbed.Must(t, process.Process.Kill())
 		}
 		cancel()
-		got := testbed.Serve(t, worker, cfg, nil).Call("create", `{"names":["a","bad","stuck","b"]}`)
-		testbed.Holds(t, got, `[{"result":"made a","done_earlier":true},{"error":{"code":"INVALID_ARGUMENT"`, `{"error":{"code":"INTERRUPTED"`, `{"result":"made b"}]`)
+		got := testbed.Serve(t, worker, cfg, nil).Call("create", `{"names":["a","bad","stuck","b","c"]}`)
+		testbed.Holds(t, got, `[{"result":"made a","done_earlier":true},{"error":{"code":"INVALID_ARGUMENT"`, `{"error":{"code":"INTERRUPTED"`, `{"result":"made b"},{"result":"made c"}]`)
 	}
 }

@@ -64,7 +64,7 @@ func (r Reply) Err() error {
 	case r.Status == http.StatusProxyAuthRequired:
 		return Fail(toolerror.UpstreamDown, "%s cannot be reached, because this computer's proxy wants a sign-in. Ask IT.", service)
 	case r.passing() && r.request.changes():
-		return Fail(toolerror.UpstreamDown, "%s is having trouble. Check whether the change was made, then try again %s.", service, When(r.RetryAfter()))
+		return Fail(toolerror.Interrupted, "%s is having trouble. Check whether the change was made, then try again %s.", service, When(r.RetryAfter()))
 	case r.passing():
 		return Fail(toolerror.UpstreamDown, "%s is having trouble. Try again %s.", service, When(r.RetryAfter()))
 	case r.Status < http.StatusBadRequest:

@@ -82,7 +82,7 @@ func (s *Server) Background(ctx context.Context, limit time.Duration, work func(
 // ready fails if the user has yet to give something that every call needs.
 func (s *Server) ready() error {
 	d := s.description
-	if d.Token != nil && s.config.Token == "" {
+	if d.Token != nil && !d.Token.Optional && s.config.Token == "" {
 		return Fail(toolerror.NotConfigured, "%s has no token yet. Ask the user to get one at %s, and to add it in MCP Tray.", d.Title, d.Token.Page)
 	}
 	if setting := d.Lacking(s.config.Settings); setting != nil {

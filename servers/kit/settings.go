@@ -1,11 +1,8 @@
 package kit
 
 import (
+	"context"
 	"log/slog"
-	"net"
-	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,6 +34,8 @@ const (
 	Address                 // a web address that a token may be sent to
 	Switch                  // "true", or nothing
 	Choice                  // one of Choices
+	Line                    // a line of text
+	Source                  // a file that exists, or a web address that gives one
 )
 
 // Setting describes one setting.
@@ -49,7 +48,35 @@ type Setting struct {
 	Missing  text.Phrase // if set, the server needs a value, and this asks for one
 	Choices  []Option
 	Advanced bool
+
+	// Clean, if set, checks a value in the place of the Type's own check.
+	Clean func(value string) (string, error)
+	// Unless, if set, says when the server can do without a setting that has Missing.
+	Unless func(Settings) bool
+	// Preview, if set, reads a Source and says what it understood.
+	Preview func(context.Context, Config) Preview
+	// Of is the key of the Source whose Preview offers this setting. It has no control of its own.
+	Of string
 }
+
+// A Preview is how a server reads a Source, for the user to check and correct.
+type Preview struct {
+	Summary string
+	Notes   []string
+	Problem *health.Problem // why it cannot be used as it stands
+	Picks   []Pick
+}
+
+// A Pick is a setting whose possible values come from a Source.
+type Pick struct {
+	Key, Label string
+	Answers    []Answer
+	Chosen     string // an answer's Value, or empty
+	Sample     string // what that answer gives
+}
+
+// An Answer is one value of a Pick. Its label may be the user's own text.
+type Answer struct{ Value, Label string }
 
 // An Option is one value of a Choice.
 type Option struct {
@@ -68,11 +95,13 @@ var logLevels = map[string]slog.Level{"debug": slog.LevelDebug, "warning": slog.
 // AllSettings are the server's own settings, and those that every server has.
 func (d *Description) AllSettings() []Setting { return append(slices.Clip(d.Settings), logLevel) }
 
-// Keys lists the keys of AllSettings for a message.
+// Keys lists the keys of AllSettings for a message, but for those that a Preview offers.
 func (d *Description) Keys() string {
 	var keys []string
 	for _, s := range d.AllSettings() {
-		keys = append(keys, s.Key)
+		if s.Of == "" {
+			keys = append(keys, s.Key)
+		}
 	}
 	return strings.Join(keys, ", ")
 }
@@ -80,7 +109,7 @@ func (d *Description) Keys() string {
 // Lacking returns the first setting that the server needs and does not have, or nil.
 func (d *Description) Lacking(settings Settings) *Setting {
 	for i, s := range d.Settings {
-		if s.Missing != "" && len(settings[s.Key]) == 0 {
+		if s.Missing != "" && strings.TrimSpace(settings.Get(s.Key)) == "" && (s.Unless == nil || !s.Unless(settings)) {
 			return &d.Settings[i]
 		}
 	}
@@ -122,11 +151,18 @@ func (s Setting) clean(value string) (string, error) {
 	if strings.TrimSpace(value) == "" {
 		return "", nil
 	}
+	if s.Clean != nil {
+		return s.Clean(strings.TrimSpace(value))
+	}
 	switch s.Type {
 	case Folders, Folder:
-		return cleanFolder(value)
+		return cleanPath(value)
 	case Address:
-		return cleanAddress(strings.TrimSpace(value))
+		return CleanAddress(strings.TrimSpace(value))
+	case Source:
+		return cleanSource(value)
+	case Line:
+		return strings.TrimSpace(value), nil
 	default:
 		return s.cleanWord(strings.ToLower(strings.TrimSpace(value)))
 	}
@@ -149,65 +185,4 @@ func (s Setting) cleanWord(word string) (string, error) {
 		return "", health.Invalid(text.T("The setting %q cannot be %q.", s.Key, word), text.T("Use one of: %s.", strings.Join(allowed, ", ")))
 	}
 	return word, nil
-}
-
-func cleanFolder(value string) (string, error) {
-	// Explorer's "Copy as path" adds quotes, but a real name may have them too.
-	if !isFolder(ExpandHome(value)) {
-		value = strings.Trim(value, "\"' \t\r\n")
-	}
-	return filepath.Abs(ExpandHome(value))
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// MissingFolder reports the first folder in cleaned settings that is not there, or gives nil. A
-// server still starts then, since the folder may be on a disk that is unplugged for now.
-func (d *Description) MissingFolder(settings Settings) *health.Problem {
-	for _, s := range d.Settings {
-		for _, path := range settings[s.Key] {
-			if (s.Type == Folders || s.Type == Folder) && !isFolder(path) {
-				return &health.Problem{
-					Code: health.FolderWrong, Setting: s.Key,
-					Message: text.T("There is no folder at %s.", path),
-					Next:    text.T("Choose a folder that exists, or plug in its disk."),
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// ExpandHome puts the user's home folder in the place of a leading "~".
-func ExpandHome(path string) string {
-	rest, ok := strings.CutPrefix(path, "~")
-	if home, err := os.UserHomeDir(); ok && err == nil && (rest == "" || os.IsPathSeparator(rest[0])) {
-		return home + rest
-	}
-	return path
-}
-
-func cleanAddress(value string) (string, error) {
-	u, err := url.Parse(value)
-	if err != nil || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Scheme != "https" && u.Scheme != "http" {
-		return "", health.Invalid(text.T("That is not a plain web address."), text.T("Give one like https://api.example.com, with no password or question mark in it."))
-	}
-	u.Fragment = ""
-	return strings.TrimRight(u.String(), "/"), Unencrypted(u)
-}
-
-// OnThisComputer reports whether an address is a loopback one.
-func OnThisComputer(u *url.URL) bool {
-	return strings.EqualFold(u.Hostname(), "localhost") || net.ParseIP(u.Hostname()).IsLoopback()
-}
-
-// Unencrypted refuses an address to which a token would travel over a network in the clear.
-func Unencrypted(u *url.URL) error {
-	if u.Scheme == "http" && !OnThisComputer(u) {
-		return health.Invalid(text.T("Your token would travel to %s unencrypted.", u.Hostname()), text.T("Use an address that starts with https://."))
-	}
-	return nil
 }

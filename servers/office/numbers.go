@@ -6,15 +6,18 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
-// A numberFormat is as much of a cell's format as changes what its number means. Currency signs
-// and rounding are left out, so that the value is exact.
+// A numberFormat is as much of a cell's format as changes what its number means. Rounding is
+// left out, so that the value is exact.
 type numberFormat struct {
 	date, clock bool
 	elapsed     bool // hours go on past 24
 	percent     bool
 	digits      int // the width that zeros fill, as in a postcode
+	unit        string
 }
 
 // builtinFormat gives the format that a workbook names by number alone (ECMA-376, 18.8.30).
@@ -27,27 +30,38 @@ func builtinFormat(id int) numberFormat {
 	}
 }
 
-// customFormat reads a format code such as "dd/mm/yyyy", without its quoted text and colours.
+// customFormat reads a format code such as "dd/mm/yyyy".
 func customFormat(code string) numberFormat {
 	var f numberFormat
-	var bare strings.Builder
-	for code = strings.ToLower(code); code != "" && code[0] != ';'; {
-		first, rest := code[0], code[1:]
-		switch first {
-		case '"':
-			_, rest, _ = strings.Cut(rest, `"`)
-		case '[':
+	var bare, unit strings.Builder
+	for code != "" && code[0] != ';' {
+		first, size := utf8.DecodeRuneInString(code)
+		rest, literal := code[size:], ""
+		_, next := utf8.DecodeRuneInString(rest)
+		switch {
+		case first == '"':
+			literal, rest, _ = strings.Cut(rest, `"`)
+		case first == '[': // a colour, a condition, [h], or a currency and its language as in [$€-407]
 			var inside string
 			inside, rest, _ = strings.Cut(rest, "]")
-			f.elapsed = f.elapsed || inside != "" && strings.Trim(inside, "hms") == ""
-		case '\\', '_', '*':
-			rest = rest[min(1, len(rest)):]
+			f.elapsed = f.elapsed || inside != "" && strings.Trim(inside, "hmsHMS") == ""
+			if currency, ok := strings.CutPrefix(inside, "$"); ok {
+				literal, _, _ = strings.Cut(currency, "-")
+			}
+		case first == '\\':
+			literal, rest = rest[:next], rest[next:]
+		case first == '_' || first == '*':
+			rest = rest[next:]
+		case unicode.Is(unicode.Sc, first):
+			literal = string(first)
 		default:
-			bare.WriteByte(first)
+			bare.WriteRune(first)
 		}
+		unit.WriteString(literal)
 		code = rest
 	}
-	letters := strings.ReplaceAll(bare.String(), "general", "")
+	f.unit = strings.Trim(unit.String(), " \u00a0()-")
+	letters := strings.ReplaceAll(strings.ToLower(bare.String()), "general", "")
 	f.clock = f.elapsed || strings.ContainsAny(letters, "hs")
 	f.date = strings.ContainsAny(letters, "yd") || !f.clock && strings.Contains(letters, "m")
 	f.percent = strings.Contains(letters, "%")
@@ -87,10 +101,10 @@ func (a archive) numberFormats(ctx context.Context, part string) ([]numberFormat
 const lastDay = 2958465
 
 // number writes a cell's number as what it stands for: a date in ISO form, or a plain decimal.
-func (b *workbook) number(stored, style string) string {
+func (b *Workbook) number(stored, style string) Cell {
 	n, err := strconv.ParseFloat(stored, 64)
 	if err != nil {
-		return stored
+		return Cell{Text: stored}
 	}
 	var f numberFormat
 	if i, _ := strconv.Atoi(style); i >= 0 && i < len(b.formats) {
@@ -98,14 +112,14 @@ func (b *workbook) number(stored, style string) string {
 	}
 	switch {
 	case (f.date || f.clock) && n >= 0 && n <= lastDay:
-		return b.moment(n, f)
+		return Cell{Text: b.moment(n, f)}
 	case f.percent:
-		return decimal(n*100) + "%"
+		return Cell{Text: decimal(n*100) + "%"}
 	case n >= 0 && n == math.Trunc(n):
 		text := decimal(n)
-		return strings.Repeat("0", max(0, f.digits-len(text))) + text
+		return Cell{strings.Repeat("0", max(0, f.digits-len(text))) + text, true, f.unit}
 	}
-	return decimal(n)
+	return Cell{decimal(n), true, f.unit}
 }
 
 // decimal keeps the 15 digits that Excel does, which hides 0.1+0.2's tail.
@@ -114,7 +128,7 @@ func decimal(n float64) string {
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
-func (b *workbook) moment(days float64, f numberFormat) string {
+func (b *Workbook) moment(days float64, f numberFormat) string {
 	seconds := int64(math.Round(days * 86400))
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if b.from1904 {

@@ -24,26 +24,16 @@ var (
 
 // WriteText writes the text of the file in r to w. It stops at w's first error, and returns it.
 func WriteText(ctx context.Context, w io.Writer, r io.ReaderAt, size int64) error {
-	zipped, err := zip.NewReader(r, size)
-	if err != nil {
-		return ErrNotOffice
-	}
-	a := archive{}
-	for _, file := range zipped.File {
-		a[partName(file.Name)] = file
-	}
-	links, err := a.links(ctx, "")
+	a, main, err := open(ctx, r, size)
 	if err != nil {
 		return err
 	}
-	main := links.first("officeDocument")
-	switch folder, _, _ := strings.Cut(main, "/"); {
-	case path.Ext(main) != ".xml":
-	case folder == "word":
+	switch folder, _, _ := strings.Cut(main, "/"); folder {
+	case "word":
 		return a.writeDocument(ctx, w, main)
-	case folder == "xl":
+	case "xl":
 		return a.writeWorkbook(ctx, w, main)
-	case folder == "ppt":
+	case "ppt":
 		return a.writeSlides(ctx, w, main)
 	}
 	return ErrNotOffice
@@ -51,6 +41,23 @@ func WriteText(ctx context.Context, w io.Writer, r io.ReaderAt, size int64) erro
 
 // An archive is a file's parts, by partName.
 type archive map[string]*zip.File
+
+// open returns a file's parts, and the name of its main one.
+func open(ctx context.Context, r io.ReaderAt, size int64) (a archive, main string, _ error) {
+	zipped, err := zip.NewReader(r, size)
+	if err != nil {
+		return nil, "", ErrNotOffice
+	}
+	a = archive{}
+	for _, file := range zipped.File {
+		a[partName(file.Name)] = file
+	}
+	links, err := a.links(ctx, "")
+	if main = links.first("officeDocument"); err == nil && path.Ext(main) != ".xml" {
+		err = ErrNotOffice
+	}
+	return a, main, err
+}
 
 func partName(name string) string {
 	return strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, `\`, "/")), "/")

@@ -13,50 +13,99 @@ import (
 
 const maxColumns = 16384 // Excel's own limit
 
-// A workbook is what is needed to make sense of its sheets' cells.
-type workbook struct {
+// A Workbook is an Excel file.
+type Workbook struct {
+	Sheets []Sheet
+
+	archive  archive
 	strings  []string
 	formats  []numberFormat // by a cell's style
 	from1904 bool
 }
 
-// writeWorkbook writes each sheet as CSV under its name, without its empty rows.
-func (a archive) writeWorkbook(ctx context.Context, w io.Writer, main string) error {
+// A Sheet is one of a workbook's sheets of cells.
+type Sheet struct {
+	Name   string
+	Hidden bool
+
+	part string
+}
+
+// A Cell is a value as text. A date is in ISO form.
+type Cell struct {
+	Text   string
+	Number bool   // Text is a plain decimal, whatever the user's language
+	Unit   string // what a number's format writes beside it, such as a currency sign
+}
+
+// OpenWorkbook opens the Excel file in r.
+func OpenWorkbook(ctx context.Context, r io.ReaderAt, size int64) (*Workbook, error) {
+	a, main, err := open(ctx, r, size)
+	if err == nil && !strings.HasPrefix(main, "xl/") {
+		err = ErrNotOffice
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.workbook(ctx, main)
+}
+
+func (a archive) workbook(ctx context.Context, main string) (*Workbook, error) {
 	index, err := decode[struct {
 		Options reference   `xml:"workbookPr"`
 		Sheets  []reference `xml:"sheets>sheet"`
 	}](ctx, a, main)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(index.Sheets) == 0 {
-		return errors.New("it has no sheets")
+		return nil, errors.New("it has no sheets")
 	}
 	links, err := a.links(ctx, main)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var book workbook
+	book := &Workbook{archive: a}
+	for _, sheet := range index.Sheets {
+		if link, state := links.follow(sheet), sheet.get("state"); link.Kind == "worksheet" { // a chart has no cells
+			book.Sheets = append(book.Sheets, Sheet{Name: sheet.get("name"), Hidden: state != "" && state != "visible", part: link.Target})
+		}
+	}
 	book.from1904, _ = strconv.ParseBool(index.Options.get("date1904"))
 	if book.strings, err = a.sharedStrings(ctx, links.first("sharedStrings")); err != nil {
+		return nil, err
+	}
+	book.formats, err = a.numberFormats(ctx, links.first("styles"))
+	return book, err
+}
+
+// Rows gives visit each row that is not empty, and its number. It reuses cells, and stops at visit's first error.
+func (b *Workbook) Rows(ctx context.Context, sheet Sheet, visit func(number int, cells []Cell) error) error {
+	return b.archive.tokens(ctx, sheet.part, phonetic, (&rowReader{book: b, emit: visit}).take)
+}
+
+// writeWorkbook writes each sheet as CSV under its name, without its empty rows.
+func (a archive) writeWorkbook(ctx context.Context, w io.Writer, main string) error {
+	book, err := a.workbook(ctx, main)
+	if err != nil {
 		return err
 	}
-	if book.formats, err = a.numberFormats(ctx, links.first("styles")); err != nil {
-		return err
-	}
-	for _, sheet := range index.Sheets {
-		link, note := links.follow(sheet), ""
-		if link.Kind != "worksheet" { // a chart has no cells
-			continue
-		}
-		if state := sheet.get("state"); state != "" && state != "visible" {
+	for _, sheet := range book.Sheets {
+		note := ""
+		if sheet.Hidden {
 			note = ", hidden"
 		}
-		if _, err := fmt.Fprintf(w, "[Sheet %q%s]\n", sheet.get("name"), note); err != nil {
+		if _, err := fmt.Fprintf(w, "[Sheet %q%s]\n", sheet.Name, note); err != nil {
 			return err
 		}
 		table := csv.NewWriter(w)
-		err := a.tokens(ctx, link.Target, phonetic, (&rowReader{book: &book, emit: table.Write}).take)
+		err := book.Rows(ctx, sheet, func(_ int, cells []Cell) error {
+			row := make([]string, len(cells))
+			for i, cell := range cells {
+				row[i] = cell.Text
+			}
+			return table.Write(row)
+		})
 		if table.Flush(); err != nil || table.Error() != nil {
 			return errors.Join(err, table.Error())
 		}
@@ -109,12 +158,13 @@ func unescape(text string) string {
 	}
 }
 
-// A rowReader turns a sheet's tokens into rows of text.
+// A rowReader turns a sheet's tokens into rows of cells.
 type rowReader struct {
-	book *workbook
-	emit func([]string) error
+	book *Workbook
+	emit func(int, []Cell) error
 
-	row            []string
+	row            []Cell
+	number         int // of the row
 	column         int // of the cell, counted from 1
 	kind, style    string
 	value, formula []byte
@@ -130,7 +180,8 @@ func (r *rowReader) take(token xml.Token) error {
 	case xml.StartElement:
 		switch t.Name.Local {
 		case "row":
-			r.row, r.column = r.row[:0], 0
+			stated, _ := strconv.Atoi(attribute(t, "r"))
+			r.row, r.column, r.number = r.row[:0], 0, max(r.number+1, stated)
 		case "c":
 			r.kind, r.style, r.value, r.formula = attribute(t, "t"), attribute(t, "s"), r.value[:0], r.formula[:0]
 			r.column = max(r.column+1, columnOf(attribute(t, "r")))
@@ -145,7 +196,7 @@ func (r *rowReader) take(token xml.Token) error {
 			return r.endCell()
 		case "row":
 			if len(r.row) > 0 {
-				return r.emit(r.row)
+				return r.emit(r.number, r.row)
 			}
 		}
 	}
@@ -164,6 +215,7 @@ func columnOf(reference string) (column int) {
 }
 
 func (r *rowReader) endCell() error {
+	var cell Cell
 	text := string(r.value)
 	switch index, err := strconv.Atoi(text); {
 	case r.column > maxColumns:
@@ -179,12 +231,13 @@ func (r *rowReader) endCell() error {
 	case r.kind == "b":
 		text = strings.ToUpper(strconv.FormatBool(index != 0))
 	case r.kind == "" || r.kind == "n":
-		text = r.book.number(text, r.style)
+		cell = r.book.number(text, r.style)
+		text = cell.Text
 	default:
 		text = unescape(text)
 	}
-	if text != "" && r.column > len(r.row) {
-		r.row = append(append(r.row, make([]string, r.column-1-len(r.row))...), text)
+	if cell.Text = text; text != "" && r.column > len(r.row) {
+		r.row = append(append(r.row, make([]Cell, r.column-1-len(r.row))...), cell)
 	}
 	return nil
 }

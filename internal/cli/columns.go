@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"mcptray/internal/health"
+	"mcptray/internal/text"
+	"mcptray/servers/kit"
+)
+
+func (c *cli) columns() *cobra.Command {
+	return &cobra.Command{
+		Use: "columns NAME", Short: text.T("Show how a server reads its sheets, and the settings that correct that"), Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			server, err := c.manager.Server(args[0])
+			if err != nil {
+				return err
+			}
+			var problems []error
+			for _, source := range server.Sources() {
+				problems = append(problems, c.showColumns(cmd.Context(), server.Name, source))
+			}
+			if problems == nil {
+				return health.Invalid(text.T("%s has no sheets.", server.Title), text.T("For the settings that name one, see: mcptray add --help"))
+			}
+			return errors.Join(problems...)
+		},
+	}
+}
+
+func (c *cli) showColumns(ctx context.Context, name string, source kit.Setting) error {
+	preview := c.manager.Preview(ctx, name, nil, source)
+	c.say(strings.TrimSpace(text.T("%s. %s", source.Label, preview.Summary)))
+	table := tabwriter.NewWriter(c.out, 0, 0, 3, ' ', 0)
+	for _, pick := range preview.Picks {
+		if pick.Chosen == "" {
+			pick.Sample = text.T("Choose from: %s", answers(pick))
+		}
+		_, _ = fmt.Fprintf(table, "  %s=%s\t%s\n", pick.Key, cmp.Or(pick.Chosen, "?"), pick.Sample) // Flush reports errors
+	}
+	err := table.Flush()
+	for _, note := range preview.Notes {
+		c.say("  " + note)
+	}
+	if preview.Problem != nil {
+		return preview.Problem
+	}
+	return err
+}
+
+func answers(pick kit.Pick) string {
+	var values []string
+	for _, answer := range pick.Answers {
+		values = append(values, answer.Value)
+	}
+	return strings.Join(values, ", ")
+}

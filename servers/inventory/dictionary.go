@@ -1,0 +1,91 @@
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/govalues/decimal"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcptray/servers/kit"
+	"mcptray/servers/sheet"
+)
+
+// maxEntries is the most categories, and the most warehouses, in the dictionary.
+const maxEntries = 150
+
+type dictionary struct {
+	Categories []category `json:"categories"`
+	Warehouses []string   `json:"warehouses"`
+	remarks
+}
+
+type category struct {
+	Name     string      `json:"name"`
+	Products int         `json:"products"`
+	Stock    json.Number `json:"stock"`
+}
+
+func addDictionary(k *kit.Server, s *server) {
+	kit.AddResource(k, mcp.Resource{
+		URI: "schema://products", Name: "products", Title: "Product categories", MIMEType: "application/json",
+		Description: "The categories in the stock sheet, with how many products and how much stock each has, and the warehouses.",
+	}, func(ctx context.Context) (string, error) {
+		stock, notes, err := s.stock.current(ctx, &meter{})
+		if err != nil {
+			return "", err
+		}
+		d := dictionary{Categories: stock.categoryList(), Warehouses: append([]string{}, slices.Sorted(maps.Values(stock.warehouses))...)}
+		if max(len(d.Categories), len(d.Warehouses)) > maxEntries {
+			notes = append(notes, fmt.Sprintf("There are %d categories and %d warehouses. Up to %d of each are listed.", len(d.Categories), len(d.Warehouses), maxEntries))
+			d.Categories, d.Warehouses = d.Categories[:min(len(d.Categories), maxEntries)], d.Warehouses[:min(len(d.Warehouses), maxEntries)]
+		}
+		d.remarks = s.remark(notes, stock.notesOn(nil))
+		encoded, err := json.Marshal(d)
+		return string(encoded), err
+	})
+}
+
+// categoryList has the largest first.
+func (s *stock) categoryList() []category {
+	products, counts := map[string]int{}, map[string]decimal.Decimal{}
+	for _, first := range s.bySKU {
+		products[first.category]++
+		for it := first; it != nil; it = it.next {
+			counts[first.category] = plus(counts[first.category], it.stock.Value)
+		}
+	}
+	all := []category{}
+	for name, n := range products {
+		all = append(all, category{cmp.Or(name, unstated), n, quantity(counts[name])})
+	}
+	slices.SortFunc(all, func(a, b category) int { return cmp.Or(b.Products-a.Products, strings.Compare(a.Name, b.Name)) })
+	return all
+}
+
+func addWeeklyReport(k *kit.Server) {
+	kit.AddPrompt(k, mcp.Prompt{
+		Name: "weekly_report", Title: "Weekly review", Description: "Review a week's turnover and stock-outs.",
+		Arguments: []*mcp.PromptArgument{{Name: "week", Title: "Week", Description: "any day of the week, such as 2026-12-07; by default, last week"}},
+	}, func(values []string) string {
+		week, day := fmt.Sprintf("the week of %q, Monday to Sunday", values[0]), sheet.ParseDay(values[0])
+		if values[0] == "" {
+			day = sheet.DayOf(time.Now().AddDate(0, 0, -7))
+		}
+		if day != 0 {
+			monday := day.Time().AddDate(0, 0, -(int(day.Time().Weekday())+6)%7)
+			week = fmt.Sprintf("the week from %s to %s", sheet.DayOf(monday), sheet.DayOf(monday.AddDate(0, 0, 6)))
+		}
+		return "Write my shop's review of " + week + ".\n\n" +
+			"1. Call generate_sales_report for that week, and for the week before. Compare turnover by category and channel, one currency at a time.\n" +
+			"2. Call search_products with low_stock, and list the stock-outs first, then what is running low.\n" +
+			"3. Call query_inventory for the top products, and say how many weeks their stock lasts at this pace.\n\n" +
+			"End with what to reorder. Keep it to one page, and tell me what the tools' notes say about my sheets."
+	})
+}

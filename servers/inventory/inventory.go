@@ -1,0 +1,89 @@
+// Package inventory is the server that answers from a shop's own sheets of stock and orders. It never writes to them.
+package inventory
+
+import (
+	"slices"
+
+	"mcptray/servers/kit"
+)
+
+const sendToKey = "send_to"
+
+// Description describes the Inventory server.
+var Description = kit.Description{
+	Kind:    "inventory",
+	Title:   "Inventory",
+	Summary: "Check stock and report on sales, from your own spreadsheets.",
+	Try:     "What is running low, and how did sales go last month?",
+	Settings: slices.Concat([]kit.Setting{{
+		Key: stockSchema.Key, Type: kit.Source, Label: "Stock sheet", Preview: previewOf(&stockSchema, readStock),
+		Help: "CSV or Excel, with a SKU and a quantity. With no sheets, you get a sample shop to try.",
+	}, {
+		Key: ordersSchema.Key, Type: kit.Source, Label: "Orders sheet", Preview: previewOf(&ordersSchema, readOrders),
+		Help: "CSV or Excel, with a date, a SKU, a quantity, and an amount or a price.",
+	}, {
+		Key: sendToKey, Type: kit.Choice, Label: "Send the token to", Advanced: true,
+		Help:    "If the two sheets are on different sites, only one of those gets the token.",
+		Choices: []kit.Option{{Value: stockSchema.Key, Label: "The stock sheet's site"}, {Value: ordersSchema.Key, Label: "The orders sheet's site"}},
+	}}, stockSchema.Settings(), ordersSchema.Settings()),
+	Token: &kit.Token{
+		Variable: "INVENTORY_API_TOKEN", Name: "Token (optional)", Optional: true,
+		Steps:     "Only if the sheet's address needs a bearer token. Whoever runs that site can give you one.",
+		Addressed: func(settings kit.Settings) bool { return len(origins(settings)) > 0 },
+	},
+	Register: register,
+}
+
+type server struct {
+	stock  *source[*stock]
+	orders *source[*orders]
+	sample bool
+	syncs  kit.Shelf
+}
+
+func register(k *kit.Server, cfg kit.Config) {
+	s := &server{stock: newSource(cfg, &stockSchema, readStock), orders: newSource(cfg, &ordersSchema, readOrders), syncs: cfg.Shelf("syncs")}
+	if s.sample = s.stock.place == "" && s.orders.place == ""; s.sample {
+		s.stock.sample, s.orders.sample = sampleStock, sampleOrders
+	}
+	online := len(origins(cfg.Settings)) > 0
+	kit.AddTool(k, kit.Tool{
+		Name: "query_inventory", Title: "Check a SKU's stock",
+		Description: "Get one SKU's stock in each warehouse, and its total.",
+	}, s.query)
+	kit.AddTool(k, kit.Tool{
+		Name: "search_products", Title: "Find products",
+		Description: "Find products by words in their name or SKU, by category, or by low stock. It gives an item for each warehouse.",
+	}, s.search)
+	kit.AddTool(k, kit.Tool{
+		Name: "generate_sales_report", Title: "Report on sales", Class: kit.Report,
+		Description: "Report on the sales of a month, or of a range of dates: totals, categories, channels and top products, for each currency. " +
+			"Cancelled orders are left out and refunds subtract. Never add currencies together, and pass the notes on to the user.",
+	}, s.report)
+	kit.AddTool(k, kit.Tool{
+		Name: "batch_sync_products", Title: "Read the sheets again", Class: kit.Sync, Online: online, Effect: kit.Adds, Idempotent: true,
+		Description: "Read the user's sheets again, and say what changed since the last sync. It never writes to them. A saved file is picked up without this.",
+	}, s.sync)
+	kit.AddJob(k, "sync", kit.Tool{
+		Name: "start_batch_sync", Title: "Start a long sync", Online: online,
+		Description: "Do what batch_sync_products does in the background, for sheets that take over a minute.",
+	}, s.sync)
+	addDictionary(k, s)
+	addWeeklyReport(k)
+}
+
+// remarks end every answer.
+type remarks struct {
+	Sample bool     `json:"sample,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
+}
+
+const sampleNote = "This is made-up sample data. The user can choose their own sheets in MCP Tray."
+
+func (s *server) remark(notes ...[]string) remarks {
+	r := remarks{Sample: s.sample, Notes: slices.Concat(notes...)}
+	if s.sample {
+		r.Notes = slices.Insert(r.Notes, 0, sampleNote)
+	}
+	return r
+}

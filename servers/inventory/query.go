@@ -1,0 +1,183 @@
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/govalues/decimal"
+
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+)
+
+// maxItems is the most items in an answer.
+const maxItems = 100
+
+type queryInput struct {
+	SKU       string `json:"sku" min:"1" max:"100" example:"A100-01" about:"the product's SKU, with any leading zeros"`
+	Warehouse string `json:"warehouse,omitempty" max:"100" about:"only this warehouse"`
+}
+
+type queryAnswer struct {
+	Items []listed    `json:"items"`
+	Total json.Number `json:"total"`
+	remarks
+}
+
+func (s *server) query(ctx context.Context, in queryInput) (answer queryAnswer, _ error) {
+	stock, stale, err := s.stock.current(ctx, &meter{})
+	if err != nil {
+		return answer, err
+	}
+	notes := slices.Concat(stale, stock.notesOn(nil))
+	first := stock.bySKU[fold(in.SKU)]
+	if first == nil {
+		return answer, s.unknown("SKU", in.SKU, nearest(in.SKU, stock.bySKU, func(it *item) string { return it.sku }), notes)
+	}
+	warehouse, err := s.choose("warehouse", in.Warehouse, stock.warehouses, notes)
+	if err != nil {
+		return answer, err
+	}
+	var found []*item
+	var total decimal.Decimal
+	var more []string
+	for it := first; it != nil; it = it.next {
+		if warehouse != "" && it.warehouse != warehouse {
+			continue
+		}
+		if found, total = append(found, it), plus(total, it.stock.Value); !it.stock.Valid {
+			more = []string{"The total leaves out stock that cannot be read."}
+		}
+	}
+	switch {
+	case len(found) == 0:
+		more = append(more, fmt.Sprintf("%s has no row for %s. Leave the warehouse out to see where it is.", first.sku, warehouse))
+	case len(found) > maxItems:
+		more = append(more, fmt.Sprintf("The total is of %d warehouses. search_products lists them all.", len(found)))
+		found = found[:maxItems]
+	}
+	return queryAnswer{list(found), quantity(total), s.remark(stale, more, stock.notesOn(found))}, nil
+}
+
+func list(items []*item) []listed {
+	all := make([]listed, len(items))
+	for i, it := range items {
+		all[i] = it.listed()
+	}
+	return all
+}
+
+type searchInput struct {
+	Query     string `json:"query,omitempty" max:"200" example:"mug" about:"words that the name or SKU must hold"`
+	Category  string `json:"category,omitempty" max:"100" about:"only this category; schema://products lists them"`
+	Warehouse string `json:"warehouse,omitempty" max:"100" about:"only this warehouse"`
+	LowStock  bool   `json:"low_stock,omitempty" about:"only items at or under their reorder level, or with none left; the lowest come first"`
+	Limit     int    `json:"limit,omitempty" min:"1" max:"100" default:"20" about:"the most items to give"`
+	Offset    int    `json:"offset,omitempty" min:"0" about:"next_offset, from the previous page"`
+}
+
+type searchAnswer struct {
+	Items   []listed `json:"items"`
+	Matches int      `json:"matches"`
+	Next    int      `json:"next_offset,omitempty"`
+	remarks
+}
+
+func (s *server) search(ctx context.Context, in searchInput) (answer searchAnswer, _ error) {
+	stock, stale, err := s.stock.current(ctx, &meter{})
+	if err != nil {
+		return answer, err
+	}
+	warehouse, unknownWarehouse := s.choose("warehouse", in.Warehouse, stock.warehouses, stale)
+	category, unknownCategory := s.choose("category", in.Category, stock.categories, stale)
+	if err := cmp.Or(unknownWarehouse, unknownCategory); err != nil {
+		return answer, err
+	}
+	words, among := strings.Fields(fold(in.Query)), stock.items
+	if in.LowStock {
+		among = stock.low
+	}
+	var page []*item
+	for _, it := range among {
+		lacks := func(word string) bool { return !strings.Contains(it.words, word) }
+		if warehouse != "" && it.warehouse != warehouse || category != "" && it.category != category || slices.ContainsFunc(words, lacks) {
+			continue
+		}
+		if answer.Matches++; answer.Matches > in.Offset && len(page) < in.Limit {
+			page = append(page, it)
+		}
+	}
+	answer.Items = list(page)
+	for size, i := 0, 0; i < len(page); i++ { // long names make a shorter page
+		encoded, _ := json.Marshal(answer.Items[i]) // it is all text
+		if size += len(encoded); size > kit.Room-notesRoom && i > 0 {
+			page, answer.Items = page[:i], answer.Items[:i]
+		}
+	}
+	if end := in.Offset + len(page); end < answer.Matches {
+		answer.Next = end
+	}
+	answer.remarks = s.remark(stale, stock.notesOn(page))
+	return answer, nil
+}
+
+// notesRoom is kept free for an answer's notes.
+const notesRoom = 6_000
+
+// choose returns the sheet's spelling of a name that may be empty.
+func (s *server) choose(noun, name string, spellings map[string]string, notes []string) (string, error) {
+	spelling, ok := spellings[fold(name)]
+	if ok || fold(name) == "" {
+		return spelling, nil
+	}
+	near := nearest(name, spellings, func(spelling string) string { return spelling })
+	if len(near) == 0 && len(spellings) <= 20 {
+		near = slices.Sorted(maps.Values(spellings))
+	}
+	return "", s.unknown(noun, name, near, notes)
+}
+
+func (s *server) unknown(noun, name string, near, notes []string) error {
+	next := "Look for it with search_products."
+	if len(near) > 0 {
+		next = "The nearest are: " + strings.Join(near, ", ") + "."
+	}
+	return kit.Fail(toolerror.NotFound, "%s", strings.Join(append([]string{fmt.Sprintf("The stock sheet has no %s %q.", noun, name), next}, s.remark(notes).Notes...), " "))
+}
+
+// nearest gives up to five names that a person may have meant, from a map by folded name.
+func nearest[V any](name string, all map[string]V, spell func(V) string) (near []string) {
+	type match struct {
+		distance int
+		key      string
+	}
+	name = fold(name)
+	reach := 1 + min(2, utf8.RuneCountInString(name)/4)
+	var best []match
+	for key := range all {
+		m := match{reach + 1, key}
+		switch {
+		case strings.TrimLeft(key, "0") == strings.TrimLeft(name, "0"):
+			m.distance = 0
+		case len(name) > 2 && strings.Contains(key, name) || len(key) > 2 && strings.Contains(name, key):
+			m.distance = 1
+		case max(len(key)-len(name), len(name)-len(key)) <= 3*reach:
+			m.distance = levenshtein.ComputeDistance(name, key)
+		}
+		if m.distance <= reach {
+			at, _ := slices.BinarySearchFunc(best, m, func(a, b match) int { return cmp.Or(a.distance-b.distance, strings.Compare(a.key, b.key)) })
+			best = slices.Insert(best, at, m)[:min(len(best)+1, 5)]
+		}
+	}
+	for _, m := range best {
+		near = append(near, spell(all[m.key]))
+	}
+	return near
+}

@@ -1,0 +1,220 @@
+package inventory
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"mcptray/internal/health"
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+	"mcptray/servers/sheet"
+	"mcptray/servers/stash"
+)
+
+const (
+	// freshFor is how long a download is used without asking again, and retryAfter how long a failure stands.
+	freshFor   = 10 * time.Minute
+	retryAfter = time.Minute
+	// patience is how long a call waits for a download when it has older data to answer from.
+	patience = 6 * time.Second
+)
+
+// A source is one sheet, read when it is first needed and again when it has changed. It keeps a copy of
+// the last file that could be read, for every copy of the server to fall back on.
+type source[T any] struct {
+	schema *sheet.Schema
+	config kit.Config
+	place  string
+	sample func() []byte // in the stead of a place
+	build  func(*sheet.Table) T
+	copies stash.Stash
+	name   string // of the copy
+
+	state   atomic.Pointer[state[T]]
+	loading chan struct{} // holds a value while a call brings the state up to date
+}
+
+// A version is a sheet's data at one time.
+type version[T any] struct {
+	stash.Label // its stamp is a hash of the file
+	data        T
+}
+
+// A state is what was found when the source was last looked at.
+type state[T any] struct {
+	good    *version[T] // nil if there has been none
+	trouble error       // why good is not the latest
+	looked  time.Time
+	stamp   string // of a local file, from before it was read
+}
+
+func newSource[T any](cfg kit.Config, schema *sheet.Schema, build func(*sheet.Table) T) *source[T] {
+	s := &source[T]{schema: schema, config: cfg, place: cfg.Settings.Get(schema.Key), build: build, copies: stash.Stash{Shelf: cfg.Shelf("copies")}, loading: make(chan struct{}, 1)}
+	s.name = stash.Name(schema.Key, s.place)
+	s.state.Store(&state[T]{})
+	return s
+}
+
+func (s *source[T]) isSet() bool { return s.place != "" || s.sample != nil }
+
+// current returns the latest data that can be read, with a note if that is not the latest.
+func (s *source[T]) current(ctx context.Context, m *meter) (data T, notes []string, _ error) {
+	if !s.isSet() {
+		return data, nil, kit.Fail(toolerror.NotConfigured, "Inventory has no %s sheet. Ask the user to choose one in MCP Tray.", s.schema.Key)
+	}
+	if s.outdated(s.state.Load()) {
+		select {
+		case s.loading <- struct{}{}:
+			defer func() { <-s.loading }()
+		case <-ctx.Done():
+			return data, nil, s.explain(ctx.Err())
+		}
+		if err := s.refresh(ctx, m); err != nil {
+			return data, nil, s.explain(err)
+		}
+	}
+	now := s.state.Load()
+	if now.good == nil {
+		return data, nil, s.explain(now.trouble)
+	}
+	if now.trouble != nil {
+		notes = []string{fmt.Sprintf("These figures are from %s, and may be out of date. %v", now.good.Fetched.Format("2006-01-02 15:04 MST"), s.explain(now.trouble))}
+	}
+	return now.good.data, notes, nil
+}
+
+func (s *source[T]) outdated(now *state[T]) bool {
+	switch {
+	case now.trouble != nil && time.Since(now.looked) > retryAfter:
+		return true
+	case s.sample != nil:
+		return sheet.DayOf(now.looked) != sheet.DayOf(time.Now())
+	case !kit.IsAddress(s.place):
+		return now.stamp == "" || now.stamp != fileStamp(s.place)
+	}
+	return now.good == nil || now.trouble == nil && time.Since(now.good.Fetched) > freshFor || s.copyLabel().Fetched.After(now.looked)
+}
+
+// copyLabel describes the copy, which another process may have renewed. It is zero if there is none.
+func (s *source[T]) copyLabel() (label stash.Label) {
+	_ = s.copies.Read(s.name, func(l stash.Label, _ io.Reader) error {
+		label = l
+		return nil
+	})
+	return label
+}
+
+// refresh fails only if ctx ends. Any other failure becomes part of the state.
+func (s *source[T]) refresh(ctx context.Context, m *meter) error {
+	if !s.outdated(s.state.Load()) { // the call before this one has seen to it
+		return nil
+	}
+	next, limited, kept := &state[T]{looked: time.Now()}, ctx, s.copyLabel()
+	if kit.IsAddress(s.place) && kept.Stamp != "" {
+		if time.Since(kept.Fetched) < freshFor {
+			if next.good = s.fromCopy(ctx, m); next.good != nil {
+				s.state.Store(next)
+				return nil
+			}
+		}
+		var cancel func()
+		limited, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
+	fresh, err := s.read(ctx, limited, m)
+	if err == nil {
+		fresh.keep()
+		return nil
+	}
+	next.good, next.trouble, next.stamp = s.lastGood(ctx, m), err, fresh.stamp
+	if ctx.Err() == nil {
+		s.state.Store(next)
+	}
+	return ctx.Err()
+}
+
+func (s *source[T]) lastGood(ctx context.Context, m *meter) *version[T] {
+	if held := s.state.Load().good; held != nil {
+		return held
+	}
+	return s.fromCopy(ctx, m)
+}
+
+func (s *source[T]) fromCopy(ctx context.Context, m *meter) *version[T] {
+	label, file, ok := s.copies.Get(s.name)
+	if !ok {
+		return nil
+	}
+	v, _ := s.parse(ctx, label, file, m) // one that cannot be read is as good as none
+	return v
+}
+
+func (s *source[T]) parse(ctx context.Context, label stash.Label, file []byte, m *meter) (*version[T], error) {
+	if held := s.state.Load().good; held != nil && held.Stamp == label.Stamp {
+		return &version[T]{label, held.data}, nil
+	}
+	table, err := sheet.Read(ctx, s.schema, file, s.config.Settings, func(rows int) { m.add(ctx, rows, "Reading the "+s.schema.Key+" sheet") })
+	if err != nil {
+		return nil, err
+	}
+	return &version[T]{label, s.build(table)}, ctx.Err()
+}
+
+// A reading is a sheet as it is now. It takes effect only when it is kept.
+type reading[T any] struct {
+	state[T]
+	source *source[T]
+	file   []byte
+}
+
+// read reads the sheet afresh. Getting the file may have less time than the whole.
+func (s *source[T]) read(ctx, fetching context.Context, m *meter) (r reading[T], err error) {
+	r.source, r.looked, r.stamp = s, time.Now(), fileStamp(s.place)
+	if s.sample != nil {
+		r.file = s.sample()
+	} else if r.file, err = fetch(fetching, s.config, s.place); err != nil {
+		return r, err
+	}
+	r.good, err = s.parse(ctx, stash.Label{Stamp: fmt.Sprintf("%x", sha256.Sum256(r.file)), Fetched: r.looked}, r.file, m)
+	return r, err
+}
+
+func (r *reading[T]) keep() {
+	if r == nil {
+		return
+	}
+	s, now := r.source, r.state
+	if s.sample == nil && (kit.IsAddress(s.place) || s.copyLabel().Stamp != r.good.Stamp) {
+		_ = s.copies.Put(s.name, r.good.Label, bytes.NewReader(r.file)) // a full disk need not stop an answer
+		s.copies.Trim()
+	}
+	s.state.Store(&now)
+}
+
+// explain says which sheet a failure is about.
+func (s *source[T]) explain(err error) error {
+	failure, known := errors.AsType[*toolerror.Error](err)
+	switch problem, ok := errors.AsType[*health.Problem](err); {
+	case ok:
+		failure = &toolerror.Error{Code: toolerror.NotConfigured, Message: problem.Error()}
+	case errors.Is(err, context.DeadlineExceeded):
+		failure = kit.Fail(toolerror.Timeout, "It takes too long to get here. Call start_batch_sync, and ask again when that is done.")
+	case !known:
+		return err
+	}
+	return kit.Fail(failure.Code, "The %s sheet cannot be read. %s", s.schema.Key, failure.Message)
+}
+
+// A meter counts the rows that one call has gone through, in all its sheets.
+type meter struct{ done, total int }
+
+func (m *meter) add(ctx context.Context, rows int, message string) {
+	m.done += rows
+	kit.Progress(ctx, kit.Step{Done: m.done, Total: m.total, Message: message})
+}

@@ -1,0 +1,171 @@
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"mcptray/servers/kit"
+	"mcptray/servers/sheet"
+	"mcptray/servers/stash"
+)
+
+// maxChanges is how many changes of each sort an answer lists.
+const maxChanges = 20
+
+// A baseline is what the sheets held at a sync, for the next one to compare with.
+type baseline struct {
+	At     time.Time         `json:"at"`
+	Stock  map[string]listed `json:"stock"` // by SKU and warehouse, folded
+	Lines  int               `json:"lines"`
+	Orders string            `json:"orders"` // the hash of their file
+}
+
+type syncAnswer struct {
+	Since  time.Time     `json:"since,omitzero"`
+	Stock  *stockChanges `json:"stock,omitempty"`
+	Orders *orderChanges `json:"orders,omitempty"`
+	remarks
+}
+
+type stockChanges struct {
+	Products int      `json:"products"`
+	Items    int      `json:"items"`
+	Added    int      `json:"added"`
+	Removed  int      `json:"removed"`
+	Changed  int      `json:"changed"`
+	Changes  []string `json:"changes,omitempty"` // the first few of each sort
+}
+
+type orderChanges struct {
+	Lines   int       `json:"lines"`
+	Before  int       `json:"lines_before"`
+	Changed bool      `json:"changed"`
+	First   sheet.Day `json:"first_day,omitempty"`
+	Last    sheet.Day `json:"last_day,omitempty"`
+}
+
+// sync reads both sheets, and uses neither unless it can use both.
+func (s *server) sync(ctx context.Context, _ struct{}) (answer syncAnswer, _ error) {
+	m := &meter{}
+	stock, err := s.stock.readIfSet(ctx, m)
+	if err != nil {
+		return answer, err
+	}
+	orders, err := s.orders.readIfSet(ctx, m)
+	if err != nil {
+		return answer, err
+	}
+	name := stash.Name(s.stock.name, s.orders.name)
+	unlock, err := s.syncs.Lock(ctx, name)
+	if err != nil {
+		return answer, err
+	}
+	defer unlock()
+	before, err := kit.Load[baseline](s.syncs, name)
+	if err != nil {
+		before = s.lastRead(ctx, m)
+	}
+	now := baseline{At: time.Now().Truncate(time.Second)}
+	var notes []string
+	if answer.Since = before.At; before.At.IsZero() {
+		notes = []string{"These sheets had not been read before, so everything counts as new."}
+	}
+	if stock != nil {
+		answer.Stock, now.Stock = compare(before.Stock, stock.good.data)
+		notes = append(notes, about(&stockSchema, stock.good.data.findings())...)
+	}
+	if orders != nil {
+		o := orders.good.data
+		now.Lines, now.Orders = len(o.lines), orders.good.Stamp
+		answer.Orders = &orderChanges{Lines: now.Lines, Before: before.Lines, Changed: now.Orders != before.Orders}
+		answer.Orders.First, answer.Orders.Last = o.span()
+		notes = append(notes, about(&ordersSchema, o.findings())...)
+	}
+	if err := ctx.Err(); err != nil {
+		return answer, err
+	}
+	stock.keep()
+	orders.keep()
+	kit.Audit(ctx, slog.Int("items", len(now.Stock)), slog.Int("lines", now.Lines))
+	s.syncs.Prune(90*24*time.Hour, math.MaxInt64)
+	answer.remarks = s.remark(notes)
+	return answer, kit.Save(s.syncs, name, now)
+}
+
+// lastRead is the baseline for a first sync: the data that was in use until now.
+func (s *server) lastRead(ctx context.Context, m *meter) (b baseline) {
+	if stock := s.stock.lastGood(ctx, m); stock != nil {
+		_, b.Stock = compare(nil, stock.data)
+		b.At = stock.Fetched.Truncate(time.Second)
+	}
+	if orders := s.orders.lastGood(ctx, m); orders != nil {
+		b.At, b.Lines, b.Orders = cmp.Or(b.At, orders.Fetched.Truncate(time.Second)), len(orders.data.lines), orders.Stamp
+	}
+	return b
+}
+
+// readIfSet gives nil for a sheet that the user has not chosen.
+func (s *source[T]) readIfSet(ctx context.Context, m *meter) (*reading[T], error) {
+	if !s.isSet() {
+		return nil, nil
+	}
+	r, err := s.read(ctx, ctx, m)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	return &r, nil
+}
+
+func compare(before map[string]listed, s *stock) (*stockChanges, map[string]listed) {
+	c, now := &stockChanges{Products: len(s.bySKU), Items: len(s.items)}, make(map[string]listed, len(s.items))
+	note := func(count *int, l listed, change string) {
+		if *count++; *count <= maxChanges && before != nil {
+			c.Changes = append(c.Changes, kit.Cut((&item{sku: l.SKU, warehouse: l.Warehouse}).label()+": "+change, 300))
+		}
+	}
+	for _, it := range s.items {
+		key, l := fold(it.sku)+"\t"+fold(it.warehouse), it.listed()
+		now[key] = l
+		if old, ok := before[key]; !ok {
+			note(&c.Added, l, "added")
+		} else if change := difference(old, l); change != "" {
+			note(&c.Changed, l, change)
+		}
+	}
+	var gone []string
+	for key := range before {
+		if _, ok := now[key]; !ok {
+			gone = append(gone, key)
+		}
+	}
+	slices.Sort(gone)
+	for _, key := range gone {
+		note(&c.Removed, before[key], "removed")
+	}
+	return c, now
+}
+
+func difference(old, now listed) string {
+	count := func(l listed) string {
+		if l.Stock == nil {
+			return "unreadable"
+		}
+		return l.Stock.String()
+	}
+	var changes []string
+	for _, f := range [][3]string{
+		{"stock", count(old), count(now)}, {"price", old.Price, now.Price}, {"currency", old.Currency, now.Currency}, {"name", old.Name, now.Name},
+		{"category", old.Category, now.Category}, {"reorder level", old.Reorder.String(), now.Reorder.String()},
+	} {
+		if f[1] != f[2] {
+			changes = append(changes, fmt.Sprintf("%s %s → %s", f[0], cmp.Or(f[1], "none"), cmp.Or(f[2], "none")))
+		}
+	}
+	return strings.Join(changes, ", ")
+}

@@ -1,0 +1,114 @@
+package jira
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+)
+
+type createInput struct {
+	Title       string   `json:"title" min:"1" max:"255" example:"Fix the label printer" about:"one line that says what is to be done"`
+	Priority    string   `json:"priority" enum:"low,medium,high" about:"how urgent it is"`
+	Description string   `json:"description,omitempty" max:"30000" about:"the details, as plain text"`
+	Project     string   `json:"project,omitempty" max:"200" about:"the project's key; by default, the user's usual one"`
+	Assignee    string   `json:"assignee,omitempty" max:"200" about:"a name, an e-mail address, an id from search_user, or me"`
+	Type        string   `json:"type,omitempty" max:"100" about:"such as Bug; by default, Task"`
+	Fields      []string `json:"fields,omitempty" max:"30" about:"other fields, each as Name=value; repeat a name for a list"`
+}
+
+type created struct {
+	Key      string `json:"key"`
+	URL      string `json:"url,omitempty"`
+	Assignee string `json:"assignee,omitempty"`
+	Note     string `json:"note,omitempty"`
+}
+
+// A creator creates work orders for one call, and looks each project and person up once.
+type creator struct {
+	*server
+	projects  map[string]string
+	templates map[[2]string]template
+	users     map[[2]string]user
+}
+
+// A template is a type of issue in a project, and its form.
+type template struct {
+	kind reference
+	form form
+}
+
+func (s *server) creator() creator {
+	return creator{s, map[string]string{}, map[[2]string]template{}, map[[2]string]user{}}
+}
+
+func (s *server) createOne(ctx context.Context, in createInput) (created, error) {
+	return s.creator().create(ctx, in)
+}
+
+func (c creator) create(ctx context.Context, in createInput) (made created, err error) {
+	fields, made, err := c.draft(ctx, in)
+	if err != nil {
+		return made, err
+	}
+	body, err := c.change(ctx, http.MethodPost, "/issue", change{Fields: fields})
+	var issue reference
+	if codeOf(err) == toolerror.Interrupted || err == nil && (json.Unmarshal(body, &issue) != nil || issue.Key == "") {
+		return made, kit.Fail(toolerror.Interrupted, "Jira gave no clear answer, so the work order may or may not exist. Wait a minute and look for it with search_work_orders, before creating it again.")
+	} else if err != nil {
+		return made, err
+	}
+	kit.Audit(ctx, slog.String("created", issue.Key))
+	made.Key, made.URL = issue.Key, c.link(issue.Key)
+	return made, nil
+}
+
+// draft works out a new issue's fields, and changes nothing.
+func (c creator) draft(ctx context.Context, in createInput) (_ values, made created, _ error) {
+	title := oneLine(in.Title)
+	if title == "" {
+		return nil, made, kit.Fail(toolerror.InvalidArgument, "title is blank. Say in a line what is to be done.")
+	}
+	project, err := remember(c.projects, in.Project, func() (string, error) { return c.project(ctx, in.Project) })
+	if err != nil {
+		return nil, made, err
+	}
+	t, err := remember(c.templates, [2]string{project, in.Type}, func() (template, error) { return c.template(ctx, project, in.Type) })
+	if err != nil {
+		return nil, made, err
+	}
+	fields := values{"project": encode(reference{Key: project}), "issuetype": encode(t.kind), "summary": encode(title)}
+	if in.Description != "" {
+		fields["description"] = c.document(in.Description)
+	}
+	if in.Assignee != "" {
+		u, err := remember(c.users, [2]string{project, in.Assignee}, func() (user, error) { return c.findUser(ctx, in.Assignee, url.Values{"project": {project}}) })
+		if err != nil {
+			return nil, made, err
+		}
+		fields["assignee"], made.Assignee = encode(u.reference()), u.DisplayName
+	}
+	others, err := c.fill(ctx, t.form, fields, in.Fields)
+	if err = cmp.Or(err, t.form.unknown(others)); err == nil {
+		made.Note, err = t.form.setPriority(fields, in.Priority)
+	}
+	return fields, made, cmp.Or(err, t.form.lacking(fields))
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+func remember[K comparable, V any](known map[K]V, key K, find func() (V, error)) (v V, err error) {
+	v, ok := known[key]
+	if !ok {
+		if v, err = find(); err == nil {
+			known[key] = v
+		}
+	}
+	return v, err
+}

@@ -1,0 +1,178 @@
+package jira
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+)
+
+// values are fields' values by their ids. Each site has fields of its own.
+type values map[string]json.RawMessage
+
+// A reference names one of a field's allowed values, a project or a transition.
+type reference struct {
+	ID    string `json:"id,omitempty"`
+	Key   string `json:"key,omitempty"`
+	Name  string `json:"name,omitempty"`
+	Value string `json:"value,omitempty"`
+}
+
+func (r reference) label() string { return cmp.Or(r.Name, r.Value, r.Key, r.ID) }
+
+func labels(all []reference) string {
+	var names []string
+	for _, r := range all[:min(len(all), 25)] {
+		names = append(names, r.label())
+	}
+	return strings.Join(names, ", ")
+}
+
+func find(all []reference, name string) int {
+	return slices.IndexFunc(all, func(r reference) bool { return strings.EqualFold(r.label(), strings.TrimSpace(name)) })
+}
+
+// A field is one that a form in Jira has.
+type field struct {
+	ID         string      `json:"fieldId"`
+	Name       string      `json:"name"`
+	Required   bool        `json:"required"`
+	HasDefault bool        `json:"hasDefaultValue"`
+	Allowed    []reference `json:"allowedValues"`
+	Schema     struct {
+		Type   string `json:"type"`
+		Items  string `json:"items"`
+		Custom string `json:"custom"`
+	} `json:"schema"`
+}
+
+// A form is the fields for creating or editing an issue, or for a transition, by id. It is nil if Jira did not say.
+type form map[string]field
+
+func (f form) named(name string) (id string, ok bool) {
+	for _, id := range slices.Sorted(maps.Keys(f)) {
+		if strings.EqualFold(f[id].Name, name) || id == name {
+			return id, true
+		}
+	}
+	return "", false
+}
+
+// lacking names the required fields that have no value, and how to give them.
+func (f form) lacking(given values) error {
+	var names []string
+	for _, id := range slices.Sorted(maps.Keys(f)) {
+		if field := f[id]; field.Required && !field.HasDefault && given[id] == nil && id != "reporter" { // that is whoever asks
+			if names = append(names, fmt.Sprintf("%q", field.Name)); len(field.Allowed) > 0 {
+				names[len(names)-1] += " (one of: " + labels(field.Allowed) + ")"
+			}
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return kit.Fail(toolerror.InvalidArgument, `Jira requires %s here. Ask the user, and add each to fields as "Name=value".`, strings.Join(names, " and "))
+}
+
+// priorities are the usual names of each, the closest first.
+var priorities = map[string][]string{
+	"low":    {"Low", "低", "Minor", "次要", "Lowest", "Trivial"},
+	"medium": {"Medium", "中", "中等", "Normal", "普通", "Major", "重要"},
+	"high":   {"High", "高", "Critical", "严重", "Urgent", "紧急", "Highest"},
+}
+
+// setPriority returns a note if the form has no priority.
+func (f form) setPriority(given values, priority string) (note string, _ error) {
+	field, ok := f["priority"]
+	switch {
+	case priority == "" || given["priority"] != nil:
+		return "", nil
+	case f != nil && !ok:
+		return "This project does not let a priority be set here, so it was left out.", nil
+	case len(field.Allowed) == 0:
+		given["priority"] = encode(reference{Name: priorities[priority][0]})
+		return "", nil
+	}
+	for _, name := range priorities[priority] {
+		if i := find(field.Allowed, name); i >= 0 {
+			given["priority"] = encode(reference{ID: field.Allowed[i].ID})
+			return "", nil
+		}
+	}
+	return "", kit.Fail(toolerror.InvalidArgument, `This project has priorities of its own: %s. Add one to fields as "Priority=NAME".`, labels(field.Allowed))
+}
+
+// fill reads "Name=value" pairs into given, and returns those that the form does not have.
+func (a *api) fill(ctx context.Context, f form, given values, pairs []string) (others []string, _ error) {
+	lists := map[string][]json.RawMessage{}
+	for _, pair := range pairs {
+		name, typed, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, kit.Fail(toolerror.InvalidArgument, `Each of fields must be like "Due date=2027-03-01", and %.60q is not.`, pair)
+		}
+		id, ok := f.named(strings.TrimSpace(name))
+		if !ok {
+			others = append(others, pair)
+			continue
+		}
+		value, err := a.value(ctx, id, f[id], strings.TrimSpace(typed))
+		if err != nil {
+			return nil, err
+		}
+		if given[id] = value; f[id].Schema.Type == "array" {
+			lists[id] = append(lists[id], value)
+			given[id] = encode(lists[id])
+		}
+	}
+	return others, nil
+}
+
+// unknown is the failure of pairs that no form has, or nil if there are none.
+func (f form) unknown(pairs []string) error {
+	if len(pairs) == 0 {
+		return nil
+	}
+	if f == nil {
+		return kit.Fail(toolerror.InvalidArgument, "Jira does not say which fields there are. Check the project's key, or leave fields out.")
+	}
+	var names []string
+	for _, field := range f {
+		names = append(names, field.Name)
+	}
+	slices.Sort(names)
+	name, _, _ := strings.Cut(pairs[0], "=")
+	return kit.Fail(toolerror.InvalidArgument, "The field %.60q cannot be set here. These can: %s.", name, cmp.Or(strings.Join(names, ", "), "none"))
+}
+
+// value gives typed text the form that a field takes, or that each item of its list does.
+func (a *api) value(ctx context.Context, id string, f field, typed string) (json.RawMessage, error) {
+	switch kind := cmp.Or(f.Schema.Items, f.Schema.Type); {
+	case len(f.Allowed) > 0:
+		i := find(f.Allowed, typed)
+		if i < 0 {
+			return nil, kit.Fail(toolerror.InvalidArgument, "%s must be one of: %s.", f.Name, labels(f.Allowed))
+		}
+		return encode(reference{ID: f.Allowed[i].ID}), nil
+	case kind == "number":
+		if _, err := strconv.ParseFloat(typed, 64); err != nil || !json.Valid([]byte(typed)) {
+			return nil, kit.Fail(toolerror.InvalidArgument, "%s must be a number, such as 3.5.", f.Name)
+		}
+		return json.RawMessage(typed), nil
+	case kind == "user":
+		u, err := a.findUser(ctx, typed, nil)
+		return encode(u.reference()), err
+	case id == "parent":
+		key, err := issueKey(typed)
+		return encode(reference{Key: key}), err
+	case id == "description" || id == "environment" || strings.HasSuffix(f.Schema.Custom, ":textarea"):
+		return a.document(typed), nil
+	}
+	return encode(typed), nil
+}

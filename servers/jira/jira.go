@@ -1,0 +1,78 @@
+// Package jira is the server for work orders, which are issues in Jira Cloud or Data Center. It deletes nothing.
+package jira
+
+import (
+	"context"
+	"strings"
+
+	"mcptray/servers/kit"
+)
+
+// Description describes the Jira server.
+var Description = describe(atlassian)
+
+func describe(c cloud) kit.Description {
+	return kit.Description{
+		Kind:    "jira",
+		Title:   "Jira",
+		Summary: "Create, find and update work orders in Jira.",
+		Try:     "Which of my Jira work orders are still open?",
+		Settings: []kit.Setting{{
+			Key: "site", Type: kit.Address, Label: "Your Jira", Default: "https://your-team.atlassian.net", Clean: c.cleanSite,
+			Help: "Paste the link of any page in it.", Missing: "Give a link to your Jira site.",
+		}, {
+			Key: "email", Type: kit.Line, Label: "E-mail address", Clean: cleanEmail,
+			Help:    "The one that you sign in to Jira with. For Data Center, leave it empty.",
+			Missing: "Give the e-mail address that you sign in to Jira with.",
+			Unless: func(settings kit.Settings) bool {
+				site, _ := c.cleanSite(strings.TrimSpace(settings.Get("site"))) // a form asks as it is typed
+				return !c.hosts(site)
+			},
+		}, {
+			Key: "project", Type: kit.Line, Label: "Usual project (optional)", Clean: cleanProject,
+			Help: "Its key, such as OPS, or a link to it. Work orders go there unless you name another.",
+		}},
+		Token: &kit.Token{
+			Variable:  "JIRA_API_TOKEN",
+			Name:      "API token",
+			Page:      "https://id.atlassian.com/manage-profile/security/api-tokens",
+			Open:      "Open the token page",
+			Steps:     "Press “Create API token”, give it a name, and copy it. For Data Center, make a personal access token in your Jira profile.",
+			Addressed: func(settings kit.Settings) bool { return settings.Get("site") != "" },
+			Check:     func(ctx context.Context, cfg kit.Config) (kit.Verdict, error) { return newAPI(c, cfg).check(ctx) },
+		},
+		Register: func(k *kit.Server, cfg kit.Config) { register(k, &server{newAPI(c, cfg), cfg}) },
+	}
+}
+
+type server struct {
+	*api
+	config kit.Config
+}
+
+func register(k *kit.Server, s *server) {
+	kit.AddTool(k, kit.Tool{
+		Name: "search_work_orders", Title: "Find work orders", Online: true,
+		Description: "Find work orders (Jira issues), the most recently updated first. All the filters given must match.",
+	}, s.search)
+	kit.AddTool(k, kit.Tool{
+		Name: "get_work_order", Title: "Read a work order", Online: true,
+		Description: "Read a work order, with its description and latest comments.",
+	}, s.get)
+	kit.AddTool(k, kit.Tool{
+		Name: "create_work_order", Title: "Create a work order", Online: true, Effect: kit.Adds, Class: kit.Sync,
+		Description: "Create a work order. If the answer is INTERRUPTED, search for it before trying again, or there may be two.",
+	}, s.createOne)
+	kit.AddTool(k, kit.Tool{
+		Name: "create_work_orders", Title: "Create several work orders", Online: true, Effect: kit.Adds, Class: kit.Sync,
+		Description: "Create up to 100 work orders, and give each one's outcome. It is safe to repeat: any that a batch created in the last 24 hours is skipped.",
+	}, s.createMany)
+	kit.AddTool(k, kit.Tool{
+		Name: "update_work_order", Title: "Update a work order", Online: true, Effect: kit.Destroys, Class: kit.Sync,
+		Description: "Change a work order's fields or status, or comment on it. What is left out stays as it is.",
+	}, s.update)
+	kit.AddTool(k, kit.Tool{
+		Name: "search_user", Title: "Find a person", Online: true,
+		Description: "Find people in Jira by name or e-mail address, with the ids to assign work orders by.",
+	}, s.searchUser)
+}

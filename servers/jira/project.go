@@ -1,0 +1,98 @@
+package jira
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcptray/internal/toolerror"
+	"mcptray/servers/kit"
+)
+
+// project gives the key of the project that was named, by its key, a link or its name; or else that of the usual one.
+func (s *server) project(ctx context.Context, named string) (string, error) {
+	usual := s.config.Settings.Get("project")
+	named = cmp.Or(strings.TrimSpace(named), usual)
+	key, invalid := cleanProject(named)
+	if invalid == nil && (key == named || key == usual || kit.IsAddress(named)) {
+		return key, nil
+	}
+	all, err := s.projects(ctx, named)
+	switch i := find(all, named); {
+	case i >= 0 && !slices.ContainsFunc(all, func(p reference) bool { return p.Key == key }):
+		return all[i].Key, nil
+	case codeOf(err) == toolerror.AuthExpired:
+		return "", err
+	case invalid == nil:
+		return key, nil
+	}
+	for i, p := range all {
+		all[i].Name = p.Key + " (" + p.Name + ")"
+	}
+	return "", kit.Fail(toolerror.InvalidArgument, "Give the key of a project, or ask the user to set a usual one in MCP Tray. Projects: %s.", cmp.Or(labels(all), "none were found"))
+}
+
+func (a *api) projects(ctx context.Context, like string) ([]reference, error) {
+	if !a.isCloud() {
+		return get[[]reference](ctx, a, "/project", nil)
+	}
+	page, err := get[metaPage[reference]](ctx, a, "/project/search", url.Values{"query": {like}})
+	return page.Values, err
+}
+
+type issueType struct {
+	reference
+	Subtask bool `json:"subtask"`
+	Level   int  `json:"hierarchyLevel"`
+}
+
+// A metaPage lists projects, types or fields. The list has a different name in Cloud, in its documents, and in Data Center.
+type metaPage[T any] struct {
+	Total      int `json:"total"`
+	IssueTypes []T `json:"issueTypes"`
+	Fields     []T `json:"fields"`
+	Values     []T `json:"values"`
+}
+
+func allPages[T any](ctx context.Context, a *api, path string) (all []T, _ error) {
+	for {
+		page, err := get[metaPage[T]](ctx, a, path, url.Values{"startAt": {strconv.Itoa(len(all))}, "maxResults": {"200"}})
+		more := slices.Concat(page.IssueTypes, page.Fields, page.Values)
+		if all = append(all, more...); err != nil || len(more) == 0 || len(all) >= page.Total {
+			return all, err
+		}
+	}
+}
+
+func (a *api) template(ctx context.Context, project, named string) (template, error) {
+	path := "/issue/createmeta/" + project + "/issuetypes"
+	types, err := allPages[issueType](ctx, a, path)
+	if codeOf(err) == toolerror.NotFound || err == nil && len(types) == 0 { // Jira will say what is wrong with the project, if anything is
+		return template{kind: reference{Name: cmp.Or(named, "Task")}}, nil
+	} else if err != nil {
+		return template{}, err
+	}
+	var all []reference
+	for _, t := range types {
+		all = append(all, t.reference)
+	}
+	i := find(all, cmp.Or(named, "Task"))
+	if named == "" && i < 0 {
+		i = max(0, slices.IndexFunc(types, func(t issueType) bool { return !t.Subtask && t.Level == 0 }))
+		if task := find(all, "任务"); task >= 0 {
+			i = task
+		}
+	}
+	if i < 0 {
+		return template{}, kit.Fail(toolerror.InvalidArgument, "%s has no type %q. It has: %s.", project, named, labels(all))
+	}
+	fields, err := allPages[field](ctx, a, path+"/"+url.PathEscape(all[i].ID))
+	t := template{reference{ID: all[i].ID}, form{}}
+	for _, f := range fields {
+		t.form[f.ID] = f
+	}
+	return t, err
+}

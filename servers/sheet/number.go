@@ -1,0 +1,164 @@
+package sheet
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/govalues/decimal"
+	"golang.org/x/text/width"
+
+	"mcptray/internal/text"
+)
+
+const (
+	digits = "0123456789"
+	// maxWhole is the most digits before the decimal mark, so that the sum of every row still fits.
+	maxWhole = 12
+)
+
+// A Number is a cell's exact value.
+type Number struct {
+	Value    decimal.Decimal
+	Currency string // as Currency gives it, if the cell or its header states one
+	Valid    bool
+}
+
+// InRange reports whether a value is one that a cell could hold.
+func InRange(d decimal.Decimal) bool { return d.Prec()-d.Scale() <= maxWhole }
+
+// numberReadings are what a cell means if the decimal mark is a point, and if it is a comma.
+type numberReadings [2]Number
+
+func (n numberReadings) ambiguous() bool {
+	return n[0].Valid && n[1].Valid && !n[0].Value.Equal(n[1].Value)
+}
+
+// marks says for which decimal marks some cell can be read in no other way.
+type marks [2]bool
+
+// only is the one mark that has been seen, or -1.
+func (m marks) only() int {
+	if m[0] == m[1] {
+		return -1
+	}
+	return slices.Index(m[:], true)
+}
+
+// readNumbers reads each cell in the one way that it can be. For one like 1.234, the mark is the one that was
+// chosen, or else the one that the rest of its column shows, or the rest of the sheet.
+func (r *reader) readNumbers() error {
+	readings, shown := map[*Column][]numberReadings{}, map[*Column]marks{}
+	var anywhere marks
+	for _, c := range r.columns {
+		if c.Kind != Count && c.Kind != Money {
+			continue
+		}
+		var seen marks
+		for _, value := range c.values {
+			n := parseNumber(value, c.Kind)
+			if readings[c] = append(readings[c], n); n[0].Valid != n[1].Valid {
+				seen[0], seen[1] = seen[0] || n[0].Valid, seen[1] || n[1].Valid
+			}
+		}
+		shown[c], anywhere = seen, marks{anywhere[0] || seen[0], anywhere[1] || seen[1]}
+	}
+	given := r.given(decimalSetting.Key)
+	chosen := marks{given == "point", given == "comma"}
+	if given != "" {
+		r.offer(decimalSetting, given, "")
+	}
+	for _, c := range r.columns {
+		mark := cmp.Or(chosen, shown[c], anywhere).only()
+		_, stated := splitRemark(c.Header)
+		for id, n := range readings[c] {
+			switch {
+			case n.ambiguous() && mark < 0:
+				r.offer(decimalSetting, "", c.values[id])
+				where := Fault{r.rows[c.first(id)], c, c.values[id], "“%s” could be"}
+				return r.undecided(decimalSetting.Key, text.T("%s %s or %s.", where, n[0].Value.Trim(0), n[1].Value.Trim(0)))
+			case n.ambiguous() && mark == 1 || !n[0].Valid:
+				n[0] = n[1]
+			}
+			if currency, agree := OneCurrency(n[0].Currency, stated); agree { // if not, the cell knows better
+				n[0].Currency = currency
+			}
+			c.numbers = append(c.numbers, n[0])
+		}
+	}
+	return nil
+}
+
+var (
+	plainSigns = strings.NewReplacer("−", "-", "–", "-", "—", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
+	countUnits = strings.Fields("pc pcs piece pieces unit units ea 件 个")
+)
+
+func parseNumber(cell string, kind Kind) (n numberReadings) {
+	if plain, unit, ok := strings.Cut(cell, exact); ok {
+		value, err := decimal.Parse(plain)
+		currency, _ := Currency(unit)
+		n[0] = Number{value, currency, err == nil && InRange(value)}
+		return numberReadings{n[0], n[0]}
+	}
+	if cell == "" || len(cell) > 60 {
+		return n
+	}
+	cell = plainSigns.Replace(width.Fold.String(cell))
+	if !strings.ContainsAny(cell, digits) { // an accountant's zero
+		cell = strings.Replace(cell, "-", "0", 1)
+	}
+	start, end := strings.IndexAny(cell, digits), strings.LastIndexAny(cell, digits)+1
+	if start < 0 {
+		return n
+	}
+	before, body, after := cell[:start], cell[start:end], cell[end:]
+	if lead := strings.TrimRight(before, ".,"); len(lead) == len(before)-1 && strings.Trim(lead, " -+($€£¥") == "" { // as in .5
+		before, body = lead, "0"+cell[start-1:end]
+	}
+	after = strings.TrimPrefix(strings.TrimPrefix(after, ",-"), ".-") // no cents
+	minuses := strings.Count(before+after, "-")
+	if strings.Contains(before, "(") && strings.Contains(after, ")") {
+		minuses++
+	}
+	before, after = strings.Trim(before, " -+("), strings.Trim(after, " -)")
+	if kind == Count && slices.Contains(countUnits, strings.ToLower(after)) {
+		after = ""
+	}
+	first, ok1 := Currency(before)
+	second, ok2 := Currency(after)
+	currency, agree := OneCurrency(first, second)
+	if !agree || minuses > 1 || before != "" && !ok1 || after != "" && !ok2 || kind == Count && currency != "" {
+		return n
+	}
+	for i, mark := range []string{".", ","} {
+		if value, ok := parseDigits(body, mark); ok {
+			if minuses == 1 {
+				value = value.Neg()
+			}
+			n[i] = Number{value, currency, true}
+		}
+	}
+	return n
+}
+
+// parseDigits reads digits that have the given decimal mark, and perhaps another that groups them.
+func parseDigits(body, mark string) (decimal.Decimal, bool) {
+	whole, fraction, _ := strings.Cut(body, mark)
+	if at := strings.IndexAny(whole, ".,' "); at >= 0 {
+		groups := strings.Split(whole, whole[at:at+1])
+		uneven := func(group string) bool { return len(group) != 3 && len(group) != 2 } // India has twos
+		if last := len(groups) - 1; at == 0 || at > 3 || whole[0] == '0' || len(groups[last]) != 3 || slices.ContainsFunc(groups[1:last], uneven) {
+			return decimal.Zero, false
+		}
+		whole = strings.Join(groups, "")
+	}
+	if whole == "" || strings.Trim(whole+fraction, digits) != "" {
+		return decimal.Zero, false
+	}
+	value, err := decimal.Parse(strings.TrimSuffix(whole+"."+fraction, "."))
+	if extra := value.Prec() - 15; extra > 0 { // a program's 59.970000000000006, which Excel too reads as 59.97
+		value = value.Round(value.Scale() - extra).Trim(0)
+	}
+	return value, err == nil && InRange(value)
+}
