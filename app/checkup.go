@@ -181,7 +181,7 @@ func (p *checkupPage) showReport() {
 				w.alert(err)
 			}, w)
 			picker.SetFileName("mcptray-report.txt")
-			picker.Show()
+			w.showPicker(text.T("Save the report"), text.T("Save"), picker)
 		})
 		body := atLeast(fyne.NewSize(0, 220), panel(container.NewVScroll(inset(gapSmall, gapMedium, paragraph(report).small()))))
 		w.inform(text.T("Report"), stack(gapSmall, body, caption(text.T("Tokens and your user name are left out. Read it before you send it."))), w.copyButton(func() string { return report }), save)

@@ -55,7 +55,7 @@ func newFieldControl(f manager.Field, submit func()) fieldControl {
 func (c *fieldControl) choice() fyne.CanvasObject {
 	menu := &widget.Select{Options: c.field.Choices, Selected: c.field.Default, PlaceHolder: text.T("Choose one")}
 	c.input, c.values = menu, func() []string { return nonEmpty(menu.Selected) }
-	return menu
+	return outlined(menu)
 }
 
 func (c *fieldControl) entry(submit func()) fyne.CanvasObject {

@@ -81,7 +81,7 @@ func choiceControl(s kit.Setting, values []string, changed func([]string)) fyne.
 		}
 	}
 	menu.OnChanged = func(string) { changed([]string{s.Choices[menu.SelectedIndex()].Value}) }
-	return menu
+	return outlined(menu)
 }
 
 func textControl(s kit.Setting, values []string, saves bool, changed func([]string)) fyne.CanvasObject {

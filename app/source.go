@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -50,6 +52,10 @@ func (c *sourceControl) replacing(place string) kit.Settings {
 	return changes
 }
 
+func (c *sourceControl) place(changes kit.Settings) string {
+	return cmp.Or(changes.Get(c.setting.Key), c.values.Get(c.setting.Key))
+}
+
 func (c *sourceControl) choose(place string) { c.review(c.replacing(place)) }
 
 func (c *sourceControl) apply(changes kit.Settings) {
@@ -69,6 +75,7 @@ func (c *sourceControl) askForLink() {
 func (c *sourceControl) review(changes kit.Settings) {
 	w, verdict, picks := c.window, stack(gapSmall), stack(gapSmall)
 	life, end := context.WithCancel(w.ctx)
+	cancel, use := widget.NewButton(text.T("Cancel"), nil), primary(text.T("Use this sheet"), nil)
 	abandon := func() {}
 	var read func()
 	read = func() {
@@ -82,6 +89,7 @@ func (c *sourceControl) review(changes kit.Settings) {
 				return
 			}
 			refill(verdict, previewVerdict(p)...)
+			enable(use, p.Problem == nil || kit.IsAddress(c.place(changes)) && len(p.Picks) == 0) // a link may need its token first
 			var rows []fyne.CanvasObject
 			for _, pick := range p.Picks {
 				rows = append(rows, pickRow(pick, func(value string) {
@@ -93,8 +101,7 @@ func (c *sourceControl) review(changes kit.Settings) {
 		})
 	}
 	read()
-	body := atLeast(fyne.NewSize(0, min(400, w.Canvas().Size().Height-180)), container.NewVScroll(stack(gapMedium, verdict, picks)))
-	cancel, use := widget.NewButton(text.T("Cancel"), nil), primary(text.T("Use this sheet"), nil)
+	body := atLeast(fyne.NewSize(0, min(400, w.Canvas().Size().Height-180)), container.NewVScroll(container.New(layout.NewCustomPaddedLayout(0, 0, 0, gapSmall), stack(gapMedium, verdict, picks))))
 	dismiss := w.modal(c.setting.Label.String(), body, cancel, use)
 	cancel.OnTapped = func() {
 		end()
@@ -131,5 +138,5 @@ func pickRow(pick kit.Pick, chosen func(value string)) fyne.CanvasObject {
 		menu.Selected = menu.Options[i]
 	}
 	menu.OnChanged = func(string) { chosen(pick.Answers[menu.SelectedIndex()].Value) }
-	return row(gapSmall+2, 2, atLeast(fyne.NewSize(104, 0), paragraph(pick.Label).clipped()), atLeast(fyne.NewSize(170, 0), menu), caption(pick.Sample).clipped())
+	return row(gapSmall+2, 2, atLeast(fyne.NewSize(104, 0), paragraph(pick.Label).clipped()), atLeast(fyne.NewSize(170, 0), outlined(menu)), caption(pick.Sample).clipped())
 }

@@ -96,3 +96,8 @@ func primary(title string, tapped func()) *widget.Button {
 func subtle(title string, symbol fyne.Resource, tapped func()) *widget.Button {
 	return &widget.Button{Text: title, Icon: symbol, OnTapped: tapped, Importance: widget.LowImportance}
 }
+
+// outlined gives a menu the border that an entry has.
+func outlined(menu *widget.Select) fyne.CanvasObject {
+	return newSurface("", theme.ColorNameInputBorder, theme.InputRadiusSize(), inset(1.5, 1.5, menu))
+}

@@ -110,7 +110,7 @@ func (c *cli) mend(ctx context.Context, findings []doctor.Finding, wait bool) (_
 			c.say(f.Message + "\n  " + strings.ReplaceAll(f.Remedy.Change, "\n", "\n  "))
 			if q := f.Remedy.Question; q != nil {
 				answer, _ := c.ask(ctx, text.T("%s, or Enter to skip: ", q.Label))
-				if answer == "" {
+				if slices.Contains([]string{"", "y", "yes", "n", "no"}, strings.ToLower(answer)) { // a "y" from habit must not name a package to run
 					continue
 				}
 				f.Remedy = q.Answered(answer)

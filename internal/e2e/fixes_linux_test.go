@@ -32,6 +32,7 @@ func TestAWrongTextIsCorrectedWithTheUsersAnswer(t *testing.T) {
 	want["ours"] = "folder-wrong"
 	finds(t, h, want, "--fix") // with no answers
 
+	h.Try(strings.Repeat("y\n", 5), "doctor", "--fix", "--wait")
 	testbed.Holds(t, h.Try("\n"+firstToken+"\n", "doctor", "--fix", "--wait").Stderr, "looks like a token")
 	fileIs(t, h.Cursor, before)
 	answers := []string{"~/my notes", `"` + h.Path("my notes") + `"`, "notes-mcp", h.Path("my notes"), node}

@@ -33,6 +33,8 @@ func NewHome(tb testing.TB) *Home {
 	h.Claude, h.Cursor = h.Path(config, "Claude", "claude_desktop_config.json"), h.Path(".cursor", "mcp.json")
 	Must(tb, os.MkdirAll(filepath.Dir(h.Claude), 0o700))
 	Must(tb, os.MkdirAll(filepath.Dir(h.Cursor), 0o700))
+	// The check-up starts servers without our proxy, so npm is kept on this computer by its own file.
+	WriteFile(tb, h.Path(".npmrc"), "registry=http://127.0.0.1:9/\nfetch-retries=0\n")
 	// An address that leads nowhere keeps the program from the keychain of whoever runs the tests.
 	h.Desktop = []string{"DBUS_SESSION_BUS_ADDRESS=unix:path=/nonexistent"}
 	return h

@@ -51,7 +51,7 @@ var treatments = []struct {
 }
 
 func treatmentOf(status string) treatment {
-	status = fold(status)
+	status = strings.TrimRight(fold(status), ".。")
 	for _, t := range treatments {
 		if slices.Contains(strings.Fields(t.whole), status) || slices.ContainsFunc(strings.Fields(t.start), func(s string) bool { return strings.HasPrefix(status, s) }) {
 			return t.treatment
@@ -155,7 +155,7 @@ func readOrders(t *sheet.Table) *orders {
 func (r *orderReader) survey() {
 	for _, name := range r.currency.Distinct() {
 		code, _ := sheet.Currency(name)
-		r.stated = append(r.stated, cmp.Or(code, strings.ToUpper(name)))
+		r.stated = append(r.stated, cmp.Or(code, strings.ToUpper(fold(name))))
 	}
 	r.first, r.multiply = make([]heading, len(r.order.Distinct())), r.price.Found()
 	for i := range r.Len() {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/govalues/decimal"
-	"golang.org/x/text/width"
+	"golang.org/x/text/unicode/norm"
 
 	"mcptray/internal/text"
 	"mcptray/servers/sheet"
@@ -47,8 +47,8 @@ var (
 	}}
 )
 
-// fold makes names equal that differ only in case or width.
-func fold(name string) string { return strings.ToLower(width.Fold.String(strings.TrimSpace(name))) }
+// fold makes names equal that differ only in case, width or how an accent is stored.
+func fold(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 
 // quantity writes a count as a JSON number.
 func quantity(d decimal.Decimal) json.Number { return json.Number(d.Trim(0).String()) }

@@ -144,8 +144,9 @@ func parseNumber(cell string, kind Kind) (n numberReadings) {
 
 // parseDigits reads digits that have the given decimal mark, and perhaps another that groups them.
 func parseDigits(body, mark string) (decimal.Decimal, bool) {
+	body, power, scientific := strings.Cut(strings.ToUpper(body), "E")
 	whole, fraction, _ := strings.Cut(body, mark)
-	if at := strings.IndexAny(whole, ".,' "); at >= 0 {
+	if at := strings.IndexAny(whole, ".,' "); at >= 0 && !scientific {
 		groups := strings.Split(whole, whole[at:at+1])
 		uneven := func(group string) bool { return len(group) != 3 && len(group) != 2 } // India has twos
 		if last := len(groups) - 1; at == 0 || at > 3 || whole[0] == '0' || len(groups[last]) != 3 || slices.ContainsFunc(groups[1:last], uneven) {
@@ -156,7 +157,10 @@ func parseDigits(body, mark string) (decimal.Decimal, bool) {
 	if whole == "" || strings.Trim(whole+fraction, digits) != "" {
 		return decimal.Zero, false
 	}
-	value, err := decimal.Parse(strings.TrimSuffix(whole+"."+fraction, "."))
+	if body = strings.TrimSuffix(whole+"."+fraction, "."); scientific {
+		body += "E" + power
+	}
+	value, err := decimal.Parse(body)
 	if extra := value.Prec() - 15; extra > 0 { // a program's 59.970000000000006, which Excel too reads as 59.97
 		value = value.Round(value.Scale() - extra).Trim(0)
 	}

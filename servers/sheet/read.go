@@ -31,11 +31,9 @@ func Read(ctx context.Context, schema *Schema, file []byte, settings kit.Setting
 	if err := r.fill(ctx, h, progress); err != nil {
 		return r.Table, err
 	}
+	doubt = cmp.Or(doubt, r.readNumbers(), r.readDates())
 	r.offerColumns(h)
-	if doubt != nil {
-		return r.Table, doubt
-	}
-	return r.Table, cmp.Or(r.readNumbers(), r.readDates())
+	return r.Table, doubt
 }
 
 func (r *reader) fill(ctx context.Context, h header, progress func(int)) error {

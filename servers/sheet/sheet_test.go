@@ -81,7 +81,7 @@ func TestEveryWayToSaveASheetGivesTheSameRows(t *testing.T) {
 		"French":         "SKU;Qty;Amount;Date\n007;2;1\u202f234,5;04/03/2026\nB-2;10;8,00;25/03/2026\n",
 		"American":       "Date, SKU, Qty, Amount\n3/4/2026 1:05 PM, 007, 2, \"1,234.50\"\n3/25/26, B-2, 10, 8\n",
 		"words":          "Date|SKU|Qty|Amount\nWed, March 4th, 2026|'007|2 pcs|1'234.50\n25-Mar-26|B-2|10.0|+8\n",
-		"a program's":    "sku,qty,amount,date\n\"=\"\"007\"\"\",2,1234.4999999999998,2026-03-04T23:59:00-08:00\nB-2,10,8,20260325\n",
+		"a program's":    "sku,qty,amount,date\n\"=\"\"007\"\"\",2,1234.4999999999998,2026-03-04T23:59:00-08:00\nB-2,1.000e+01,8E0,20260325\n",
 		"Excel's days":   ",SKU,Qty,Amount,Date,Note\n,007,2,1234.5,46085.75,\"two\nlines\"\n,B-2,10,8,46106,12\" wide\n",
 		"title and date": "Stock,\nDate:,2026-04-01\n\n" + clean,
 	} {
