@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -67,7 +68,7 @@ func (c *cli) root(window Window) *cobra.Command {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
 			c.parsed = true
-			if cmd.Name() == "serve" || cmd.Name() == "bridge" {
+			if slices.Contains([]string{"serve", "healthcheck", "bridge"}, cmd.Name()) {
 				return nil
 			}
 			if c.manager, err = manager.New(c.version); err != nil || cmd.Name() == "run" {
@@ -95,7 +96,7 @@ func (c *cli) root(window Window) *cobra.Command {
 	root.SetOut(c.out)
 	root.AddCommand(c.add(), c.set(), c.columns(), c.token(), c.connect(), c.disconnect(), c.restart(),
 		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.remove(),
-		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.uninstall(), c.run(), c.serve(), c.bridge())
+		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.uninstall(), c.run(), c.serve(), c.healthcheck(), c.bridge())
 	return root
 }
 

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,7 @@ import (
 	"mcptray/internal/manager"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
+	"mcptray/servers/share"
 )
 
 func (c *cli) run() *cobra.Command {
@@ -37,21 +39,45 @@ func (c *cli) serve() *cobra.Command {
 	var settings []string
 	serving := manager.Serving{Version: c.version, Out: c.out, Err: c.err}
 	cmd := &cobra.Command{
-		Use: "serve KIND", Short: text.T("Run a built-in server on stdio, with its token from the environment"), Args: cobra.ExactArgs(1),
+		Use: "serve KIND", Short: text.T("Run a built-in server by itself, on stdio or for a team over HTTP"), Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			serving.Kind = args[0]
 			if serving.Settings, err = pairs(settings); err != nil {
 				return err
 			}
-			in, restore := polled(c.in)
-			defer restore()
-			serving.In = in
+			if cmd.Flags().Changed("http") && serving.HTTP.Address == "" {
+				return health.Invalid(text.T("--http needs an address."), text.T("Give a port such as 8080, or 0.0.0.0:8080 to let other computers in."))
+			} else if serving.HTTP.Address == "" {
+				in, restore := polled(c.in)
+				defer restore()
+				serving.In = in
+			}
 			return manager.Serve(cmd.Context(), serving)
 		},
 	}
 	cmd.Flags().StringArrayVar(&settings, "set", nil, text.T("a setting; repeat the key for a list"))
 	cmd.Flags().StringVar(&serving.DataDir, "data", "", text.T("the folder for its caches, jobs and replaced files"))
+	flags, http := cmd.Flags(), &serving.HTTP
+	flags.StringVar(&http.Address, "http", "", text.T("serve over HTTP at HOST:PORT, or on loopback at a bare port; keys come from MCP_API_TOKEN or MCP_API_KEYS"))
+	flags.StringSliceVar(&http.Origins, "allow-origin", nil, text.T("a web page's origin that may call it, such as https://chat.example.com"))
+	flags.IntVar(&http.MaxSessions, "max-sessions", 1000, text.T("the most sessions at once"))
+	flags.DurationVar(&http.Idle, "session-idle", 30*time.Minute, text.T("how long an unused session lasts"))
+	flags.DurationVar(&http.Grace, "grace", 25*time.Second, text.T("how long running calls have to finish once it is told to stop"))
+	flags.IntVar(&http.Rate, "rate", 0, text.T("calls a minute for each caller and tool, in the place of the usual limits"))
 	return cmd
+}
+
+func (c *cli) healthcheck() *cobra.Command {
+	return &cobra.Command{
+		Use: "healthcheck ADDRESS", Short: text.T("Ask a server that is shared over HTTP whether it is running"), Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			answer, err := share.Check(cmd.Context(), args[0])
+			if err == nil {
+				c.say(answer)
+			}
+			return err
+		},
+	}
 }
 
 func (c *cli) bridge() *cobra.Command {

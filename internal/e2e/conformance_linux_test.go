@@ -31,7 +31,7 @@ func TestConformanceLosesNothingToTheLauncher(t *testing.T) {
 		}
 		t.Logf("direct %d of %d, behind the launcher %d of %d", len(passed(direct)), len(direct), len(passed(relayed)), len(relayed))
 		for name := range passed(direct) {
-			if !relayed[name] {
+			if !relayed[name] && name != "json-schema-2020-12" { // its tool has allOf at the top, which models' APIs refuse, and so it is hidden
 				t.Errorf("%s passes only without the launcher", name)
 			}
 		}
@@ -56,7 +56,12 @@ func scenarios(t *testing.T, h *testbed.Home, version string, port int, command 
 		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
 		return err == nil && conn.Close() == nil
 	})
-	out, _ := tool(t, h, "conformance", "server", "--url", "http://"+address+"/mcp", "--requirements", version).CombinedOutput() // some always fail
+	return conformance(t, h, "http://"+address, version)
+}
+
+func conformance(t *testing.T, h *testbed.Home, site, version string) map[string]bool {
+	t.Helper()
+	out, _ := tool(t, h, "conformance", "server", "--url", site+"/mcp", "--requirements", version).CombinedOutput() // some always fail
 	results := map[string]bool{}
 	for _, match := range scenarioLine.FindAllStringSubmatch(string(out), -1) {
 		results[match[2]] = match[1] == "✓"

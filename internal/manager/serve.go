@@ -3,6 +3,7 @@ package manager
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"io"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"mcptray/internal/text"
 	"mcptray/servers/kit"
 	"mcptray/servers/remote"
+	"mcptray/servers/share"
 )
 
 // Serving says which bundled server to run, and how.
@@ -24,6 +26,7 @@ type Serving struct {
 	Settings kit.Settings
 	DataDir  string // empty for one that all lone servers of the kind share
 	Version  string
+	HTTP     share.Options // with no Address, the server is on stdio
 
 	In       io.Reader
 	Out, Err io.Writer
@@ -37,25 +40,29 @@ func Serve(ctx context.Context, s Serving) error {
 		return err
 	}
 	var cfg kit.Config
-	if cfg.Settings, err = d.Clean(s.Settings); err != nil {
-		return err
-	}
-	if d.Token != nil {
+	var secrets secretFiles
+	if s.HTTP.Address != "" {
+		cfg, s.HTTP.Keys, err = sharedConfig(d, s, &secrets)
+	} else if cfg.Settings, err = d.Clean(s.Settings); d.Token != nil {
 		cfg.Token = strings.TrimSpace(os.Getenv(d.Token.Variable))
+	}
+	if err != nil {
+		return err
 	}
 	home, _ := os.UserHomeDir()
 	if home == "" && s.DataDir == "" {
-		if s.DataDir, err = os.MkdirTemp("", "mcptray-"); err != nil {
-			return err
-		}
+		s.DataDir = filepath.Join(os.TempDir(), "mcptray-"+rand.Text()) // it is made when it is first needed
 		defer os.RemoveAll(s.DataDir)
 	}
 	if cfg.DataDir, err = filepath.Abs(cmp.Or(s.DataDir, store.In(home).LoneDataDir(d.Kind))); err != nil {
 		return err
 	}
-	cfg.Protected = append(protected(home), cfg.DataDir)
+	cfg.Protected = slices.Concat(protected(home), []string{cfg.DataDir}, secrets)
 	if self, err := os.Executable(); err == nil {
 		cfg.Protected = append(cfg.Protected, self)
+	}
+	if s.HTTP.Address != "" {
+		return share.Serve(ctx, d, cfg, s.Version, s.Err, s.HTTP)
 	}
 	err = kit.NewServer(d, cfg, s.Version, s.Err).Serve(ctx, kit.Stdio{In: s.In, Out: s.Out})
 	if ctx.Err() != nil {

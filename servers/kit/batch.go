@@ -35,6 +35,7 @@ type Outcome[Out any] struct {
 // it records each item on shelf, and for 24 hours skips an equal one in any batch. An item that may
 // have taken effect, which do says with the code Interrupted, is reported and never repeated.
 func Batch[Item, Out any](ctx context.Context, shelf Shelf, items []Item, do func(context.Context, Item) (Out, error)) ([]Outcome[Out], error) {
+	shelf = shelf.Private(ctx)
 	shelf.Prune(keptFor, math.MaxInt64)
 	outcomes, seen, failing := make([]Outcome[Out], len(items)), map[string]int{}, 0
 	for i, item := range items {

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -16,6 +17,7 @@ import (
 // A call is one piece of work for a client: a tool call, a job, or the reading of a resource.
 type call struct {
 	server    *Server
+	caller    string // the name of the key that it came with, if the server is shared
 	operation string
 	started   time.Time
 	about     []slog.Attr
@@ -33,14 +35,47 @@ func callOf(ctx context.Context) *call {
 	return c
 }
 
-func (s *Server) begin(kind, name string, client *mcp.Implementation) *call {
-	caller := "unknown"
-	if client != nil {
-		caller = client.Name
+// A request is any that go-sdk hands to a server.
+type request interface {
+	mcp.Request
+	ClientInfo() *mcp.Implementation
+}
+
+func (s *Server) begin(kind, name string, req request) *call {
+	app := "unknown"
+	if client := req.ClientInfo(); client != nil {
+		app = clip(client.Name, 64)
 	}
 	c := &call{server: s, operation: toolerror.NewOperationID(), started: time.Now()}
-	c.about = []slog.Attr{slog.String(kind, clip(name, 128)), slog.String("op", c.operation), slog.String("caller", clip(caller, 64))}
+	if extra := req.GetExtra(); extra != nil && extra.TokenInfo != nil {
+		c.caller = extra.TokenInfo.UserID
+	}
+	c.about = []slog.Attr{slog.String(kind, clip(name, 128)), slog.String("op", c.operation), slog.String("caller", cmp.Or(c.caller, app))}
+	if c.caller != "" {
+		c.about = append(c.about, slog.String("app", app), slog.String("session", cmp.Or(req.GetSession().ID(), "none")))
+	}
 	return c
+}
+
+// perCaller holds a T for each caller. There are only as many as there are keys.
+type perCaller[T any] struct {
+	create func() T
+
+	mu  sync.Mutex
+	all map[string]T
+}
+
+func newPerCaller[T any](create func() T) *perCaller[T] {
+	return &perCaller[T]{create: create, all: map[string]T{}}
+}
+
+func (p *perCaller[T]) of(c *call) T {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if _, ok := p.all[c.caller]; !ok {
+		p.all[c.caller] = p.create()
+	}
+	return p.all[c.caller]
 }
 
 // Audit adds what a tool acted on to its call's line in the log: paths, ids and sizes, never
@@ -79,6 +114,9 @@ func (c *call) end(err error) *toolerror.Error {
 		return nil
 	}
 	failure, level := *classify(err), slog.LevelWarn
+	if failure.Code == toolerror.AuthExpired {
+		c.server.upstream.Store(new(TokenRejected))
+	}
 	failure.Message = c.server.masker.Apply(clip(failure.Message, maxMessage))
 	if attrs = append(attrs, slog.String("error", string(failure.Code))); failure.Code == toolerror.Internal {
 		level, attrs = slog.LevelError, append(attrs, slog.String("cause", c.server.masker.Apply(err.Error())))

@@ -36,6 +36,8 @@ type Config struct {
 	// Protected are the places that hold tokens, or commands that get run. Each is an absolute
 	// path, or names with slashes that may come anywhere in a path, each with one * at most.
 	Protected []string
+	// Shared is nil unless the server has many callers.
+	Shared *Shared
 }
 
 // Token describes the secret that a server needs, and how a person gets one.

@@ -129,9 +129,11 @@ func (r Request) send(ctx context.Context, read func(io.Reader) error) (Reply, e
 	}
 	resp, err := client.Do(req)
 	if err != nil {
+		noteUpstream(ctx, 0)
 		return Reply{}, errors.Join(errNoReply, err)
 	}
 	defer resp.Body.Close()
+	noteUpstream(ctx, resp.StatusCode)
 	if c := callOf(ctx); c != nil {
 		c.write(slog.LevelDebug, "request", false, slog.String("to", r.Method+" "+req.URL.Host+req.URL.Path), slog.Int("status", resp.StatusCode))
 	}

@@ -22,7 +22,7 @@ const (
 	keptFor = 24 * time.Hour
 
 	jobLimit    = time.Hour
-	maxJobs     = 4 // of one kind, running in one copy of the server
+	maxJobs     = 4 // of one kind and caller, running in one copy of the server
 	cancelCheck = 100 * time.Millisecond
 )
 
@@ -48,7 +48,7 @@ type JobStatus struct {
 	Error    *toolerror.Error `json:"error,omitempty"`
 }
 
-// jobs are the jobs of one kind. Each is a status file and a result file, a lock that its process
+// jobs are one caller's jobs of one kind. Each is a status file and a result file, a lock that its process
 // holds, and perhaps a mark by which any copy of the server asks it to stop.
 type jobs struct {
 	server *Server
@@ -90,7 +90,7 @@ func (j jobs) start(ctx context.Context, work func(context.Context) (json.RawMes
 // run does the work, and returns how it ended.
 func (j jobs) run(ctx context.Context, status JobStatus, work func(context.Context) (json.RawMessage, error)) JobStatus {
 	starter := callOf(ctx)
-	c := &call{server: j.server, operation: starter.operation, started: time.Now(), about: append([]slog.Attr{slog.String("job", status.ID)}, starter.about...)}
+	c := &call{server: j.server, caller: starter.caller, operation: starter.operation, started: time.Now(), about: append([]slog.Attr{slog.String("job", status.ID)}, starter.about...)}
 	c.progress = &pacer{send: func(step Step) {
 		status.Progress = step
 		_ = Save(j.shelf, status.ID+".json", status) // the result never depends on it

@@ -15,13 +15,16 @@ type jobInput struct {
 // get_sync_status, get_sync_result and cancel_sync. A job may run for an hour. It is on disk,
 // where every copy of the server sees it, for 24 hours. Out is records.
 func AddJob[In, Out any](s *Server, noun string, start Tool, run func(context.Context, In) (Out, error)) {
-	j := jobs{server: s, shelf: s.config.Shelf(noun + "-jobs"), starts: start.Name, slots: make(chan struct{}, maxJobs)}
+	slots := newPerCaller(func() chan struct{} { return make(chan struct{}, maxJobs) })
+	jobsOf := func(ctx context.Context) jobs {
+		return jobs{server: s, shelf: s.config.Shelf(noun + "-jobs").Private(ctx), starts: start.Name, slots: slots.of(callOf(ctx))}
+	}
 	statusTool := "get_" + noun + "_status"
 
 	start.Description += " It returns a job_id at once; follow it with " + statusTool + "."
 	start.Effect = max(start.Effect, Adds)
 	AddTool(s, start, func(ctx context.Context, in In) (JobStatus, error) {
-		return j.start(ctx, func(ctx context.Context) (json.RawMessage, error) {
+		return jobsOf(ctx).start(ctx, func(ctx context.Context) (json.RawMessage, error) {
 			out, err := run(ctx, in)
 			if err != nil {
 				return nil, err
@@ -32,11 +35,12 @@ func AddJob[In, Out any](s *Server, noun string, start Tool, run func(context.Co
 	AddTool(s, Tool{
 		Name: statusTool, Title: "Check a " + noun,
 		Description: "Say whether a " + noun + " is still running, and how far it has got.",
-	}, func(_ context.Context, in jobInput) (JobStatus, error) { return j.status(in.ID) })
+	}, func(ctx context.Context, in jobInput) (JobStatus, error) { return jobsOf(ctx).status(in.ID) })
 	AddTool(s, Tool{
 		Name: "get_" + noun + "_result", Title: "Get a " + noun + "'s result",
 		Description: "Get the result of a " + noun + " that has finished. It is kept for 24 hours.",
-	}, func(_ context.Context, in jobInput) (json.RawMessage, error) {
+	}, func(ctx context.Context, in jobInput) (json.RawMessage, error) {
+		j := jobsOf(ctx)
 		switch status, err := j.status(in.ID); {
 		case err != nil:
 			return nil, err
@@ -50,5 +54,5 @@ func AddJob[In, Out any](s *Server, noun string, start Tool, run func(context.Co
 	AddTool(s, Tool{
 		Name: "cancel_" + noun, Title: "Cancel a " + noun, Effect: Destroys, Idempotent: true,
 		Description: "Stop a " + noun + " that is running.",
-	}, func(ctx context.Context, in jobInput) (JobStatus, error) { return j.cancel(ctx, in.ID) })
+	}, func(ctx context.Context, in jobInput) (JobStatus, error) { return jobsOf(ctx).cancel(ctx, in.ID) })
 }

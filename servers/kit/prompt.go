@@ -14,7 +14,7 @@ import (
 // AddPrompt adds a prompt. write is given the value of each of its arguments, in their order.
 func AddPrompt(s *Server, prompt mcp.Prompt, write func(values []string) string) {
 	s.mcp.AddPrompt(&prompt, func(_ context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		c := s.begin("prompt", prompt.Name, req.ClientInfo())
+		c := s.begin("prompt", prompt.Name, req)
 		var text string
 		err := Recovering(func() error {
 			var values []string
@@ -38,7 +38,7 @@ func AddPrompt(s *Server, prompt mcp.Prompt, write func(values []string) string)
 // AddResource adds a resource, which has a query's deadline and the usual Budget.
 func AddResource(s *Server, resource mcp.Resource, read func(context.Context) (string, error)) {
 	s.mcp.AddResource(&resource, func(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		c := s.begin("resource", resource.URI, req.ClientInfo())
+		c := s.begin("resource", resource.URI, req)
 		text, err := perform(ctx, c, deadlines[Query], read)
 		if failure := c.end(err); failure != nil {
 			failure.Message = fmt.Sprintf("%s cannot be read. %s", resource.URI, failure.Message)

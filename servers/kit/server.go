@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -23,6 +24,7 @@ type Server struct {
 	tools       []*mcp.Tool
 	log         slog.Handler
 	masker      *redact.Masker
+	upstream    atomic.Pointer[Upstream]
 
 	life       context.Context //nolint:containedctx // Calls come from go-sdk, whose contexts outlast Serve's.
 	stop       context.CancelFunc
@@ -97,7 +99,7 @@ func (s *Server) logUnknownTools(next mcp.MethodHandler) mcp.MethodHandler {
 		result, err := next(ctx, method, req)
 		if request, ok := req.(*mcp.CallToolRequest); ok && request.Params != nil {
 			if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
-				_ = s.begin("tool", request.Params.Name, request.ClientInfo()).end(Fail(toolerror.InvalidArgument, "%s", refusal.Message))
+				_ = s.begin("tool", request.Params.Name, request).end(Fail(toolerror.InvalidArgument, "%s", refusal.Message))
 			}
 		}
 		return result, err

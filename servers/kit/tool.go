@@ -48,9 +48,14 @@ const (
 var deadlines = map[Class]time.Duration{Query: 10 * time.Second, Sync: time.Minute, Report: 2 * time.Minute}
 
 // limiter allows more than a person's requests ever need, and stops an agent that loops.
-func (t Tool) limiter() *rate.Limiter {
-	if t.Online {
+func (t Tool) limiter(shared *Shared) *rate.Limiter {
+	switch {
+	case shared != nil && shared.Rate > 0:
+		return rate.NewLimiter(rate.Limit(shared.Rate)/60, shared.Rate)
+	case t.Online:
 		return rate.NewLimiter(rate.Every(2*time.Second), 60)
+	case shared != nil: // a whole team may have one key
+		return rate.NewLimiter(1000, 30_000)
 	}
 	return rate.NewLimiter(50, 2000)
 }
@@ -58,7 +63,7 @@ func (t Tool) limiter() *rate.Limiter {
 // AddTool adds a tool. Its input schema follows from In, as schemaFor describes. Out is a string
 // for a document, Parts for pictures, and any other type for records.
 func AddTool[In, Out any](s *Server, t Tool, run func(context.Context, In) (Out, error)) {
-	input, limiter := newInput[In](), t.limiter()
+	input, limiters := newInput[In](), newPerCaller(func() *rate.Limiter { return t.limiter(s.config.Shared) })
 	tool := &mcp.Tool{
 		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: input.encoded,
 		Annotations: &mcp.ToolAnnotations{
@@ -74,10 +79,10 @@ func AddTool[In, Out any](s *Server, t Tool, run func(context.Context, In) (Out,
 		}
 		ctx, release := s.whileServing(ctx)
 		defer release()
-		c := s.begin("tool", t.Name, req.ClientInfo())
+		c := s.begin("tool", t.Name, req)
 		c.progress = progressTo(ctx, req)
 		parts, err := perform(ctx, c, deadlines[t.Class], func(ctx context.Context) (Parts, error) {
-			if !limiter.Allow() {
+			if !limiters.of(c).Allow() {
 				return nil, Fail(toolerror.RateLimited, "%s has been called too often. If this is a loop, stop and tell the user; otherwise wait a few seconds.", t.Name)
 			}
 			in, err := input.decode(given)
@@ -93,7 +98,11 @@ func AddTool[In, Out any](s *Server, t Tool, run func(context.Context, In) (Out,
 		if errors.Is(err, context.DeadlineExceeded) && t.Effect != Reads && !t.Idempotent {
 			err = Fail(toolerror.Interrupted, "This took too long and was stopped. It may have taken effect, so check before repeating it.")
 		}
-		if failure := c.end(err); failure != nil {
+		failure := c.end(err)
+		if s.config.Shared != nil {
+			s.config.Shared.Called(t.Name, time.Since(c.started), failure)
+		}
+		if failure != nil {
 			return &mcp.CallToolResult{IsError: true, Content: Parts{Text(failure.Text(c.operation))}}, nil
 		}
 		return &mcp.CallToolResult{Content: parts}, nil
