@@ -12,7 +12,7 @@ import (
 )
 
 func window(metadata) cli.Window {
-	return func(context.Context, *manager.Manager) error {
+	return func(context.Context, *manager.Manager, bool) error {
 		return &health.Problem{Code: health.NoWindow, Message: text.T("This build of MCP Tray has no window.")}
 	}
 }

@@ -107,7 +107,7 @@ type callRow struct {
 
 func newCallRow() fyne.CanvasObject {
 	r := &callRow{mark: widget.NewIcon(nil), tool: paragraph("").clipped(), about: caption("").clipped(), took: paragraph("").muted().clipped(), bar: newProgressBar()}
-	r.took.segment.Style.Alignment = fyne.TextAlignTrailing
+	r.took.align = fyne.TextAlignTrailing
 	r.ExtendBaseWidget(r)
 	return r
 }
@@ -130,6 +130,6 @@ func (r *callRow) set(call store.Call) {
 		r.bar.box.Show()
 	}
 	r.mark.SetResource(outcome.tone.resource())
-	r.tool.segment.Text, r.about.segment.Text, r.took.segment.Text = call.Tool, about, text.Duration(call.Duration)
+	r.tool.text, r.about.text, r.took.text = call.Tool, about, text.Duration(call.Duration)
 	r.Refresh()
 }

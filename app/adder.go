@@ -25,7 +25,7 @@ type adder struct {
 	declined map[string]bool // by app id
 	ticks    *fyne.Container
 	problem  *fyne.Container
-	add      *widget.Button
+	add      *button
 	adding   bool
 }
 
@@ -52,10 +52,11 @@ func (a *adder) update(state manager.State) {
 	a.apps = state.Apps
 	var ticks []fyne.CanvasObject
 	for _, app := range a.apps {
-		tick := &widget.Check{Text: app.Name, Checked: a.chosen(app), OnChanged: func(on bool) {
+		tick := newCheck(app.Name, a.chosen(app))
+		tick.OnChanged = func(on bool) {
 			a.declined[app.ID] = !on
 			a.validate()
-		}}
+		}
 		if !app.Usable() {
 			if tick.Text = text.T("%s (not found)", app.Name); app.Found {
 				tick.Text = text.T("%s (problem)", app.Name)
@@ -88,14 +89,6 @@ func (a *adder) validate() {
 		a.add.SetText(text.T("Add %s", a.title))
 	}
 	enable(a.add, !a.adding && a.ready())
-}
-
-func enable(button *widget.Button, on bool) {
-	if on {
-		button.Enable()
-	} else {
-		button.Disable()
-	}
 }
 
 func (a *adder) submit() {

@@ -4,9 +4,11 @@ import (
 	"fyne.io/fyne/v2"
 
 	"mcptray/internal/manager"
+	"mcptray/internal/text"
 )
 
-// announce raises one desktop notification for each new problem that the user is not looking at.
+// announce raises one desktop notification for each new problem that the user is not looking at, and
+// for a server's first use.
 func (w *window) announce(before, now manager.State) {
 	if before.At.IsZero() {
 		return
@@ -18,6 +20,10 @@ func (w *window) announce(before, now manager.State) {
 		}
 	}
 	for _, server := range now.Servers {
+		if earlier, ok := w.server(server.Name); ok && earlier.LastUsed.IsZero() && !server.LastUsed.IsZero() {
+			w.firstUses[server.Name] = true // the user is in their AI app just now
+			go w.app.SendNotification(fyne.NewNotification(text.T("MCP Tray"), firstUseNews(server)))
+		}
 		watched := !w.hidden && (w.selected == server.Name || w.selected == checkupPageID)
 		if p := server.Problem; p != nil && known[[2]string{server.Name}] && !known[[2]string{server.Name, string(p.Code)}] && !watched {
 			go w.app.SendNotification(fyne.NewNotification(p.Message, p.Next))

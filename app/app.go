@@ -5,45 +5,107 @@ package app
 import (
 	"context"
 	"fmt"
+	"os"
+	"runtime/debug"
+	"time"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
+	"fyne.io/fyne/v2/driver"
 
 	"mcptray/app/quiet"
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
+	"mcptray/internal/native"
+	"mcptray/internal/store"
 	"mcptray/internal/text"
 )
 
-// Run shows the window and the tray icon until the user quits or ctx ends.
-func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata) (err error) {
+// Run shows the window and the tray icon until the user quits or ctx ends. If they are running
+// already, it brings that window forward.
+func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata, hidden bool) (err error) {
 	noDisplay := &health.Problem{Code: health.NoWindow, Message: text.T("There is no display here, so MCP Tray cannot open its window.")}
 	if !hasDisplay() {
 		return noDisplay
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	raise := make(chan struct{}, 1)
+	seat, err := m.TakeSeat(ctx, !hidden, func(request store.Request) {
+		if request == store.Quit {
+			cancel()
+		} else if len(raise) == 0 {
+			raise <- struct{}{}
+		}
+	})
+	if seat == nil {
+		return err
+	}
+	defer seat.Leave()
 	started := false
 	defer func() {
-		if started {
-			return
-		}
-		if cause := recover(); cause != nil { // the graphics library's way to say that the display does not answer
+		switch cause := recover(); {
+		case cause == nil:
+		case started:
+			err = tell(ctx, manager.Crashed(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+		default: // the graphics library's way to say that the display does not answer
 			noDisplay.Details, err = fmt.Sprint(cause), noDisplay
 		}
 	}()
 
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	meta.Icon = icon("app.png")
 	fyneapp.SetMetadata(meta)
 	a := fyneapp.NewWithID(meta.ID)
-	a.Settings().SetTheme(look{})
+	w := newWindow(ctx, a, m, seat)
+	if w.hidden = hidden && w.tray != nil; !w.hidden {
+		w.Show()
+	}
+	if !opened(a) {
+		return tell(ctx, &health.Problem{
+			Code:    health.Unknown,
+			Message: text.T("MCP Tray cannot open its window, because this computer's graphics lack OpenGL."),
+			Next:    text.T("Update the graphics driver, or use the computer itself and not a remote desktop. Your connections keep working."),
+		})
+	}
 	a.Lifecycle().SetOnStarted(func() {
 		started = true
 		quiet.End()
+		native.OnReopen(func() { fyne.Do(w.raise) })
+		go follow(ctx, w, raise)
 	})
-	w := newWindow(ctx, a, m)
-	stop := context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })
-	defer stop()
-	w.ShowAndRun()
+	// Fyne can wait for ever for the last of its own events, which this is.
+	w.SetOnClosed(func() { time.AfterFunc(2*time.Second, func() { os.Exit(0) }) })
+	a.Run()
 	return nil
+}
+
+// follow does what other launches ask, and quits when ctx ends.
+func follow(ctx context.Context, w *window, raise <-chan struct{}) {
+	for {
+		select {
+		case <-raise:
+			fyne.Do(w.raise)
+		case <-ctx.Done():
+			fyne.Do(w.app.Quit)
+			return
+		}
+	}
+}
+
+// opened reports whether the system gave Fyne any window, if only the tray's unseen one. Fyne itself would run on without.
+func opened(a fyne.App) (found bool) {
+	for _, w := range a.Driver().AllWindows() {
+		if w, ok := w.(driver.NativeWindow); ok {
+			w.RunNative(func(handle any) {
+				found = found || handle != driver.X11WindowContext{} && handle != driver.WindowsWindowContext{} && handle != driver.MacWindowContext{}
+			})
+		}
+	}
+	return found
+}
+
+// tell shows a problem that the window cannot, since a desktop app has no terminal.
+func tell(ctx context.Context, problem *health.Problem) error {
+	native.Alert(ctx, text.T("MCP Tray"), problem.Message+"\n\n"+problem.Next)
+	return problem
 }

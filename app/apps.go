@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
@@ -95,7 +94,7 @@ func (p *appsPage) entryRow(app manager.App, e manager.Entry) fyne.CanvasObject 
 	}
 	line := row(gapSmall, 0, about)
 	offer := func(title string, verb store.Verb) {
-		line.Add(widget.NewButton(title, func() { w.confirmImport(p.shown, []manager.Action{{Verb: verb, Client: app.ID, Name: e.Name}}) }))
+		line.Add(newButton(title, func() { w.confirmImport(p.shown, []manager.Action{{Verb: verb, Client: app.ID, Name: e.Name}}) }))
 	}
 	switch {
 	case e.Obstacle != "":
@@ -125,7 +124,7 @@ func (p *appsPage) history(app manager.App) fyne.CanvasObject {
 	}
 	var rows []fyne.CanvasObject
 	for _, u := range all {
-		undo := widget.NewButtonWithIcon(text.T("Undo"), theme.ContentUndoIcon(), func() { w.undo(u) })
+		undo := iconButton(text.T("Undo"), theme.ContentUndoIcon(), func() { w.undo(u) })
 		rows = append(rows, row(gapMedium, 0, paragraph(u.String()).clipped(), caption(text.Ago(u.Change.Time)).whole(), undo))
 	}
 	return stack(gapTight, card(rows...), more)

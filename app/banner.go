@@ -7,14 +7,13 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/health"
 	"mcptray/internal/text"
 )
 
 var washes = map[tone]fyne.ThemeColorName{
-	toneInfo: colorInfoWash, toneWarning: colorWarningWash,
+	toneGood: colorGoodWash, toneInfo: colorInfoWash, toneWarning: colorWarningWash,
 }
 
 func banner(t tone, message fyne.CanvasObject, buttons ...fyne.CanvasObject) fyne.CanvasObject {
@@ -24,16 +23,18 @@ func banner(t tone, message fyne.CanvasObject, buttons ...fyne.CanvasObject) fyn
 
 // problemBanner says what happened and what to do, with the details folded away.
 func (w *window) problemBanner(p *health.Problem, buttons ...fyne.CanvasObject) fyne.CanvasObject {
+	return banner(toneWarning, w.problemWords(p), buttons...)
+}
+
+func (w *window) problemWords(p *health.Problem) fyne.CanvasObject {
 	message := stack(gapTight, paragraph(p.Message).bold())
 	if p.Next != "" {
 		message.Add(paragraph(p.Next))
 	}
 	if p.Details != "" {
-		link := widget.NewHyperlink(text.T("Details"), nil)
-		link.OnTapped = func() { w.showDetails(p) }
-		message.Add(leading(inset(-theme.InnerPadding(), -theme.InnerPadding(), link)))
+		message.Add(newLink(text.T("Details"), func() { w.showDetails(p) }))
 	}
-	return banner(toneWarning, message, buttons...)
+	return message
 }
 
 // showFolder opens the folder that holds file in the system's file manager.
@@ -58,8 +59,8 @@ func (w *window) open(address *url.URL) {
 }
 
 // copyButton puts what content returns on the clipboard, and says so for a moment.
-func (w *window) copyButton(content func() string) *widget.Button {
-	button := widget.NewButtonWithIcon(text.T("Copy"), theme.ContentCopyIcon(), nil)
+func (w *window) copyButton(content func() string) *button {
+	button := iconButton(text.T("Copy"), theme.ContentCopyIcon(), nil)
 	button.OnTapped = func() {
 		w.app.Clipboard().SetContent(content())
 		button.SetIcon(theme.ConfirmIcon())

@@ -26,7 +26,7 @@ type checkupPage struct {
 	box      fyne.CanvasObject
 	status   *fyne.Container
 	findings *fyne.Container
-	report   *widget.Button
+	report   *button
 
 	progress doctor.Progress
 	stop     context.CancelFunc
@@ -38,7 +38,7 @@ func (w *window) showCheckup() {
 		p := &checkupPage{window: w, status: stack(0), findings: stack(gapSmall), stop: func() {}}
 		p.report = subtle(text.T("Report…"), theme.DocumentIcon(), p.showReport)
 		title := row(gapSmall, 0, stack(gapTight, heading(text.T("Check-up")), p.status), p.report,
-			widget.NewButtonWithIcon(text.T("Check everything"), theme.ViewRefreshIcon(), func() { p.run(nil) }))
+			iconButton(text.T("Check everything"), theme.ViewRefreshIcon(), func() { p.run(nil) }))
 		p.box, w.checkup = scrolling(stack(gapLarge-4, title, p.findings)), p
 		refill(p.status, paragraph(text.T("Not run yet")).muted())
 		refill(p.findings, panel(emptyState(text.T("Find out why a server does not work"), text.T("This starts each server in each AI app for a moment, and calls none of their tools."))))
@@ -78,25 +78,29 @@ func (p *checkupPage) draw(progress doctor.Progress) {
 	count := len(progress.Findings) - progress.Slow
 	var rows []fyne.CanvasObject
 	if p.undo != nil {
-		rows = append(rows, banner(toneInfo, paragraph(text.T("The fix is made. Restart the AI app to load it.")), widget.NewButtonWithIcon(text.T("Undo"), theme.ContentUndoIcon(), func() {
+		rows = append(rows, banner(toneInfo, paragraph(text.T("The fix is made. Restart the AI app to load it.")), iconButton(text.T("Undo"), theme.ContentUndoIcon(), func() {
 			p.window.perform(text.T("Undoing"), p.undo, func(err error) {
 				p.window.alert(err)
 				p.run(nil)
 			})
 		})))
 	}
+	var found []fyne.CanvasObject
 	led := false // only the first fix is the primary button
 	for _, f := range progress.Findings {
 		buttons := p.buttons(f)
 		for _, object := range buttons {
-			if button, ok := object.(*widget.Button); ok && button.Importance == widget.HighImportance {
+			if button, ok := object.(*button); ok && button.Importance == widget.HighImportance {
 				if led {
 					button.Importance = widget.MediumImportance
 				}
 				led = true
 			}
 		}
-		rows = append(rows, p.findingRow(f, buttons))
+		found = append(found, p.findingRow(f, buttons))
+	}
+	if len(found) > 0 {
+		rows = append(rows, card(found...))
 	}
 	switch {
 	case progress.Done < progress.Total:
@@ -112,12 +116,13 @@ func (p *checkupPage) draw(progress doctor.Progress) {
 }
 
 func (p *checkupPage) findingRow(f doctor.Finding, buttons []fyne.CanvasObject) fyne.CanvasObject {
+	t := toneWaiting
 	if f.Code == health.StartSlow {
-		return banner(toneInfo, stack(gapTight, paragraph(f.Message).bold(), paragraph(f.Next)))
+		buttons = nil
+	} else {
+		t, f.Message, f.Next = toneWarning, f.Headline(), strings.TrimSpace(f.Next+" "+f.Changed)
 	}
-	f.Message = f.Headline()
-	f.Next = strings.TrimSpace(f.Next + " " + f.Changed)
-	return p.window.problemBanner(&f.Problem, buttons...)
+	return row(gapSmall+2, 1, append([]fyne.CanvasObject{t.symbol(), p.window.problemWords(&f.Problem)}, buttons...)...)
 }
 
 func (p *checkupPage) buttons(f doctor.Finding) []fyne.CanvasObject {
@@ -127,7 +132,7 @@ func (p *checkupPage) buttons(f doctor.Finding) []fyne.CanvasObject {
 	case f.Remedy != nil:
 		buttons = []fyne.CanvasObject{primary(text.T("%s…", f.Remedy.Label), func() { p.offer(*f.Remedy) })}
 	case f.Managed && (len(buttons) == 0 || f.Fix == health.FixRestart):
-		buttons = []fyne.CanvasObject{widget.NewButton(text.T("Show the server"), func() { w.showServer(f.Server) })}
+		buttons = []fyne.CanvasObject{newButton(text.T("Show the server"), func() { w.showServer(f.Server) })}
 	}
 	return buttons
 }
@@ -138,10 +143,10 @@ func (p *checkupPage) offer(r doctor.Remedy) {
 		w.ask(text.T("%s?", r.Label), linesBox(paragraphs(strings.Split(r.Change, "\n"))...), primary(r.Label, func() { p.apply(r) }))
 		return
 	}
-	entry := widget.NewEntry()
+	entry := newEntry("")
 	answer, save := row(gapSmall, 0, entry), primary(r.Label, func() { p.apply(*q.Answered(entry.Text)) })
 	if q.Folder {
-		answer.Add(widget.NewButton(text.T("Choose…"), func() { w.pickFolder(entry.SetText) }))
+		answer.Add(newButton(text.T("Choose…"), func() { w.pickFolder(entry.SetText) }))
 	}
 	w.ask(text.T("%s?", r.Label), stack(gapMedium, paragraph(r.Change), section(q.Label, answer)), save)
 	w.require(entry, save)
@@ -172,7 +177,7 @@ func (w *window) recheck() {
 func (p *checkupPage) showReport() {
 	w, findings := p.window, p.progress.Findings
 	background(w.ctx, func(context.Context) (string, error) { return doctor.Report(w.manager, findings) }, func(report string, _ error) {
-		save := widget.NewButton(text.T("Save…"), func() {
+		save := newButton(text.T("Save…"), func() {
 			picker := dialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
 				if file != nil {
 					defer file.Close()

@@ -40,7 +40,7 @@ func (w *window) askAboutOpenApp(actions []manager.Action, done func(error)) {
 		dismiss()
 		done(context.Canceled)
 	})
-	later := widget.NewButton(text.T("Later"), choice(func(err error) {
+	later := newButton(text.T("Later"), choice(func(err error) {
 		if err == nil {
 			err = context.Canceled // nothing has been done yet
 		}
@@ -73,12 +73,12 @@ func (w *window) importOffer(apps []manager.App, verb string, tapped func([]mana
 		return nil
 	}
 	t, title := toneInfo, text.Count(len(actions), "Your AI apps already have a server.", "Your AI apps already have %d servers.")
-	next := text.T("Import them to get logs and Restart for them too.")
+	next := text.T("MCP Tray can check, restart and show the logs of those too.")
 	if exposed > 0 {
 		t, title = toneWarning, text.Count(exposed, "A token is stored in plain text.", "%d tokens are stored in plain text.")
 		next = text.T("Importing a server moves its token to your keychain.")
 	}
-	return []fyne.CanvasObject{banner(t, stack(gapTight, paragraph(title).bold(), paragraph(next)), widget.NewButton(verb, func() { tapped(actions) }))}
+	return []fyne.CanvasObject{banner(t, stack(gapTight, paragraph(title).bold(), paragraph(next)), newButton(verb, func() { tapped(actions) }))}
 }
 
 func (w *window) confirmImport(apps []manager.App, actions []manager.Action) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,8 +24,12 @@ const (
 	confirmationTime = 5 * time.Second
 )
 
-// modal shows a dialog until the function that it returns is called.
+// modal shows a dialog until the function that it returns is called. Escape presses the first button
+// unless another cancels, and Enter the primary one.
 func (w *window) modal(title string, body fyne.CanvasObject, buttons ...fyne.CanvasObject) (dismiss func()) {
+	if all := within[*button](stack(0, buttons...)); !slices.ContainsFunc(all, func(b *button) bool { return b.cancels }) {
+		all[0].cancels = true
+	}
 	content := inset(gapMedium+2, gapMedium+4, stack(gapMedium, subheading(title), body, trailing(buttons...)))
 	content.Resize(fyne.NewSize(dialogWidth, 0)) // wrapped text learns its height from its width
 	popup := widget.NewModalPopUp(atLeast(fyne.NewSize(dialogWidth, 0), content), w.Canvas())
@@ -35,6 +40,7 @@ func (w *window) modal(title string, body fyne.CanvasObject, buttons ...fyne.Can
 // inform shows a dialog that only needs closing.
 func (w *window) inform(title string, body fyne.CanvasObject, buttons ...fyne.CanvasObject) {
 	done := primary(text.T("Close"), nil)
+	done.cancels = true
 	done.OnTapped = w.modal(title, body, append(buttons, done)...)
 }
 
@@ -42,7 +48,7 @@ func (w *window) showProblem(err error) {
 	p := health.From(err)
 	body := stack(gapMedium, paragraph(p.Next))
 	if p.Details != "" {
-		body.Add(detailsBox(p.Details))
+		body.Add(newLink(text.T("Details"), func() { w.showDetails(p) }))
 	}
 	w.inform(p.Message, body)
 }
@@ -57,12 +63,12 @@ func detailsBox(details string) fyne.CanvasObject {
 
 // confirm asks before something that cannot be undone.
 func (w *window) confirm(question, consequence, verb string, yes func()) {
-	w.ask(question, paragraph(consequence), &widget.Button{Text: verb, Importance: widget.DangerImportance, OnTapped: yes})
+	w.ask(question, paragraph(consequence), dangerous(verb, yes))
 }
 
 // ask shows a dialog with Cancel and one other button, either of which closes it.
-func (w *window) ask(question string, body fyne.CanvasObject, proceed *widget.Button) {
-	cancel, yes := widget.NewButton(text.T("Cancel"), nil), proceed.OnTapped
+func (w *window) ask(question string, body fyne.CanvasObject, proceed *button) {
+	cancel, yes := newButton(text.T("Cancel"), nil), proceed.OnTapped
 	cancel.OnTapped = w.modal(question, body, cancel, proceed)
 	proceed.OnTapped = func() {
 		cancel.OnTapped()
@@ -71,7 +77,7 @@ func (w *window) ask(question string, body fyne.CanvasObject, proceed *widget.Bu
 }
 
 // require focuses a dialog's entry, and has its button wait for some text there. Enter presses it.
-func (w *window) require(entry *widget.Entry, button *widget.Button) {
+func (w *window) require(entry *entry, button *button) {
 	entry.OnChanged = func(typed string) { enable(button, strings.TrimSpace(typed) != "") }
 	entry.OnSubmitted = func(string) { button.Tapped(nil) }
 	entry.OnChanged(entry.Text)
@@ -96,7 +102,7 @@ func (w *window) progress(about wait, work func(context.Context) error, done fun
 		if about.body == nil {
 			about.body = paragraph(about.status).muted()
 		}
-		dismiss = w.modal(about.title, row(gapSmall, 1, spinner, about.body), widget.NewButton(text.T("Cancel"), cancel))
+		dismiss = w.modal(about.title, row(gapSmall, 1, spinner, about.body), newButton(text.T("Cancel"), cancel))
 		spinner.Start()
 	})
 	background(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(_ struct{}, err error) {

@@ -2,11 +2,11 @@ package app
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
@@ -31,7 +31,7 @@ func newFieldControl(f manager.Field, submit func()) fieldControl {
 	case len(f.Choices) > 0:
 		control = c.choice()
 	case f.Kind == manager.SwitchField:
-		tick := &widget.Check{Text: c.title, Checked: f.Default == "true"}
+		tick := newCheck(c.title, f.Default == "true")
 		c.input, c.box = tick, stack(0, inset(-gapTight*2, -gapSmall+2, tick), caption(help))
 		c.values = func() []string {
 			if !f.Required && tick.Checked == (f.Default == "true") {
@@ -53,20 +53,20 @@ func newFieldControl(f manager.Field, submit func()) fieldControl {
 }
 
 func (c *fieldControl) choice() fyne.CanvasObject {
-	menu := &widget.Select{Options: c.field.Choices, Selected: c.field.Default, PlaceHolder: text.T("Choose one")}
+	menu := newMenu(c.field.Choices, slices.Index(c.field.Choices, c.field.Default), func(int) {})
 	c.input, c.values = menu, func() []string { return nonEmpty(menu.Selected) }
-	return outlined(menu)
+	return menu.outlined()
 }
 
 func (c *fieldControl) entry(submit func()) fyne.CanvasObject {
-	f, entry := c.field, widget.NewEntry()
-	entry.PlaceHolder, entry.OnSubmitted = f.Default, func(string) { submit() }
+	f, entry := c.field, newEntry(c.field.Default)
+	entry.OnSubmitted = func(string) { submit() }
+	if f.Kind != manager.LineField {
+		entry = newTextArea(f.Default)
+		entry.SetMinRowsVisible(2)
+	}
 	if f.Default == "" && f.Example != "" {
 		entry.PlaceHolder = text.T("Such as %s", f.Example)
-	}
-	if entry.MultiLine = f.Kind != manager.LineField; entry.MultiLine {
-		entry.Wrapping, entry.OnSubmitted = fyne.TextWrapWord, nil
-		entry.SetMinRowsVisible(2)
 	}
 	c.input, c.values = entry, func() []string {
 		if f.Kind == manager.ListField {

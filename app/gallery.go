@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
@@ -32,7 +31,7 @@ func (g *gallery) content() fyne.CanvasObject {
 	for _, l := range servers.Catalogue {
 		listed = append(listed, g.offer(&l.Description, row(gapSmall, 1, subheading(l.Title).whole(), caption(text.T("by %s", l.Maker)).clipped())))
 	}
-	other := galleryRow("", subheading(text.T("Any other server")), text.T("Paste the set-up text from its instructions, or give its address."), widget.NewButton(text.T("Add other…"), w.showPaste))
+	other := galleryRow("", subheading(text.T("Any other server")), text.T("Paste the set-up text from its instructions, or give its address."), newButton(text.T("Add other…"), w.showPaste))
 	return scrolling(stack(gapLarge,
 		stack(gapSmall-2, g.title, g.found),
 		g.problems,
@@ -43,12 +42,12 @@ func (g *gallery) content() fyne.CanvasObject {
 }
 
 func (g *gallery) offer(d *kit.Description, title fyne.CanvasObject) fyne.CanvasObject {
-	return galleryRow(d.Kind, title, d.Summary.String(), widget.NewButton(text.T("Add %s", d.Title), func() {
+	return galleryRow(d.Kind, title, d.Summary.String(), newButton(text.T("Add %s", d.Title), func() {
 		g.window.show("", func(ctx context.Context) page { return newSetupPage(ctx, g.window, d) })
 	}))
 }
 
-func galleryRow(kind string, title fyne.CanvasObject, summary string, button *widget.Button) fyne.CanvasObject {
+func galleryRow(kind string, title fyne.CanvasObject, summary string, button *button) fyne.CanvasObject {
 	return inset(gapSmall-2, 0, row(gapMedium, 1, picture(serverIcon(kind), 44), stack(gapTight, title, paragraph(summary).muted()), atLeast(fyne.NewSize(140, 0), button)))
 }
 
@@ -59,6 +58,7 @@ func (g *gallery) update(state manager.State) {
 		g.title.set(text.T("Add a server"))
 	}
 	var found []string
+	theirs := 0
 	var problems []fyne.CanvasObject
 	for _, app := range state.Apps {
 		if app.Found {
@@ -67,11 +67,35 @@ func (g *gallery) update(state manager.State) {
 		if app.Problem != nil {
 			problems = append(problems, g.window.problemBanner(app.Problem, g.window.fixButton(app.Problem)...))
 		}
+		theirs += len(app.Entries)
 	}
 	if len(found) > 0 {
 		g.found.set(text.T("Found %s on this computer. Choose what to give access to.", text.List(found)))
 	} else {
 		g.found.set(text.T("No AI app was found. MCP Tray works with Claude Desktop, Cursor and others: install one and open it once. You can add a server meanwhile."))
 	}
-	refill(g.problems, append(problems, g.window.importOffer(state.Apps, text.T("Review"), func([]manager.Action) { g.window.showApps() })...)...)
+	if len(state.Servers) == 0 && theirs > 0 {
+		problems = append(problems, g.existing(state.Apps, theirs))
+	}
+	refill(g.problems, problems...)
+}
+
+// existing tells a new user what their AI apps already have. It starts none of that unasked.
+func (g *gallery) existing(apps []manager.App, servers int) fyne.CanvasObject {
+	w, faults, exposed := g.window, 0, 0
+	for _, app := range apps {
+		faults, exposed = faults+len(app.Faults), exposed+app.Exposed()
+	}
+	words := stack(gapTight*2, paragraph(text.Count(servers, "Your AI apps already have a server.", "Your AI apps already have %d servers.")).bold())
+	if faults > 0 {
+		words.Add(badge(toneWarning, paragraph(text.Count(faults, "There is a mistake in their settings.", "There are %d mistakes in their settings."))))
+	}
+	if exposed > 0 {
+		words.Add(badge(toneWarning, paragraph(text.Count(exposed, "A token is stored in plain text.", "%d tokens are stored in plain text."))))
+	}
+	if faults+exposed == 0 {
+		words.Add(paragraph(text.T("A check-up shows what works. It changes nothing.")))
+	}
+	buttons := leading(subtle(text.T("Review"), nil, w.showApps), newButton(text.T("Check everything"), w.checkEverything))
+	return newSurface(colorInfoWash, "", cornerRadius, inset(gapSmall+4, gapMedium, row(gapMedium, 0, words, buttons)))
 }

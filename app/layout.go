@@ -43,12 +43,6 @@ func atLeast(size fyne.Size, object fyne.CanvasObject) *fyne.Container {
 	return container.New(sized{size}, object)
 }
 
-// refill replaces what is in box.
-func refill(box *fyne.Container, objects ...fyne.CanvasObject) {
-	box.Objects, box.Hidden = objects, len(objects) == 0
-	box.Refresh()
-}
-
 // columns is row's layout. It centres objects vertically, or stretches them.
 type columns struct {
 	gap      float32

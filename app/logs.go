@@ -37,9 +37,9 @@ type logsTab struct {
 	list   *widget.List
 	empty  *fyne.Container
 	detail *fyne.Container
-	filter *widget.Entry
-	level  *widget.Select
-	pause  *widget.Button
+	filter *entry
+	level  *menu
+	pause  *button
 
 	lines  []store.LogLine // all that are held
 	shown  []store.LogLine // those that pass the filters, as of the pause if there is one
@@ -57,18 +57,16 @@ func newLogsTab(w *window, server manager.Server) *logsTab {
 	t.list.HideSeparators = true
 	t.list.OnSelected = t.inspect
 
-	t.filter = widget.NewEntry()
-	t.filter.PlaceHolder = text.T("Filter")
+	t.filter = newEntry(text.T("Filter"))
 	t.filter.OnChanged = func(string) { t.refilter() }
-	t.level = widget.NewSelect(nil, nil)
+	var levels []string
 	for _, f := range levelFilters {
-		t.level.Options = append(t.level.Options, f.title.String())
+		levels = append(levels, f.title.String())
 	}
-	t.level.PlaceHolder, t.level.Selected = t.level.Options[0], t.level.Options[0]
-	t.level.OnChanged = func(string) { t.refilter() }
-	t.pause = widget.NewButtonWithIcon(text.T("Pause"), theme.MediaPauseIcon(), func() { t.setPaused(!t.paused) })
+	t.level = newMenu(levels, 0, func(int) { t.refilter() })
+	t.pause = iconButton(text.T("Pause"), theme.MediaPauseIcon(), func() { t.setPaused(!t.paused) })
 
-	tools := row(gapSmall, 0, t.filter, t.level, t.pause, w.copyButton(t.plainText))
+	tools := row(gapSmall, 0, t.filter, t.level.outlined(), t.pause, w.copyButton(t.plainText))
 	body := panel(container.NewStack(inset(gapTight*2, gapTight*2, t.list), t.empty))
 	t.box = padded(gapMedium, gapLarge, gapLarge-4, container.NewBorder(padded(0, 0, gapTight*2, tools), t.detail, nil, nil, body))
 	return t

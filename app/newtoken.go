@@ -3,8 +3,6 @@ package app
 import (
 	"context"
 
-	"fyne.io/fyne/v2/widget"
-
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
 )
@@ -16,7 +14,7 @@ func (w *window) replaceToken(server manager.Server, variable string, saved func
 	save.Disable()
 	var form *tokenForm
 	form = newTokenForm(ctx, w, server.Describing(variable), server.Settings, func() { enable(save, form.usable()) })
-	back := widget.NewButton(text.T("Cancel"), nil)
+	back := newButton(text.T("Cancel"), nil)
 	dismiss := w.modal(text.T("New token for %s", server.Title), stack(gapMedium, form.rows...), back, save)
 	back.OnTapped = func() {
 		cancel()

@@ -4,12 +4,12 @@ import (
 	"context"
 	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
@@ -22,6 +22,7 @@ type overview struct {
 	box      fyne.CanvasObject
 	sections *fyne.Container
 	shown    manager.Server
+	stage    stage
 	advanced bool
 }
 
@@ -34,10 +35,14 @@ func newOverview(w *window) *overview {
 // update redraws only for a change that shows here, since that loses the focus and any typing.
 // After an action it always does, so that a control that was refused goes back.
 func (o *overview) update(server manager.Server, afterAction bool) {
-	server.Runs, server.Problem, server.LastUsed, server.UsedIn, server.Status = nil, nil, time.Time{}, "", ""
+	stage := o.window.stageOf(server)
+	if stage != firstUsed {
+		server.UsedIn = ""
+	}
+	server.Runs, server.Problem, server.LastUsed, server.Status = nil, nil, time.Time{}, ""
 	server.ToolsOff, server.Offered = nil, time.Time{}
-	if afterAction || !reflect.DeepEqual(server, o.shown) {
-		o.shown = server
+	if afterAction || stage != o.stage || !reflect.DeepEqual(server, o.shown) {
+		o.shown, o.stage = server, stage
 		o.draw()
 	}
 }
@@ -45,6 +50,9 @@ func (o *overview) update(server manager.Server, afterAction bool) {
 func (o *overview) draw() {
 	server, w := o.shown, o.window
 	var sections, advanced []fyne.CanvasObject
+	if o.stage != unguided {
+		sections = append(sections, w.guide(server, o.stage))
+	}
 	if len(server.Tokens) > 0 {
 		sections = append(sections, o.tokens())
 	}
@@ -59,12 +67,17 @@ func (o *overview) draw() {
 		sections = append(sections, w.settingControl(addressSetting, []string{server.URL}, true, func(values []string) { o.save(kit.Settings{addressSetting.Key: values}) }))
 	}
 	sections = append(sections, o.connections())
-	if d := server.Description; d != nil {
+	if d := server.Description; d != nil && o.stage != toOpen && o.stage != toAsk {
 		try := row(gapMedium, 0, paragraph(text.T("“%s”", d.Try)), w.copyButton(d.Try.String))
 		sections = append(sections, section(text.T("Try asking"), card(try)))
 	}
 	if server.Package != nil {
 		sections = append(sections, w.versionSection(server))
+	}
+	if server.Kind == "" {
+		for _, variable := range slices.Sorted(maps.Keys(server.Settings)) {
+			advanced = append(advanced, section(variable, textControl(kit.Setting{}, server.Settings[variable], true, func(values []string) { o.save(kit.Settings{variable: values}) })))
+		}
 	}
 	if len(server.Setup) > 0 {
 		advanced = append(advanced, section(text.T("What runs"), card(setupLines(server.Setup))))
@@ -101,7 +114,7 @@ func (o *overview) tokens() fyne.CanvasObject {
 			line.Add(caption(text.T("Until %s", text.Date(token.Expires))).whole())
 		}
 		if token.State == manager.TokenUnchecked {
-			line.Add(widget.NewButton(text.T("Check now"), func() {
+			line.Add(newButton(text.T("Check now"), func() {
 				w.perform(text.T("Checking the token"), func(ctx context.Context) error {
 					_, err := w.manager.RecheckToken(ctx, server.Name)
 					return err
@@ -112,7 +125,7 @@ func (o *overview) tokens() fyne.CanvasObject {
 		if token.State == manager.TokenMissing {
 			verb = text.T("Add")
 		}
-		line.Add(widget.NewButton(verb, func() { w.newToken(server, token.Variable) }))
+		line.Add(newButton(verb, func() { w.newToken(server, token.Variable) }))
 		rows = append(rows, line)
 	}
 	title := text.T("Token")
@@ -143,7 +156,7 @@ func (o *overview) connections() fyne.CanvasObject {
 	name, w := o.shown.Name, o.window
 	var rows []fyne.CanvasObject
 	for _, c := range o.shown.Connections {
-		tick := &widget.Check{Text: c.Client.Name, Checked: c.On()}
+		tick := newCheck(c.Client.Name, c.On())
 		tick.OnChanged = func(on bool) {
 			tick.Checked = c.On() // the tick shows what the app's file holds, and moves when that does
 			if on {

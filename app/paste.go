@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
@@ -27,8 +26,7 @@ func (w *window) showStill(box fyne.CanvasObject) func() {
 
 // showPaste takes the set-up text from a server's instructions.
 func (w *window) showPaste() {
-	entry, problem := widget.NewMultiLineEntry(), stack(0)
-	entry.PlaceHolder, entry.Wrapping = `{ "mcpServers": { … } }`+"\n\nnpx -y …\n\nhttps://…", fyne.TextWrapBreak
+	entry, problem := newTextArea(`{ "mcpServers": { … } }`+"\n\nnpx -y …\n\nhttps://…"), stack(0)
 	problem.Hide()
 	var back func()
 	read := func(pasted string, failed func()) {
@@ -61,7 +59,7 @@ func (w *window) showPaste() {
 	title := pageTitle("", text.T("Add any other server"), text.T("Copy the set-up text from its instructions: the part for Claude Desktop or Cursor, a line that starts with npx, or its address."))
 	body := container.NewBorder(padded(0, 0, gapMedium, title), padded(gapSmall, 0, 0, caption(text.T("Nothing runs until you have seen what it is."))), nil, nil, entry)
 	form := subtle(text.T("Fill in a form instead"), nil, w.showForm)
-	back = w.showStill(withFooter(inset(gapLarge-4, gapLarge, body), problem, leading(form), widget.NewButton(text.T("Cancel"), w.showGallery), buttons))
+	back = w.showStill(withFooter(inset(gapLarge-4, gapLarge, body), problem, leading(form), newButton(text.T("Cancel"), w.showGallery), buttons))
 	w.Canvas().Focus(entry)
 }
 
@@ -75,16 +73,15 @@ func (w *window) showDrafts(drafts []manager.Draft, back func()) {
 	var again func()
 	for _, d := range drafts {
 		rows = append(rows, row(gapMedium, 0, stack(0, paragraph(d.Name()).bold().clipped(), caption(d.Start()).clipped()),
-			widget.NewButton(text.T("Choose"), func() { w.showReview(d, again) })))
+			newButton(text.T("Choose"), func() { w.showReview(d, again) })))
 	}
 	title := pageTitle("", text.T("Choose a server"), text.T("That text has %d. Add them one at a time.", len(drafts)))
-	again = w.showStill(withFooter(scrolling(stack(gapMedium+4, title, card(rows...))), &fyne.Container{Hidden: true}, leading(), widget.NewButton(text.T("Back"), back)))
+	again = w.showStill(withFooter(scrolling(stack(gapMedium+4, title, card(rows...))), &fyne.Container{Hidden: true}, leading(), newButton(text.T("Back"), back)))
 }
 
 // showForm is for a server whose instructions have nothing to copy.
 func (w *window) showForm() {
-	start, token, settings, problem := widget.NewEntry(), widget.NewEntry(), widget.NewMultiLineEntry(), stack(0)
-	start.PlaceHolder, token.PlaceHolder, settings.PlaceHolder = "npx -y notes-mcp", "NOTES_API_KEY", "NOTES_LANGUAGE=en"
+	start, token, settings, problem := newEntry("npx -y notes-mcp"), newEntry("NOTES_API_KEY"), newTextArea("NOTES_LANGUAGE=en"), stack(0)
 	problem.Hide()
 	var back func()
 	proceed := primary(text.T("Continue"), func() {
@@ -101,6 +98,6 @@ func (w *window) showForm() {
 		section(text.T("Command or web address"), start),
 		section(text.T("Name of its token"), token, caption(text.T("For a web address, this is usually Authorization. You paste the token itself next."))),
 		section(text.T("Other settings"), settings, caption(text.T("One on each line. For a web address, these are its headers."))))
-	back = w.showStill(withFooter(scrolling(form), problem, leading(), widget.NewButton(text.T("Back"), w.showPaste), proceed))
+	back = w.showStill(withFooter(scrolling(form), problem, leading(), newButton(text.T("Back"), w.showPaste), proceed))
 	w.Canvas().Focus(start)
 }

@@ -1,48 +1,94 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"slices"
+	"strconv"
 
-	"fyne.io/fyne/v2/widget"
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
 
 	"mcptray/internal/manager"
+	"mcptray/internal/store"
 	"mcptray/internal/text"
 )
 
+// textSizes are in percent. At the last, the smallest window still fits a small laptop's screen.
+var textSizes = []int{100, 110, 120, 140}
+
+// ownNames are the languages as their own readers know them.
+var ownNames = []string{"English", "简体中文"}
+
+// scaleVariable is Fyne's only way to scale a window. The user may have set it too.
+const scaleVariable = "FYNE_SCALE"
+
+var usersScale, _ = strconv.ParseFloat(os.Getenv(scaleVariable), 64)
+
+// prefer puts preferences to use, and saves them if they are new.
+func (w *window) prefer(p store.Preferences) {
+	p.SystemLanguage = manager.LanguageOf(lang.SystemLocale().LanguageString())
+	before := w.preferences
+	if w.preferences = p; p != before {
+		_ = w.manager.SetPreferences(p) // if not, they last until it quits
+	}
+	manager.Speak(cmp.Or(p.Language, p.SystemLanguage))
+	if p.TextSize != 0 || before.TextSize != 0 {
+		_ = os.Setenv(scaleVariable, strconv.FormatFloat(cmp.Or(usersScale, 1)*float64(cmp.Or(p.TextSize, 100))/100, 'f', 2, 64)) // the name is valid
+	}
+	w.app.Settings().SetTheme(look{p.Appearance})
+}
+
+func (w *window) zoom(steps int) {
+	p := w.preferences
+	p.TextSize = textSizes[max(0, min(len(textSizes)-1, max(0, slices.Index(textSizes, p.TextSize))+steps))]
+	if w.prefer(p); w.selected == settingsPageID {
+		w.showSettings()
+	}
+}
+
 // showSettings is the page for MCP Tray itself.
 func (w *window) showSettings() {
-	about := stack(0, paragraph(text.T("Stop using MCP Tray")), caption(text.T("Takes it out of every AI app, and puts imported servers back as they were.")))
-	box := scrolling(stack(gapLarge-4, heading(text.T("Settings")), card(row(gapMedium, 0, about, widget.NewButton(text.T("Uninstall…"), func() {
-		background(w.ctx, func(context.Context) (manager.Uninstall, error) { return w.manager.PlanUninstall(), nil }, func(plan manager.Uninstall, _ error) {
-			w.confirmUninstall(plan)
+	system := text.T("Same as the system")
+	language := preferenceMenu(w, func(p *store.Preferences) *string { return &p.Language }, []string{"", manager.English, manager.Chinese}, append([]string{system}, ownNames...))
+	appearance := preferenceMenu(w, func(p *store.Preferences) *string { return &p.Appearance }, []string{"", "light", "dark"}, []string{system, text.T("Light"), text.T("Dark")})
+	var percentages []string
+	for _, size := range textSizes {
+		percentages = append(percentages, text.T("%d%%", size))
+	}
+	size := preferenceMenu(w, func(p *store.Preferences) *int { return &p.TextSize }, textSizes, percentages)
+
+	login := newToggle(w.manager.StartsAtLogin(), nil)
+	login.changed = func(on bool) {
+		w.perform(text.T("Saving"), func(context.Context) error { return w.manager.SetStartAtLogin(on) }, func(err error) {
+			w.alert(err)
+			login.set(w.manager.StartsAtLogin())
 		})
-	})))))
+	}
+	line := func(title, help string, control fyne.CanvasObject) fyne.CanvasObject {
+		words := stack(0, paragraph(title))
+		if help != "" {
+			words.Add(caption(help))
+		}
+		return row(gapMedium, 0, words, control)
+	}
+	box := scrolling(stack(gapLarge-4, heading(text.T("Settings")),
+		card(line(text.T("Language"), "", language), line(text.T("Appearance"), "", appearance), line(text.T("Text size"), "", size)),
+		card(line(text.T("Start at login"), text.T("It starts hidden, and tells you when something needs attention. Connections work without it."), login)),
+		card(line(text.T("Stop using MCP Tray"), text.T("Takes it out of every AI app, and puts imported servers back as they were."), newButton(text.T("Uninstall…"), w.offerUninstall))),
+		caption(text.T("MCP Tray %s. It collects nothing about you, and goes online only when you ask it to.", w.app.Metadata().Version)),
+	))
 	w.show(settingsPageID, func(context.Context) page { return stillPage{box} })
 }
 
-func (w *window) confirmUninstall(plan manager.Uninstall) {
-	if len(plan.Steps) == 0 {
-		plan.Steps = []string{text.T("No AI app uses MCP Tray now.")}
-	}
-	purge := widget.NewCheck(text.T("Also delete its tokens, logs, data and backups for good"), nil)
-	finished := func(err error) {
-		switch {
-		case err != nil:
-			w.alert(err)
-		case purge.Checked:
-			w.stopWatching() // or it would store things again
-			w.perform(text.T("Deleting"), w.manager.Purge, func(err error) {
-				if err == nil {
-					w.app.Quit()
-					return
-				}
-				w.watch()
-				w.alert(err)
-			})
-		default:
-			w.inform(text.T("No AI app uses MCP Tray now."), paragraph(text.T("You can quit it and delete the app. To go back, use Undo under AI apps.")))
+func preferenceMenu[T comparable](w *window, field func(*store.Preferences) *T, values []T, labels []string) fyne.CanvasObject {
+	m := newMenu(labels, max(0, slices.Index(values, *field(&w.preferences))), func(i int) {
+		p, language := w.preferences, w.preferences.Language
+		*field(&p) = values[i]
+		if w.prefer(p); p.Language != language {
+			w.redraw()
 		}
-	}
-	w.ask(text.T("Uninstall MCP Tray?"), stack(gapSmall, linesBox(paragraphs(plan.Steps)...), purge),
-		&widget.Button{Text: text.T("Uninstall"), Importance: widget.DangerImportance, OnTapped: func() { w.act(text.T("Uninstalling"), finished, plan.Actions...) }})
+	})
+	return atLeast(fyne.NewSize(200, 0), m.outlined())
 }

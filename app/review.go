@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
@@ -18,7 +17,7 @@ import (
 type reviewPage struct {
 	*adder
 	draft   manager.Draft
-	name    *widget.Entry
+	name    *entry
 	answers map[string]string
 	plan    *fyne.Container
 	back    func()
@@ -26,7 +25,7 @@ type reviewPage struct {
 
 func (w *window) showReview(d manager.Draft, back func()) {
 	w.show("", func(context.Context) page {
-		p := &reviewPage{draft: d, name: widget.NewEntry(), answers: map[string]string{}, plan: stack(0), back: back}
+		p := &reviewPage{draft: d, name: newEntry(""), answers: map[string]string{}, plan: stack(0), back: back}
 		p.adder = newAdder(w, d.Name(), p.complete, func() manager.NewServer {
 			return manager.NewServer{Name: strings.TrimSpace(p.name.Text), Draft: &p.draft, Answers: maps.Clone(p.answers)}
 		})
@@ -47,7 +46,7 @@ func (p *reviewPage) content() fyne.CanvasObject {
 	}
 	form.Add(section(text.T("Use it in"), p.ticks))
 	form.Add(section(text.T("Name"), p.name))
-	return withFooter(scrolling(form), p.problem, leading(), widget.NewButton(text.T("Back"), p.back), p.add)
+	return withFooter(scrolling(form), p.problem, leading(), newButton(text.T("Back"), p.back), p.add)
 }
 
 func (p *reviewPage) showPlan() {
@@ -77,10 +76,11 @@ func (p *reviewPage) blankRow(blank manager.Blank) fyne.CanvasObject {
 		_, control := p.window.secretEntry(changed)
 		return stack(gapSmall-2, name, control, caption(text.T("It is kept in your keychain, and nowhere else. You can also add it later.")))
 	}
-	entry := &widget.Entry{OnChanged: changed, Wrapping: fyne.TextWrapOff, Scroll: fyne.ScrollHorizontalOnly}
+	entry := newEntry("")
+	entry.OnChanged = changed
 	control := row(gapSmall, 0, entry)
 	if strings.ContainsAny(blank.Sample, `/\`) {
-		control.Add(widget.NewButtonWithIcon(text.T("Folder…"), theme.FolderIcon(), func() { p.window.pickFolder(entry.SetText) }))
+		control.Add(iconButton(text.T("Folder…"), theme.FolderIcon(), func() { p.window.pickFolder(entry.SetText) }))
 	}
 	return stack(gapSmall-2, name, control, caption(text.T("Your own, in the place of %s", blank.Sample)))
 }

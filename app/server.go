@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
@@ -23,7 +22,7 @@ type serverPage struct {
 	name    string
 	box     fyne.CanvasObject
 	status  *fyne.Container
-	restart *widget.Button
+	restart *button
 	banner  *fyne.Container
 	notice  *notice        // as shown
 	problem health.Problem // as shown
@@ -54,7 +53,7 @@ func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 		p.update(w.state)
 	}
 
-	p.restart = widget.NewButtonWithIcon(text.T("Restart"), theme.ViewRefreshIcon(), func() {
+	p.restart = iconButton(text.T("Restart"), theme.ViewRefreshIcon(), func() {
 		if p.notice.underWay() {
 			p.notice.cancel()
 		} else {

@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/text"
 	"mcptray/servers/kit"
@@ -74,19 +73,16 @@ func (w *window) settingControl(s kit.Setting, values []string, saves bool, chan
 }
 
 func choiceControl(s kit.Setting, values []string, changed func([]string)) fyne.CanvasObject {
-	menu := widget.NewSelect(nil, nil)
+	var labels []string
 	for _, option := range s.Choices {
-		if menu.Options = append(menu.Options, option.Label.String()); option.Value == append(values, s.Default)[0] {
-			menu.Selected = option.Label.String()
-		}
+		labels = append(labels, option.Label.String())
 	}
-	menu.OnChanged = func(string) { changed([]string{s.Choices[menu.SelectedIndex()].Value}) }
-	return outlined(menu)
+	chosen := slices.IndexFunc(s.Choices, func(option kit.Option) bool { return option.Value == append(values, s.Default)[0] })
+	return newMenu(labels, chosen, func(i int) { changed([]string{s.Choices[i].Value}) }).outlined()
 }
 
 func textControl(s kit.Setting, values []string, saves bool, changed func([]string)) fyne.CanvasObject {
-	entry := widget.NewEntry()
-	entry.PlaceHolder = s.Default
+	entry := newEntry(s.Default)
 	if len(values) > 0 {
 		entry.Text = values[0]
 	}
@@ -96,7 +92,7 @@ func textControl(s kit.Setting, values []string, saves bool, changed func([]stri
 		return entry
 	}
 	entry.OnSubmitted = report
-	return row(gapSmall, 0, entry, widget.NewButton(text.T("Save"), func() { report(entry.Text) }))
+	return row(gapSmall, 0, entry, newButton(text.T("Save"), func() { report(entry.Text) }))
 }
 
 func (w *window) folderList(folders []string, changed func([]string)) fyne.CanvasObject {
@@ -120,7 +116,7 @@ func (w *window) folderList(folders []string, changed func([]string)) fyne.Canva
 			remove := subtle(text.T("Remove"), nil, func() { set(slices.Delete(slices.Clone(folders), i, i+1)) })
 			rows = append(rows, folderRow(folder, remove))
 		}
-		choose := widget.NewButtonWithIcon(text.T("Add a folder…"), theme.ContentAddIcon(), add)
+		choose := iconButton(text.T("Add a folder…"), theme.ContentAddIcon(), add)
 		hint := paragraph("").muted()
 		if len(folders) == 0 {
 			hint.set(text.T("No folder is chosen yet."))
@@ -144,7 +140,7 @@ func (w *window) folderControl(s kit.Setting, values []string, changed func([]st
 	box := stack(0)
 	var draw func(folder string)
 	draw = func(folder string) {
-		refill(box, card(folderRow(folder, widget.NewButton(text.T("Change…"), func() {
+		refill(box, card(folderRow(folder, newButton(text.T("Change…"), func() {
 			w.pickFolder(func(folder string) {
 				draw(folder)
 				changed([]string{folder})

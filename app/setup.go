@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
@@ -73,7 +72,7 @@ func (p *setupPage) content() fyne.CanvasObject {
 			after(p.window.ctx, moment/8, scroll.ScrollToBottom) // once the form has its new height
 		}))
 	}
-	return withFooter(scroll, p.problem, more, widget.NewButton(text.T("Cancel"), p.window.showGallery), p.add)
+	return withFooter(scroll, p.problem, more, newButton(text.T("Cancel"), p.window.showGallery), p.add)
 }
 
 func (p *setupPage) wantsToken() bool {

@@ -33,7 +33,7 @@ type sidebarItem struct {
 
 func newSidebar(w *window) *sidebar {
 	s := &sidebar{window: w, servers: stack(gapTight), pages: stack(gapTight)}
-	add := widget.NewButtonWithIcon(text.T("Add a server"), theme.ContentAddIcon(), w.showGallery)
+	add := iconButton(text.T("Add a server"), theme.ContentAddIcon(), w.showGallery)
 	top := inset(gapSmall, gapSmall, caption(text.T("SERVERS")).bold())
 	bottom := stack(gapSmall+2, add, widget.NewSeparator(), s.pages)
 	content := inset(gapMedium, gapSmall+2, container.NewBorder(top, bottom, nil, nil, container.NewVScroll(s.servers)))

@@ -12,7 +12,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/text"
 	"mcptray/servers/kit"
@@ -28,7 +27,7 @@ type sourceControl struct {
 func (c *sourceControl) draw() {
 	place := c.values.Get(c.setting.Key)
 	if place == "" {
-		choose := widget.NewButtonWithIcon(text.T("Choose a file…"), theme.FileIcon(), func() { c.window.pickFile(c.choose) })
+		choose := iconButton(text.T("Choose a file…"), theme.FileIcon(), func() { c.window.pickFile(c.choose) })
 		refill(c.box, card(row(gapSmall, 0, paragraph(text.T("None is chosen.")).muted(), subtle(text.T("Use a link…"), nil, c.askForLink), choose)))
 		return
 	}
@@ -37,7 +36,7 @@ func (c *sourceControl) draw() {
 		name = u.Host
 	}
 	remove := subtle(text.T("Remove"), nil, func() { c.apply(c.replacing("")) })
-	check := widget.NewButton(text.T("Check the columns…"), func() { c.review(kit.Settings{}) })
+	check := newButton(text.T("Check the columns…"), func() { c.review(kit.Settings{}) })
 	refill(c.box, card(placeRow(theme.IconNameFile, name, place, remove, check)))
 }
 
@@ -64,7 +63,7 @@ func (c *sourceControl) apply(changes kit.Settings) {
 }
 
 func (c *sourceControl) askForLink() {
-	entry := &widget.Entry{PlaceHolder: "https://"}
+	entry := newEntry("https://")
 	next := primary(text.T("Continue"), func() { c.choose(entry.Text) })
 	help := paragraph(text.T("Paste a link that downloads a CSV or Excel file, or that of a Google sheet which anyone with the link may view.")).muted()
 	c.window.ask(c.setting.Label.String(), stack(gapMedium, help, entry), next)
@@ -75,7 +74,7 @@ func (c *sourceControl) askForLink() {
 func (c *sourceControl) review(changes kit.Settings) {
 	w, verdict, picks := c.window, stack(gapSmall), stack(gapSmall)
 	life, end := context.WithCancel(w.ctx)
-	cancel, use := widget.NewButton(text.T("Cancel"), nil), primary(text.T("Use this sheet"), nil)
+	cancel, use := newButton(text.T("Cancel"), nil), primary(text.T("Use this sheet"), nil)
 	abandon := func() {}
 	var read func()
 	read = func() {
@@ -130,13 +129,10 @@ func previewVerdict(p kit.Preview) []fyne.CanvasObject {
 }
 
 func pickRow(pick kit.Pick, chosen func(value string)) fyne.CanvasObject {
-	menu := &widget.Select{PlaceHolder: text.T("Choose one")}
+	var labels []string
 	for _, answer := range pick.Answers {
-		menu.Options = append(menu.Options, answer.Label)
+		labels = append(labels, answer.Label)
 	}
-	if i := slices.IndexFunc(pick.Answers, func(a kit.Answer) bool { return a.Value == pick.Chosen }); i >= 0 {
-		menu.Selected = menu.Options[i]
-	}
-	menu.OnChanged = func(string) { chosen(pick.Answers[menu.SelectedIndex()].Value) }
-	return row(gapSmall+2, 2, atLeast(fyne.NewSize(104, 0), paragraph(pick.Label).clipped()), atLeast(fyne.NewSize(170, 0), outlined(menu)), caption(pick.Sample).clipped())
+	menu := newMenu(labels, slices.IndexFunc(pick.Answers, func(a kit.Answer) bool { return a.Value == pick.Chosen }), func(i int) { chosen(pick.Answers[i].Value) })
+	return row(gapSmall+2, 2, atLeast(fyne.NewSize(104, 0), paragraph(pick.Label).clipped()), atLeast(fyne.NewSize(170, 0), menu.outlined()), caption(pick.Sample).clipped())
 }

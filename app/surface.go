@@ -84,20 +84,6 @@ func picture(resource fyne.Resource, side float32) *canvas.Image {
 // emptyState says why a list is empty, and what to do.
 func emptyState(title, next string) fyne.CanvasObject {
 	first, second := paragraph(title).bold(), paragraph(next).muted()
-	first.segment.Style.Alignment, second.segment.Style.Alignment = fyne.TextAlignCenter, fyne.TextAlignCenter
+	first.align, second.align = fyne.TextAlignCenter, fyne.TextAlignCenter
 	return row(0, 0, inset(gapLarge, gapLarge, stack(gapTight, first, second)))
-}
-
-func primary(title string, tapped func()) *widget.Button {
-	return &widget.Button{Text: title, OnTapped: tapped, Importance: widget.HighImportance}
-}
-
-// subtle is a button with no ground of its own.
-func subtle(title string, symbol fyne.Resource, tapped func()) *widget.Button {
-	return &widget.Button{Text: title, Icon: symbol, OnTapped: tapped, Importance: widget.LowImportance}
-}
-
-// outlined gives a menu the border that an entry has.
-func outlined(menu *widget.Select) fyne.CanvasObject {
-	return newSurface("", theme.ColorNameInputBorder, theme.InputRadiusSize(), inset(1.5, 1.5, menu))
 }

@@ -14,6 +14,8 @@ const (
 	colorSidebar     fyne.ThemeColorName = "sidebar"
 	colorCard        fyne.ThemeColorName = "card"
 	colorMuted       fyne.ThemeColorName = "muted"
+	colorRing        fyne.ThemeColorName = "ring"
+	colorGoodWash    fyne.ThemeColorName = "goodWash"
 	colorInfoWash    fyne.ThemeColorName = "infoWash"
 	colorWarningWash fyne.ThemeColorName = "warningWash"
 )
@@ -46,6 +48,8 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 	theme.ColorNameWarning:             {0x945A00FF, 0xF2B84BFF},
 	theme.ColorNameError:               {0xC22B2BFF, 0xFF8A85FF},
 	theme.ColorNameForegroundOnError:   {0xFFFFFFFF, 0x2B0D0CFF},
+	colorRing:                          {0x0B0D33FF, 0xFFFFFFFF},
+	colorGoodWash:                      {0xE4F5EAFF, 0x172E21FF},
 	colorInfoWash:                      {0xECEDFCFF, 0x23263FFF},
 	colorWarningWash:                   {0xFDF2D9FF, 0x342A14FF},
 }
@@ -70,10 +74,16 @@ const (
 	gapLarge  = 24
 )
 
-// look is the app's theme. It follows the system between light and dark.
-type look struct{}
+// look is the app's theme. It follows the system between light and dark, unless it names one.
+type look struct{ appearance string }
 
-func (look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+func (l look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	switch l.appearance {
+	case "light":
+		variant = theme.VariantLight
+	case "dark":
+		variant = theme.VariantDark
+	}
 	pair, ok := palette[name]
 	if !ok {
 		return theme.DefaultTheme().Color(name, variant)

@@ -42,13 +42,15 @@ func (t *toggle) TypedRune(r rune) {
 	}
 }
 
-func (*toggle) TypedKey(*fyne.KeyEvent) {}
-func (*toggle) Cursor() desktop.Cursor  { return desktop.PointerCursor }
-func (t *toggle) FocusGained()          { t.focus(true) }
-func (t *toggle) FocusLost()            { t.focus(false) }
+func (t *toggle) TypedKey(e *fyne.KeyEvent) { passOn(t, e) }
+func (*toggle) Cursor() desktop.Cursor      { return desktop.PointerCursor }
+func (t *toggle) FocusGained()              { t.focus(true) }
+func (t *toggle) FocusLost()                { t.focus(false) }
 
 func (t *toggle) focus(focused bool) {
-	t.focused = focused
+	if t.focused = focused; focused {
+		reveal(t)
+	}
 	t.Refresh()
 }
 
@@ -73,7 +75,7 @@ func (r *toggleRenderer) Refresh() {
 		track, knobAt = theme.ColorNamePrimary, toggleSize.Width-toggleSize.Height
 	}
 	if r.toggle.focused {
-		halo = theme.Color(theme.ColorNameFocus)
+		halo = theme.Color(colorRing)
 	}
 	pill := func(shape *canvas.Rectangle, fill color.Color, x, width, margin float32) {
 		shape.FillColor, shape.CornerRadius = fill, toggleSize.Height/2-margin

@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/health"
 	"mcptray/internal/manager"
@@ -24,8 +23,8 @@ type tokenForm struct {
 	changed  func()
 
 	rows     []fyne.CanvasObject
-	entry    *widget.Entry
-	expires  *widget.SelectEntry // nil unless the token has a lifetime
+	entry    *entry
+	expires  *entry // nil unless the token has a lifetime
 	verdict  *fyne.Container
 	rejected bool
 	abandon  context.CancelFunc // ends the check that is under way
@@ -50,23 +49,19 @@ func newTokenForm(ctx context.Context, w *window, d *kit.Description, settings k
 }
 
 // secretEntry returns an entry for a token, and the control that it is a part of.
-func (w *window) secretEntry(changed func(string)) (*widget.Entry, fyne.CanvasObject) {
-	entry := &widget.Entry{Password: true, PlaceHolder: text.T("Paste it here"), OnChanged: changed}
-	entry.Wrapping, entry.Scroll = fyne.TextWrapOff, fyne.ScrollHorizontalOnly
+func (w *window) secretEntry(changed func(string)) (*entry, fyne.CanvasObject) {
+	entry := newEntry(text.T("Paste it here"))
+	entry.Password, entry.OnChanged = true, changed
 	entry.ActionItem = stack(0) // in place of Fyne's button that reveals it: a token is never shown
-	return entry, row(gapSmall, 0, entry, widget.NewButtonWithIcon(text.T("Paste"), theme.ContentPasteIcon(), func() {
+	return entry, row(gapSmall, 0, entry, iconButton(text.T("Paste"), theme.ContentPasteIcon(), func() {
 		entry.SetText(oneLine.Replace(strings.TrimSpace(w.app.Clipboard().Content())))
 	}))
 }
 
 // expiryRow starts at the longest lifetime, which is what the steps say to choose.
 func (f *tokenForm) expiryRow() fyne.CanvasObject {
-	var choices []string
-	for _, days := range []int{int(f.server.Token.Lifetime.Hours() / 24), 60, 30, 7} {
-		choices = append(choices, text.T("%d days", days))
-	}
-	f.expires = widget.NewSelectEntry(choices)
-	f.expires.Text = choices[0]
+	f.expires = newEntry("")
+	f.expires.Text = text.T("%d days", int(f.server.Token.Lifetime.Hours()/24))
 	meaning := caption("")
 	explain := func() {
 		if date, err := f.expiry(); err != nil {
@@ -80,7 +75,7 @@ func (f *tokenForm) expiryRow() fyne.CanvasObject {
 		f.changed()
 	}
 	explain()
-	return row(gapSmall+2, 2, paragraph(text.T("Expires in")).whole(), atLeast(fyne.NewSize(150, 0), f.expires), meaning)
+	return row(gapSmall+2, 2, paragraph(text.T("Expires in")).whole(), atLeast(fyne.NewSize(120, 0), f.expires), meaning)
 }
 
 func (f *tokenForm) expiry() (time.Time, error) {
@@ -104,7 +99,7 @@ func (w *window) tokenSteps(d *kit.Description) fyne.CanvasObject {
 		tick := tone{theme.IconNameCheckButtonChecked, colorMuted}.symbol()
 		boxes.Add(row(gapSmall-2, 2, tick, paragraph(box.Label).whole().bold(), paragraph(box.Why.String()).muted()))
 	}
-	open := widget.NewButton(d.Token.Open.String(), func() { w.openPage(d.Token.Page) })
+	open := newButton(d.Token.Open.String(), func() { w.openPage(d.Token.Page) })
 	boxes.Hidden, open.Hidden = len(d.Token.Boxes) == 0, d.Token.Page == ""
 	return stack(gapSmall, row(gapMedium, 0, paragraph(d.Token.Steps.String()), open), boxes)
 }

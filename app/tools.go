@@ -121,11 +121,11 @@ type toolRow struct {
 	toggle       *toggle
 	title, about *label
 	changes      *label
-	try          *widget.Button
+	try          *button
 }
 
 func newToolRow() fyne.CanvasObject {
-	r := &toolRow{toggle: newToggle(true, nil), title: paragraph("").clipped(), about: caption("").clipped(), try: widget.NewButton(text.T("Try it"), nil)}
+	r := &toolRow{toggle: newToggle(true, nil), title: paragraph("").clipped(), about: caption("").clipped(), try: newButton(text.T("Try it"), nil)}
 	r.changes = caption(text.T("Can change things")).whole()
 	r.ExtendBaseWidget(r)
 	return r
@@ -138,7 +138,7 @@ func (r *toolRow) CreateRenderer() fyne.WidgetRenderer {
 func (r *toolRow) set(tool manager.Tool, turn func(bool), try func()) {
 	about := []rune(tool.Summary())
 	r.toggle.on, r.toggle.changed, r.try.OnTapped = tool.On, turn, try
-	r.title.segment.Text, r.about.segment.Text = tool.Title, string(about[:min(len(about), maxRowText)])
+	r.title.text, r.about.text = tool.Title, string(about[:min(len(about), maxRowText)])
 	if r.about.muted(); tool.Mended.Fault != "" {
 		r.about.colored(toneWarning.color)
 	}

@@ -36,7 +36,7 @@ func (t *tray) update(state manager.State) {
 		return
 	}
 	w := t.window
-	shown := []string{state.Summary()}
+	shown := []string{state.Summary(), text.T("Quit")}
 	items := []*fyne.MenuItem{{Label: state.Summary(), Disabled: true}, fyne.NewMenuItemSeparator()}
 	for _, server := range state.Servers {
 		shown = append(shown, server.Name, server.Title)
@@ -45,7 +45,8 @@ func (t *tray) update(state manager.State) {
 	if len(state.Servers) > 0 {
 		items = append(items, fyne.NewMenuItemSeparator())
 	}
-	items = append(items, fyne.NewMenuItem(text.T("Check everything"), w.checkEverything), fyne.NewMenuItem(text.T("Open MCP Tray"), w.raise), &fyne.MenuItem{Label: text.T("Quit"), IsQuit: true, Action: w.app.Quit})
+	items = append(items, fyne.NewMenuItem(text.T("Check everything"), w.checkEverything), fyne.NewMenuItem(text.T("Open MCP Tray"), w.raise), fyne.NewMenuItemSeparator(),
+		&fyne.MenuItem{Label: text.T("Connections keep working after you quit"), Disabled: true}, &fyne.MenuItem{Label: text.T("Quit"), IsQuit: true, Action: w.app.Quit})
 	if !slices.Equal(shown, t.shown) {
 		t.shown, t.menu.Items = shown, items
 		t.desktop.SetSystemTrayMenu(t.menu)

@@ -32,7 +32,7 @@ type trial struct {
 	controls []fieldControl
 	result   *fyne.Container
 	status   *fyne.Container
-	button   *widget.Button
+	button   *button
 	cancel   context.CancelFunc // set while a call runs
 }
 
@@ -73,7 +73,7 @@ func newTrial(ctx context.Context, w *window, server string, tool manager.Tool, 
 	}
 	form.Add(t.result)
 	t.scroll = container.NewVScroll(inset(gapMedium, gapLarge, form))
-	buttons := row(gapMedium, 1, widget.NewButtonWithIcon(text.T("All tools"), theme.NavigateBackIcon(), back), container.NewStack(t.status), t.button)
+	buttons := row(gapMedium, 1, iconButton(text.T("All tools"), theme.NavigateBackIcon(), back), container.NewStack(t.status), t.button)
 	t.box = container.NewBorder(nil, stack(0, widget.NewSeparator(), inset(gapSmall+4, gapLarge, buttons)), nil, nil, t.scroll)
 	return t
 }

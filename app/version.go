@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
@@ -15,14 +14,14 @@ func (w *window) versionSection(server manager.Server) fyne.CanvasObject {
 	p := server.Package
 	line := row(gapSmall, 0, stack(0, paragraph(p.Version).clipped(), caption(p.Name).clipped()))
 	if p.Previous != "" {
-		line.Add(widget.NewButton(text.T("Go back to %s", p.Previous), func() {
+		line.Add(newButton(text.T("Go back to %s", p.Previous), func() {
 			w.perform(text.T("Going back"), func(ctx context.Context) error {
 				_, err := w.manager.GoBack(ctx, server.Name)
 				return err
 			}, w.report(server.Name, text.T("Version %s is in use.", p.Previous)))
 		}))
 	}
-	line.Add(widget.NewButton(text.T("Check for update"), func() { w.checkForUpdate(server) }))
+	line.Add(newButton(text.T("Check for update"), func() { w.checkForUpdate(server) }))
 	return section(text.T("Version"), card(line))
 }
 

@@ -29,14 +29,17 @@ type page interface {
 // window is the state of the user interface. It is used only on Fyne's goroutine.
 type window struct {
 	fyne.Window
-	app     fyne.App
-	ctx     context.Context //nolint:containedctx // The app's life, which callbacks from Fyne cannot be handed.
-	manager *manager.Manager
+	app         fyne.App
+	ctx         context.Context //nolint:containedctx // The app's life, which callbacks from Fyne cannot be handed.
+	manager     *manager.Manager
+	seat        *manager.Seat
+	preferences store.Preferences
 
 	state        manager.State
 	stopWatching context.CancelFunc
 	sidebar      *sidebar
 	tray         *tray // nil where there can be none
+	start        *pageStart
 	body         *fyne.Container
 	hidden       bool
 
@@ -45,26 +48,46 @@ type window struct {
 	leavePage context.CancelFunc
 	selected  string // the sidebar's item whose page shows, if any
 
-	notices map[string]*notice // by server
+	notices   map[string]*notice // by server
+	firstUses map[string]bool    // the servers whose first use is still news
 }
 
-func newWindow(ctx context.Context, a fyne.App, m *manager.Manager) *window {
+func newWindow(ctx context.Context, a fyne.App, m *manager.Manager, seat *manager.Seat) *window {
 	w := &window{
-		Window: a.NewWindow(text.T("MCP Tray")), app: a, ctx: ctx, manager: m,
-		body: container.NewStack(), leavePage: func() {}, notices: map[string]*notice{},
+		Window: a.NewWindow(text.T("MCP Tray")), app: a, ctx: ctx, manager: m, seat: seat, preferences: m.Preferences(),
+		body: container.NewStack(), leavePage: func() {}, notices: map[string]*notice{}, firstUses: map[string]bool{},
 	}
-	w.sidebar = newSidebar(w)
+	w.prefer(w.preferences)
+	w.start = &pageStart{window: w}
+	w.start.ExtendBaseWidget(w.start)
 	w.SetPadded(false)
-	w.SetContent(atLeast(smallestSize, container.New(columns{flexible: 1, stretch: true}, w.sidebar.box, container.New(limited{readingWidth}, w.body))))
+	w.frame()
 	w.Resize(openingSize)
 	w.CenterOnScreen()
 	w.SetMaster()
 	w.tray = newTray(w)
 	w.SetCloseIntercept(w.dismiss)
+	w.addShortcuts()
 	a.Lifecycle().SetOnEnteredForeground(func() { w.refresh(func() {}) }) // an AI app may have been installed
 
 	w.watch()
 	return w
+}
+
+func (w *window) frame() {
+	w.sidebar = newSidebar(w)
+	w.SetContent(atLeast(smallestSize, container.New(columns{flexible: 2, stretch: true}, w.sidebar.box, w.start, container.New(limited{readingWidth}, w.body))))
+}
+
+// redraw makes everything anew, in the language that Settings has just been given.
+func (w *window) redraw() {
+	if w.checkup != nil {
+		w.checkup.stop()
+		w.checkup = nil
+	}
+	w.frame()
+	w.showSettings()
+	w.refresh(func() {})
 }
 
 // watch follows the state until stopWatching is called.
@@ -75,6 +98,10 @@ func (w *window) watch() {
 		for state, err := range w.manager.States(ctx) {
 			fyne.DoAndWait(func() {
 				w.setState(state)
+				if w.seat.Crash != nil && !w.hidden {
+					w.showProblem(w.seat.Crash)
+					w.seat.Crash = nil
+				}
 				if err != nil && w.Canvas().Overlays().Top() == nil {
 					w.showProblem(err)
 				}
@@ -130,6 +157,9 @@ func (w *window) show(selected string, build func(context.Context) page) {
 	w.page.update(w.state)
 	w.body.Objects = []fyne.CanvasObject{w.page.content()}
 	w.body.Refresh()
+	if w.start.Enable(); w.Canvas().Overlays().Top() == nil {
+		w.Canvas().Focus(w.start)
+	}
 }
 
 func (w *window) showGallery() { w.show("", func(context.Context) page { return newGallery(w) }) }
@@ -154,7 +184,7 @@ func (w *window) showFirst() {
 // dismiss hides the window if a tray icon can bring it back, and otherwise quits.
 func (w *window) dismiss() {
 	if w.tray == nil || !trayShown() {
-		w.app.Quit()
+		w.quit()
 		return
 	}
 	w.hidden = true
@@ -162,6 +192,16 @@ func (w *window) dismiss() {
 		w.leavePage()
 	}
 	w.Hide()
+}
+
+// quit says, the first time, that nothing stops with it.
+func (w *window) quit() {
+	if p := w.preferences; !p.HasQuit && len(w.state.Servers) > 0 {
+		p.HasQuit = true
+		w.prefer(p)
+		w.app.SendNotification(fyne.NewNotification(text.T("MCP Tray has quit"), text.T("Your connections keep working.")))
+	}
+	w.app.Quit()
 }
 
 func (w *window) raise() {

@@ -13,6 +13,11 @@ var icons embed.FS
 //go:embed sample-stock.csv
 var SampleStock []byte
 
+// Chinese maps each English message to its translation, as JSON. A model wrote it.
+//
+//go:embed zh.json
+var Chinese []byte
+
 // Icon returns the named file in the icons folder, or nil if there is none.
 func Icon(name string) []byte {
 	data, _ := icons.ReadFile("icons/" + name)

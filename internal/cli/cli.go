@@ -22,7 +22,7 @@ import (
 )
 
 // A Window shows the window until the user quits. It gives a health.NoWindow problem if it cannot.
-type Window func(context.Context, *manager.Manager) error
+type Window func(ctx context.Context, m *manager.Manager, hidden bool) error
 
 // cli is what the commands share.
 type cli struct {
@@ -41,7 +41,16 @@ func Main(version string, window Window) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	c := &cli{version: version, in: os.Stdin, out: os.Stdout, err: os.Stderr} //nolint:forbidigo // The one way to stdout.
-	cmd, err := c.root(window).ExecuteContextC(ctx)
+	// What an AI app starts has no use for translated help, and a server's words are for a model.
+	command := append(os.Args, "")[1]
+	if command != "run" && command != "bridge" && command != "serve" {
+		manager.SpeakAsChosen()
+	}
+	root := c.root(window)
+	if command == "run" || command == "bridge" {
+		manager.SpeakAsChosen()
+	}
+	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return 0
@@ -59,6 +68,7 @@ func Main(version string, window Window) int {
 func (c *cli) root(window Window) *cobra.Command {
 	cobra.MousetrapHelpText = "" // a double click in Explorer opens the window
 	cobra.EnableCommandSorting = false
+	var hidden bool
 	root := &cobra.Command{
 		Use:           "mcptray",
 		Short:         text.T("Connect AI apps to Figma, your files and other MCP servers"),
@@ -84,7 +94,7 @@ func (c *cli) root(window Window) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			err := window(cmd.Context(), c.manager)
+			err := window(cmd.Context(), c.manager, hidden)
 			if !health.Is(err, health.NoWindow) {
 				return err
 			}
@@ -93,10 +103,11 @@ func (c *cli) root(window Window) *cobra.Command {
 		},
 	}
 	root.CompletionOptions.HiddenDefaultCmd = true
+	root.Flags().BoolVar(&hidden, "hidden", false, text.T("start in the tray, without showing the window"))
 	root.SetOut(c.out)
 	root.AddCommand(c.add(), c.set(), c.columns(), c.token(), c.connect(), c.disconnect(), c.restart(),
 		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.remove(),
-		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.uninstall(), c.run(), c.serve(), c.healthcheck(), c.bridge())
+		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.uninstall(), c.quit(), c.run(), c.serve(), c.healthcheck(), c.bridge())
 	return root
 }
 

@@ -51,7 +51,13 @@ func (c *cli) uninstall() *cobra.Command {
 			for _, step := range plan.Steps {
 				c.say(step)
 			}
-			if err := c.agreeAndDo(cmd.Context(), yes || len(plan.Steps) == 0, text.T("Go ahead? [y/N] "), success, plan.Actions); err != nil || !purge {
+			if err := c.agreeAndDo(cmd.Context(), yes || len(plan.Steps) == 0, text.T("Go ahead? [y/N] "), success, plan.Actions); err != nil {
+				return err
+			}
+			if err := c.manager.SetStartAtLogin(false); err != nil || !purge {
+				return err
+			}
+			if err := c.manager.CloseWindow(cmd.Context()); err != nil { // or it would store things again
 				return err
 			}
 			return c.manager.Purge(cmd.Context())
@@ -60,4 +66,11 @@ func (c *cli) uninstall() *cobra.Command {
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, text.T("do not ask first"))
 	cmd.Flags().BoolVar(&purge, "purge", false, text.T("also delete its tokens and ~/.mcptray"))
 	return c.writesConfigs(cmd, nil)
+}
+
+func (c *cli) quit() *cobra.Command {
+	return &cobra.Command{
+		Use: "quit", Short: text.T("Quit the window and the tray icon; connections keep working"), Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.manager.CloseWindow(cmd.Context()) },
+	}
 }

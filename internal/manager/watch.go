@@ -16,7 +16,7 @@ import (
 const breather = 100 * time.Millisecond
 
 // States gives the state now and after each change, until ctx ends. In between it looks only
-// once an hour, so it is slow to notice an AI app being installed.
+// once a day, so it is slow to notice an AI app being installed.
 func (m *Manager) States(ctx context.Context) iter.Seq2[State, error] {
 	return func(yield func(State, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
@@ -25,16 +25,21 @@ func (m *Manager) States(ctx context.Context) iter.Seq2[State, error] {
 		awaited, ended := map[string]bool{}, make(chan string)
 		hourly := time.Tick(time.Hour) // a token's expiry draws nearer, and a day's timer would stop during sleep
 		var quitting <-chan time.Time
+		var read time.Time
 		for {
 			select {
 			case <-ctx.Done():
 				return
 			case <-quitting:
 			case <-changes:
-			case <-hourly:
+			case now := <-hourly:
+				if dateOf(now).Equal(dateOf(read)) {
+					continue
+				}
 			case id := <-ended:
 				delete(awaited, id)
 			}
+			read = time.Now()
 			_ = m.Tend(ctx) // the state has what the user can act on
 			state, err := m.State()
 			if quitting = nil; slices.ContainsFunc(state.Apps, func(app App) bool { return len(app.Pending) > 0 }) {

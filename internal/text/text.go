@@ -5,6 +5,7 @@ package text
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unicode"
@@ -15,17 +16,18 @@ import (
 // arguments with fmt's explicit indexes, as in "%[2]s".
 type Catalogue map[string]string
 
-var current atomic.Pointer[Catalogue]
+var current atomic.Pointer[func() Catalogue]
 
-// Use makes c the language of all later messages. What c lacks stays English.
-func Use(c Catalogue) { current.Store(&c) }
+// Use makes a catalogue the language of all later messages. It is loaded for the first of them. What it
+// lacks stays English.
+func Use(load func() Catalogue) { current.Store(new(sync.OnceValue(load))) }
 
 // A Phrase is a message held in a table. It is translated when it is shown.
 type Phrase string
 
 func (p Phrase) String() string {
 	if c := current.Load(); c != nil {
-		if translated, ok := (*c)[string(p)]; ok {
+		if translated, ok := (*c)()[string(p)]; ok {
 			return translated
 		}
 	}

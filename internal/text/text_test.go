@@ -13,8 +13,10 @@ import (
 )
 
 func TestACatalogueTranslatesEveryKindOfMessage(t *testing.T) {
-	Use(Catalogue{"%s is in %s.": "%[2]s 里有 %[1]s。", "%s and %s": "%s和%s", ", ": "、", "%d tools": "%d 个工具", "Folders": "文件夹"})
-	defer Use(nil)
+	Use(func() Catalogue {
+		return Catalogue{"%s is in %s.": "%[2]s 里有 %[1]s。", "%s and %s": "%s和%s", ", ": "、", "%d tools": "%d 个工具", "Folders": "文件夹"}
+	})
+	defer current.Store(nil)
 	got := strings.Join([]string{
 		T("%s is in %s.", "A", "B"), List([]string{"A", "B", "C"}), Count(3, "1 tool", "%d tools"), Phrase("Folders").String(), T("Not translated: %d", 1),
 	}, "|")

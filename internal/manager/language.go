@@ -1,0 +1,51 @@
+package manager
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"strings"
+
+	"mcptray/assets"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+)
+
+// The languages.
+const (
+	English = "en"
+	Chinese = "zh"
+)
+
+// LanguageOf gives the language for a locale such as zh_CN.UTF-8. It is empty for one that says nothing.
+func LanguageOf(locale string) string {
+	switch name, _, _ := strings.Cut(strings.ToLower(locale), "."); {
+	case name == "" || name == "c" || name == "posix":
+		return ""
+	case strings.HasPrefix(name, Chinese):
+		return Chinese
+	}
+	return English
+}
+
+// Speak makes a language that of all later messages.
+func Speak(language string) { text.Use(func() text.Catalogue { return catalogue(language) }) }
+
+// SpeakAsChosen uses the user's choice, or else the terminal's language, or else the desktop's. It reads nothing
+// until there is a message.
+func SpeakAsChosen() {
+	text.Use(func() text.Catalogue {
+		var p store.Preferences
+		if home, err := os.UserHomeDir(); err == nil {
+			p = store.In(home).Preferences()
+		}
+		return catalogue(cmp.Or(p.Language, LanguageOf(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))), p.SystemLanguage))
+	})
+}
+
+func catalogue(language string) (c text.Catalogue) {
+	if language == Chinese {
+		_ = json.Unmarshal(assets.Chinese, &c) // a test reads it too
+	}
+	return c
+}

@@ -1,0 +1,93 @@
+package manager
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"time"
+
+	"mcptray/internal/health"
+	"mcptray/internal/native"
+	"mcptray/internal/redact"
+	"mcptray/internal/store"
+	"mcptray/internal/text"
+	"mcptray/servers/kit"
+)
+
+// Preferences are the user's choices for MCP Tray itself.
+func (m *Manager) Preferences() store.Preferences { return m.store.Preferences() }
+
+// SetPreferences saves them.
+func (m *Manager) SetPreferences(p store.Preferences) error { return m.store.SavePreferences(p) }
+
+// StartsAtLogin reports whether the window starts, hidden, when the user signs in.
+func (m *Manager) StartsAtLogin() bool { return native.StartsAtLogin(m.system.Home) }
+
+// SetStartAtLogin turns that on for this program, or off.
+func (m *Manager) SetStartAtLogin(on bool) error {
+	if on {
+		return native.SetStartAtLogin(m.system.Home, m.self)
+	}
+	return native.SetStartAtLogin(m.system.Home, "")
+}
+
+// A Seat is the right to have the window, which one process holds at a time.
+type Seat struct {
+	// Crash says why the last process that had it ended, if it crashed.
+	Crash *health.Problem
+	// Leave gives it up, and closes its files.
+	Leave func()
+}
+
+// TakeSeat passes later launches' requests to handle. If another process has the window, it gives nil, and if
+// raise is set has that one come forward. With a store that cannot be written, each launch has a window of its own.
+func (m *Manager) TakeSeat(ctx context.Context, raise bool, handle func(store.Request)) (*Seat, error) {
+	release, err := m.store.ClaimWindow()
+	switch {
+	case err != nil:
+		return &Seat{Leave: func() {}}, nil //nolint:nilerr // The window will say what is wrong with the store.
+	case release == nil && raise:
+		native.YieldFocus()
+		return nil, m.store.AskWindow(store.Raise)
+	case release == nil:
+		return nil, nil
+	}
+	ctx, stop := context.WithCancel(ctx)
+	go m.store.WindowRequests(ctx, handle)
+	seat := &Seat{Leave: func() {
+		stop()
+		_ = debug.SetCrashOutput(nil, debug.CrashOptions{}) // closing cannot fail
+		release()
+	}}
+	last, file, err := m.store.CrashFile()
+	if err == nil {
+		_, _ = debug.SetCrashOutput(file, debug.CrashOptions{}), file.Close() // it keeps a copy of its own
+	}
+	if last != "" {
+		seat.Crash = Crashed(last)
+	}
+	if m.StartsAtLogin() {
+		_ = m.SetStartAtLogin(true) // the app may have been moved; if this fails, it stays as it was
+	}
+	return seat, nil
+}
+
+// Crashed is the problem of a window that ended with the given trace.
+func Crashed(trace string) *health.Problem {
+	return &health.Problem{
+		Code: health.Unknown, Details: redact.MaskShapes(kit.Cut(trace, 6000)),
+		Message: text.T("MCP Tray closed because of a fault of its own."),
+		Next:    text.T("Your connections do not depend on its window, and nothing was lost."),
+	}
+}
+
+// CloseWindow quits the window and the tray icon, if they are running.
+func (m *Manager) CloseWindow(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	err := m.store.CloseWindow(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return health.Invalid(text.T("MCP Tray's window does not answer."), text.T("Quit it from its tray icon, then try again."))
+	}
+	return err
+}
