@@ -3,7 +3,7 @@ TOOLS    := $(CURDIR)/build/tools
 LINTER   := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
 GITLEAKS := $(TOOLS)/gitleaks-v8.30.1/gitleaks
 
-.PHONY: run build test lint cross secrets test-clients test-windows fuzz bench icons
+.PHONY: run build package test lint cross secrets test-clients test-windows fuzz bench icons
 
 run: build
 	build/mcptray$(EXE)
@@ -14,6 +14,10 @@ build:
 	@echo "The first build takes a few minutes."
 	CGO_ENABLED=1 go build -o build/mcptray$(EXE) .
 	CGO_ENABLED=0 go build -o build/mcptray-static$(EXE) .
+
+package:
+	@.ci/setup build package
+	packaging/build $(if $(filter darwin,$(shell go env GOOS)),macos,linux windows)
 
 test:
 	@.ci/setup build test

@@ -66,7 +66,7 @@ func (w *window) restart(name string) {
 		standing := server.Problem != nil // which has been announced
 		w.report(name, result.String())(err)
 		if problem := failure(err); problem != nil && !standing && (w.hidden || w.selected != name) {
-			go w.app.SendNotification(fyne.NewNotification(problem.Message, problem.Next))
+			go w.tell(problem.Message, problem.Next)
 		}
 	})
 }

@@ -45,7 +45,7 @@ func newActivityTab(ctx context.Context, w *window, name string) *activityTab {
 	t := &activityTab{ctx: ctx, window: w, name: name, empty: container.NewStack(), stopClock: func() {}}
 	figure := func(title string) (*label, fyne.CanvasObject) {
 		value := subheading(text.T("–")).clipped()
-		return value, panel(inset(gapSmall+2, gapMedium, stack(0, caption(title).clipped(), value)))
+		return value, inset(0, gapTight, panel(inset(gapSmall+2, gapMedium, stack(0, caption(title).clipped(), value))))
 	}
 	var tiles [3]fyne.CanvasObject
 	t.count, tiles[0] = figure(text.T("Recent calls"))
@@ -58,7 +58,7 @@ func newActivityTab(ctx context.Context, w *window, name string) *activityTab {
 	})
 	t.list.OnSelected = t.list.Unselect
 	body := panel(container.NewStack(inset(gapTight*2, gapTight*2, t.list), t.empty))
-	t.box = padded(gapMedium, gapLarge, gapLarge-4, container.NewBorder(padded(0, 0, gapTight*2, container.NewGridWithColumns(len(tiles), tiles[:]...)), nil, nil, nil, body))
+	t.box = padded(gapMedium, gapLarge, gapLarge-4, container.NewBorder(padded(0, 0, gapTight*2, inset(0, -gapTight, container.NewGridWithColumns(len(tiles), tiles[:]...))), nil, nil, nil, body))
 	return t
 }
 

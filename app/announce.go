@@ -22,11 +22,18 @@ func (w *window) announce(before, now manager.State) {
 	for _, server := range now.Servers {
 		if earlier, ok := w.server(server.Name); ok && earlier.LastUsed.IsZero() && !server.LastUsed.IsZero() {
 			w.firstUses[server.Name] = true // the user is in their AI app just now
-			go w.app.SendNotification(fyne.NewNotification(text.T("MCP Tray"), firstUseNews(server)))
+			go w.tell(text.T("MCP Tray"), firstUseNews(server))
 		}
 		watched := !w.hidden && (w.selected == server.Name || w.selected == checkupPageID)
 		if p := server.Problem; p != nil && known[[2]string{server.Name}] && !known[[2]string{server.Name, string(p.Code)}] && !watched {
-			go w.app.SendNotification(fyne.NewNotification(p.Message, p.Next))
+			go w.tell(p.Message, p.Next)
 		}
+	}
+}
+
+// tell raises a desktop notification. With no tray there is no session bus either, and Fyne would start one.
+func (w *window) tell(title, words string) {
+	if w.tray != nil {
+		w.app.SendNotification(fyne.NewNotification(title, words))
 	}
 }

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/driver"
+	"github.com/go-gl/glfw/v3.3/glfw"
+	"github.com/ncruces/zenity"
 
 	"mcptray/app/quiet"
 	"mcptray/internal/health"
@@ -20,6 +23,9 @@ import (
 	"mcptray/internal/store"
 	"mcptray/internal/text"
 )
+
+// glfwNotStarted is GLFW_NOT_INITIALIZED, which follows when the display does not answer.
+const glfwNotStarted = 0x10001
 
 // Run shows the window and the tray icon until the user quits or ctx ends. If they are running
 // already, it brings that window forward.
@@ -42,14 +48,15 @@ func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata, hidden 
 		return err
 	}
 	defer seat.Leave()
-	started := false
 	defer func() {
-		switch cause := recover(); {
-		case cause == nil:
-		case started:
-			err = tell(ctx, manager.Crashed(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
-		default: // the graphics library's way to say that the display does not answer
-			noDisplay.Details, err = fmt.Sprint(cause), noDisplay
+		cause := recover()
+		switch graphics, ok := cause.(*glfw.Error); { // a panic is that library's way to say what a computer lacks
+		case ok && graphics.Code == glfwNotStarted:
+			noDisplay.Details, err = graphics.Error(), noDisplay
+		case ok && slices.Contains([]glfw.ErrorCode{glfw.APIUnavailable, glfw.VersionUnavailable, glfw.FormatUnavailable}, graphics.Code):
+			err = tell(ctx, m, noOpenGL())
+		case cause != nil:
+			err = tell(ctx, m, manager.Crashed(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
 		}
 	}()
 
@@ -61,14 +68,9 @@ func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata, hidden 
 		w.Show()
 	}
 	if !opened(a) {
-		return tell(ctx, &health.Problem{
-			Code:    health.Unknown,
-			Message: text.T("MCP Tray cannot open its window, because this computer's graphics lack OpenGL."),
-			Next:    text.T("Update the graphics driver, or use the computer itself and not a remote desktop. Your connections keep working."),
-		})
+		return tell(ctx, m, noOpenGL())
 	}
 	a.Lifecycle().SetOnStarted(func() {
-		started = true
 		quiet.End()
 		native.OnReopen(func() { fyne.Do(w.raise) })
 		go follow(ctx, w, raise)
@@ -104,8 +106,20 @@ func opened(a fyne.App) (found bool) {
 	return found
 }
 
+func noOpenGL() *health.Problem {
+	return &health.Problem{
+		Code:    health.Unknown,
+		Message: text.T("MCP Tray cannot open its window, because this computer's graphics lack OpenGL."),
+		Next:    text.T("Update the graphics driver, or use the computer itself and not a remote desktop. Your connections keep working."),
+	}
+}
+
 // tell shows a problem that the window cannot, since a desktop app has no terminal.
-func tell(ctx context.Context, problem *health.Problem) error {
-	native.Alert(ctx, text.T("MCP Tray"), problem.Message+"\n\n"+problem.Next)
+func tell(ctx context.Context, m *manager.Manager, problem *health.Problem) error {
+	if zenity.IsAvailable() {
+		_ = zenity.Error(problem.Message+"\n\n"+problem.Next, zenity.Title(text.T("MCP Tray")), zenity.Context(ctx)) // however it was closed
+	} else if canOfferTray(m) {
+		fyne.CurrentApp().SendNotification(fyne.NewNotification(problem.Message, problem.Next))
+	}
 	return problem
 }

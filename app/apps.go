@@ -65,7 +65,7 @@ func (p *appsPage) draw() {
 
 func (p *appsPage) section(app manager.App) fyne.CanvasObject {
 	w := p.window
-	title := row(gapSmall, 0, stack(0, subheading(app.Name), caption(app.File).clipped()), subtle(text.T("Show the file"), theme.FolderOpenIcon(), func() { w.showFolder(app.File) }))
+	title := row(gapSmall, 0, stack(0, subheading(app.Name), caption(app.File).elided()), subtle(text.T("Show the file"), theme.FolderOpenIcon(), func() { w.showFolder(app.File) }))
 	box := stack(gapSmall, append([]fyne.CanvasObject{title}, w.appBanners(app)...)...)
 	var rows []fyne.CanvasObject
 	for _, e := range app.Entries {

@@ -28,7 +28,7 @@ func (w *window) problemBanner(p *health.Problem, buttons ...fyne.CanvasObject) 
 
 func (w *window) problemWords(p *health.Problem) fyne.CanvasObject {
 	message := stack(gapTight, paragraph(p.Message).bold())
-	if p.Next != "" {
+	if p.Next != "" && (p.Fix != health.FixToken || p.Link == "") { // there the button leads to the page
 		message.Add(paragraph(p.Next))
 	}
 	if p.Details != "" {

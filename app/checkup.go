@@ -2,12 +2,11 @@ package app
 
 import (
 	"context"
-	"io"
+	"os"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -178,15 +177,7 @@ func (p *checkupPage) showReport() {
 	w, findings := p.window, p.progress.Findings
 	background(w.ctx, func(context.Context) (string, error) { return doctor.Report(w.manager, findings) }, func(report string, _ error) {
 		save := newButton(text.T("Save…"), func() {
-			picker := dialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
-				if file != nil {
-					defer file.Close()
-					_, err = io.WriteString(file, report)
-				}
-				w.alert(err)
-			}, w)
-			picker.SetFileName("mcptray-report.txt")
-			w.showPicker(text.T("Save the report"), text.T("Save"), picker)
+			w.pickNewFile("mcptray-report.txt", func(path string) { w.alert(os.WriteFile(path, []byte(report), 0o600)) })
 		})
 		body := atLeast(fyne.NewSize(0, 220), panel(container.NewVScroll(inset(gapSmall, gapMedium, paragraph(report).small()))))
 		w.inform(text.T("Report"), stack(gapSmall, body, caption(text.T("Tokens and your user name are left out. Read it before you send it."))), w.copyButton(func() string { return report }), save)

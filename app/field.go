@@ -24,7 +24,7 @@ type fieldControl struct {
 var howToType = map[manager.FieldKind]text.Phrase{manager.ListField: "One on each line.", manager.JSONField: "Write it as JSON."}
 
 func newFieldControl(f manager.Field, submit func()) fieldControl {
-	c := fieldControl{field: f, title: text.Words(f.Name)}
+	c := fieldControl{field: f, title: f.Label}
 	help, _ := shortened(text.Sentence(f.Description))
 	var control fyne.CanvasObject
 	switch {

@@ -86,11 +86,13 @@ func within[T any](root fyne.CanvasObject) (found []T) {
 
 // reveal scrolls a control into view.
 func reveal(control fyne.CanvasObject) {
-	c := canvasOf(control)
-	if c == nil {
-		return
+	if c := canvasOf(control); c != nil {
+		revealIn(top(c), control)
 	}
-	for path := range paths(top(c)) {
+}
+
+func revealIn(root, control fyne.CanvasObject) {
+	for path := range paths(root) {
 		if path[len(path)-1] != control {
 			continue
 		}

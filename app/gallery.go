@@ -26,10 +26,10 @@ func (g *gallery) content() fyne.CanvasObject {
 	w := g.window
 	var builtIn, listed []fyne.CanvasObject
 	for _, d := range servers.Bundled {
-		builtIn = append(builtIn, g.offer(d, subheading(d.Title)))
+		builtIn = append(builtIn, g.offer(d, subheading(d.Title.String())))
 	}
 	for _, l := range servers.Catalogue {
-		listed = append(listed, g.offer(&l.Description, row(gapSmall, 1, subheading(l.Title).whole(), caption(text.T("by %s", l.Maker)).clipped())))
+		listed = append(listed, g.offer(&l.Description, row(gapSmall, 1, subheading(l.Title.String()).whole(), caption(text.T("by %s", l.Maker)).clipped())))
 	}
 	other := galleryRow("", subheading(text.T("Any other server")), text.T("Paste the set-up text from its instructions, or give its address."), newButton(text.T("Add other…"), w.showPaste))
 	return scrolling(stack(gapLarge,

@@ -2,6 +2,7 @@ package app
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
@@ -50,16 +51,22 @@ func (w *window) guide(server manager.Server, at stage) fyne.CanvasObject {
 	if len(apps) > 0 {
 		app = apps[0]
 	}
-	open := badge(toneIdle, paragraph(text.T("Open %s, or restart it if it is open.", app)))
+	step := func(number int, words string) *fyne.Container {
+		mark := caption(text.T("%d", number)).bold().colored(theme.ColorNameForegroundOnPrimary).clipped()
+		mark.align = fyne.TextAlignCenter
+		disc := newSurface(theme.ColorNamePrimary, "", 10, atLeast(fyne.NewSquareSize(20), row(0, 0, mark)))
+		return row(gapSmall+2, 1, disc, paragraph(words))
+	}
+	var open fyne.CanvasObject = step(1, text.T("Open %s, or restart it if it is open.", app))
 	if at == toAsk {
-		open = badge(toneGood, paragraph(text.T("%s has loaded it.", app)).muted())
+		open = row(gapSmall+4, 1, toneGood.symbol(), paragraph(text.T("%s has loaded it.", app)).muted())
 	}
-	ask := row(gapMedium, 0, badge(toneIdle, paragraph(text.T("Ask it something that needs %s.", server.Title))))
+	ask := step(2, text.T("Ask it something that needs %s.", server.Title))
 	if d := server.Description; d != nil {
-		ask = row(gapMedium, 0, badge(toneIdle, paragraph(text.T("Ask it: “%s”", d.Try))), w.copyButton(d.Try.String))
+		ask = step(2, text.T("Ask it: “%s”", d.Try))
+		ask.Add(w.copyButton(d.Try.String))
 	}
-	steps := stack(gapSmall, paragraph(text.T("Almost there")).bold(), open, ask)
-	return newSurface(colorInfoWash, "", cornerRadius, inset(gapSmall+4, gapMedium, steps))
+	return section(text.T("Almost there"), card(open, ask))
 }
 
 func firstUseNews(server manager.Server) string {

@@ -67,7 +67,8 @@ func (w *window) typedKey(e *fyne.KeyEvent) {
 		}
 	}
 	switch scrolls := within[*container.Scroll](area); {
-	case e.Name == fyne.KeyEscape && !inDialog && w.Canvas().Overlays().Top() != nil: // one of Fyne's own
+	case e.Name == fyne.KeyEscape && w.picker != nil:
+		w.picker.Hide()
 	case e.Name == fyne.KeyEscape && inDialog:
 		press(func(b *button) bool { return b.cancels })
 	case isEnter(e) && inDialog:

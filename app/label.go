@@ -61,6 +61,12 @@ func (l *label) clipped() *label {
 	return l
 }
 
+// elided keeps to one line, and leaves out the middle: names and paths differ at their ends.
+func (l *label) elided() *label {
+	l.fit = eliding
+	return l
+}
+
 // whole keeps to one line, and takes the width that it needs.
 func (l *label) whole() *label {
 	l.fit = spreading

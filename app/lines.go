@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -13,6 +14,7 @@ type fitting int
 const (
 	wrapping fitting = iota
 	clipping
+	eliding
 	spreading
 )
 
@@ -29,6 +31,13 @@ func (f fitting) lines(text string, width float32, measure func(string) float32)
 		case f == clipping:
 			runes := []rune(part)
 			lines = append(lines, strings.TrimRight(string(runes[:runesWithin(runes, width-measure("…"), measure)]), " ")+"…")
+		case f == eliding:
+			runes, room := []rune(part), width-measure("…")
+			head := string(runes[:runesWithin(runes, room*0.6, measure)])
+			slices.Reverse(runes)
+			tail := runes[:runesWithin(runes, room-measure(head), measure)]
+			slices.Reverse(tail)
+			lines = append(lines, head+"…"+string(tail))
 		default:
 			lines = append(lines, wrap(part, width, measure)...)
 		}

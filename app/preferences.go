@@ -33,11 +33,14 @@ func (w *window) prefer(p store.Preferences) {
 	if w.preferences = p; p != before {
 		_ = w.manager.SetPreferences(p) // if not, they last until it quits
 	}
-	manager.Speak(cmp.Or(p.Language, p.SystemLanguage))
+	language, theme := cmp.Or(p.Language, p.SystemLanguage), look{appearance: p.Appearance}
+	if manager.Speak(language); language == manager.Chinese {
+		theme.regular, theme.bold = chineseFonts()
+	}
 	if p.TextSize != 0 || before.TextSize != 0 {
 		_ = os.Setenv(scaleVariable, strconv.FormatFloat(cmp.Or(usersScale, 1)*float64(cmp.Or(p.TextSize, 100))/100, 'f', 2, 64)) // the name is valid
 	}
-	w.app.Settings().SetTheme(look{p.Appearance})
+	w.app.Settings().SetTheme(theme)
 }
 
 func (w *window) zoom(steps int) {

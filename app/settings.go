@@ -132,7 +132,7 @@ func folderRow(folder string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
 }
 
 func placeRow(icon fyne.ThemeIconName, name, place string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
-	words := stack(0, paragraph(name).clipped(), caption(place).clipped())
+	words := stack(0, paragraph(name).elided(), caption(place).elided())
 	return row(gapSmall+2, 1, append([]fyne.CanvasObject{tone{icon, colorMuted}.symbol(), words}, buttons...)...)
 }
 

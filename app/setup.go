@@ -24,7 +24,7 @@ type setupPage struct {
 
 func newSetupPage(ctx context.Context, w *window, d *kit.Description) *setupPage {
 	p := &setupPage{description: d, settings: kit.Settings{}}
-	p.adder = newAdder(w, d.Title, p.complete, p.newServer)
+	p.adder = newAdder(w, d.Title.String(), p.complete, p.newServer)
 	if d.Token != nil {
 		p.token = newTokenForm(ctx, w, d, p.settings, p.validate)
 		p.token.entry.OnSubmitted = func(string) { p.submit() }

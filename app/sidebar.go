@@ -35,7 +35,7 @@ func newSidebar(w *window) *sidebar {
 	s := &sidebar{window: w, servers: stack(gapTight), pages: stack(gapTight)}
 	add := iconButton(text.T("Add a server"), theme.ContentAddIcon(), w.showGallery)
 	top := inset(gapSmall, gapSmall, caption(text.T("SERVERS")).bold())
-	bottom := stack(gapSmall+2, add, widget.NewSeparator(), s.pages)
+	bottom := padded(gapSmall, 0, 0, stack(gapSmall+2, add, widget.NewSeparator(), s.pages))
 	content := inset(gapMedium, gapSmall+2, container.NewBorder(top, bottom, nil, nil, container.NewVScroll(s.servers)))
 	s.box = atLeast(fyne.NewSize(sidebarWidth, 0), newSurface(colorSidebar, "", 0, content))
 	return s
@@ -61,8 +61,12 @@ func (s *sidebar) update(state manager.State, selected string) {
 			rows = append(rows, s.row(item))
 		}
 	}
+	isSelected := func(item sidebarItem) bool { return item.selected }
+	before, now := slices.IndexFunc(s.shown, isSelected), slices.IndexFunc(items, isSelected)
 	s.shown = items
-	refill(s.servers, rows...)
+	if refill(s.servers, rows...); now >= 0 && now != before {
+		after(s.window.ctx, 0, func() { revealIn(s.box, rows[now]) }) // once it has its place
+	}
 }
 
 func (s *sidebar) showPages(state manager.State, selected string) {
@@ -84,7 +88,7 @@ func (s *sidebar) showPages(state manager.State, selected string) {
 
 func (s *sidebar) row(item sidebarItem) fyne.CanvasObject {
 	status := row(gapTight+2, 1, picture(item.tone.resource(), 14), caption(item.status).clipped())
-	content := row(gapSmall+2, 1, picture(serverIcon(item.kind), 32), stack(0, paragraph(item.title).bold().clipped(), status))
+	content := row(gapSmall+2, 1, picture(serverIcon(item.kind), 32), stack(0, paragraph(item.title).bold().elided(), status))
 	return selectable(content, item.selected, func() { s.window.showServer(item.name) })
 }
 

@@ -28,7 +28,7 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 	theme.ColorNameOverlayBackground:   {0xFFFFFFFF, 0x202229FF},
 	theme.ColorNameMenuBackground:      {0xFFFFFFFF, 0x2A2D36FF},
 	theme.ColorNameInputBackground:     {0xFFFFFFFF, 0x17181DFF},
-	theme.ColorNameInputBorder:         {0x9094A3FF, 0x6B7080FF},
+	theme.ColorNameInputBorder:         {0x898D9CFF, 0x6B7080FF},
 	theme.ColorNameSeparator:           {0xE0E2E9FF, 0x30333DFF},
 	theme.ColorNameShadow:              {0x14162830, 0x00000070},
 	theme.ColorNameForeground:          {0x1B1D26FF, 0xECEDF2FF},
@@ -75,7 +75,10 @@ const (
 )
 
 // look is the app's theme. It follows the system between light and dark, unless it names one.
-type look struct{ appearance string }
+type look struct {
+	appearance    string
+	regular, bold fyne.Resource // nil for Fyne's own
+}
 
 func (l look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	switch l.appearance {
@@ -102,7 +105,15 @@ func (look) Size(name fyne.ThemeSizeName) float32 {
 	return theme.DefaultTheme().Size(name)
 }
 
-func (look) Font(style fyne.TextStyle) fyne.Resource { return theme.DefaultTheme().Font(style) }
+func (l look) Font(style fyne.TextStyle) fyne.Resource {
+	switch {
+	case l.regular == nil || style.Symbol || style.Monospace:
+		return theme.DefaultTheme().Font(style)
+	case style.Bold:
+		return l.bold
+	}
+	return l.regular
+}
 
 func (look) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultTheme().Icon(name) }
 

@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/store"
@@ -41,6 +42,7 @@ type window struct {
 	tray         *tray // nil where there can be none
 	start        *pageStart
 	body         *fyne.Container
+	picker       *dialog.FileDialog // while Fyne's own shows
 	hidden       bool
 
 	page      page
@@ -199,7 +201,7 @@ func (w *window) quit() {
 	if p := w.preferences; !p.HasQuit && len(w.state.Servers) > 0 {
 		p.HasQuit = true
 		w.prefer(p)
-		w.app.SendNotification(fyne.NewNotification(text.T("MCP Tray has quit"), text.T("Your connections keep working.")))
+		w.tell(text.T("MCP Tray has quit"), text.T("Your connections keep working."))
 	}
 	w.app.Quit()
 }

@@ -11,11 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/godbus/dbus/v5"
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
@@ -253,20 +251,10 @@ func TestTheChatTheStatusAndTheReportTellTheSameCause(t *testing.T) {
 	testbed.Lacks(t, report, firstToken, filepath.Base(h.Dir), "Welcome!")
 }
 
-type notifications struct{ count atomic.Int32 }
-
-// Notify is the desktop's method, as freedesktop.org specifies it.
-func (n *notifications) Notify(_ string, _ uint32, _, _, _ string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
-	return uint32(n.count.Add(1)), nil
-}
-
 func TestANewProblemRaisesOneNotificationAndTheTrayChecksEverything(t *testing.T) {
 	h, api, ring := withFigma(t)
 	h.Run(slices.Concat([]string{"add", "notes", "--", "node"}, faultyIn(t, h, "code", "crash").Args)...)
-	var desktop notifications
-	testbed.Must(t, ring.Bus.Export(&desktop, "/org/freedesktop/Notifications", "org.freedesktop.Notifications"))
-	_, err := ring.Bus.RequestName("org.freedesktop.Notifications", 0)
-	testbed.Must(t, err)
+	told := listenForNotifications(t, ring)
 	d := openWindow(t, h, ring)
 	d.awaitTrayItem("2 servers, no problems")
 	for range 2 {
@@ -275,8 +263,8 @@ func TestANewProblemRaisesOneNotificationAndTheTrayChecksEverything(t *testing.T
 	d.awaitTrayItem("notes: Needs attention")
 	api.Accept(secondToken, "Studio")
 	d.clickTray("Check everything")
-	if d.awaitTrayItem("2 servers need attention"); desktop.count.Load() != 1 {
-		t.Errorf("there were %d notifications", desktop.count.Load())
+	if d.awaitTrayItem("2 servers need attention"); strings.Count(told.String(), "\n") != 1 {
+		t.Errorf("the notifications were: %s", told)
 	}
 }
 

@@ -28,10 +28,9 @@ type desktop struct {
 	window string
 }
 
-func openWindow(t *testing.T, h *testbed.Home, ring *testbed.Keyring) *desktop {
+func startDisplay(t *testing.T, h *testbed.Home, args ...string) {
 	t.Helper()
-	program := testbed.WindowProgram(t)
-	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset") //nolint:noctx // Interrupted below, so that it removes its socket.
+	xvfb := exec.Command("Xvfb", append(args, "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")...) //nolint:noctx // Interrupted below, so that it removes its socket.
 	out, err := xvfb.StdoutPipe()
 	testbed.Must(t, err)
 	testbed.Must(t, xvfb.Start())
@@ -41,16 +40,28 @@ func openWindow(t *testing.T, h *testbed.Home, ring *testbed.Keyring) *desktop {
 	})
 	display, err := bufio.NewReader(out).ReadString('\n')
 	testbed.Must(t, err)
-	h.Desktop = append(h.Desktop, "DISPLAY=:"+strings.TrimSpace(display), "FYNE_SCALE=1", "LANG=C.UTF-8")
+	h.Desktop = append(h.Desktop, "DISPLAY=:"+strings.TrimSpace(display), "FYNE_SCALE=1")
+}
 
+func openWindow(t *testing.T, h *testbed.Home, ring *testbed.Keyring) *desktop {
+	t.Helper()
+	program := testbed.WindowProgram(t)
+	startDisplay(t, h)
 	d := &desktop{t: t, home: h, bus: ring.Bus, app: h.Command(program)}
 	testbed.Start(t, d.app)
-	testbed.Eventually(t, "the window shows", func() bool {
-		d.window = d.xdotool("search", "--onlyvisible", "--name", "^MCP Tray$")
+	d.awaitWindow()
+	return d
+}
+
+func (d *desktop) shown() string { return d.xdotool("search", "--onlyvisible", "--name", "^MCP Tray$") }
+
+func (d *desktop) awaitWindow() {
+	d.t.Helper()
+	testbed.Eventually(d.t, "the window shows", func() bool {
+		d.window = d.shown()
 		return d.window != ""
 	})
 	d.xdotool("windowfocus", "--sync", d.window)
-	return d
 }
 
 func (d *desktop) xdotool(args ...string) string {
@@ -120,8 +131,7 @@ func TestRestartInTheTray(t *testing.T) {
 	d.awaitTrayItem("Figma: Needs attention")
 
 	d.clickTray("Quit")
-	testbed.Eventually(t, "the app has quit", func() bool { return !running(strconv.Itoa(d.app.Process.Pid)) })
-	testbed.Must(t, d.app.Wait())
+	d.awaitEnd()
 	api.Accept(firstToken, "Studio")
 	testbed.Holds(t, client.Call("get_design", design), "Welcome")
 }

@@ -90,13 +90,13 @@ func (f Form) Draft() (Draft, error) {
 // ListedDraft is a server in the catalogue as a Draft.
 func ListedDraft(l *servers.Listing) Draft {
 	if l.URL != "" {
-		return Draft{Title: l.Title, entry: snippet.Entry{URL: l.URL, Headers: bearer(l.Token.Variable)}}
+		return Draft{Title: string(l.Title), entry: snippet.Entry{URL: l.URL, Headers: bearer(l.Token.Variable)}}
 	}
 	command := append([]string{"npx", l.Package + "@" + l.Version}, l.Args...)
 	if runtime.GOOS == "windows" {
 		command = append(command, l.WindowsArgs...)
 	}
-	return Draft{Title: l.Title, entry: snippet.Entry{Command: command}}
+	return Draft{Title: string(l.Title), entry: snippet.Entry{Command: command}}
 }
 
 func bearer(variable string) map[string]string {

@@ -14,11 +14,11 @@ import (
 
 // Field is one of a tool's parameters, as a form or a command line takes it.
 type Field struct {
-	Name, Description string
-	Kind              FieldKind
-	Required          bool
-	Choices           []string // if set, the values that it allows
-	Default, Example  string   // as they would be typed
+	Name, Label, Description string
+	Kind                     FieldKind
+	Required                 bool
+	Choices                  []string // if set, the values that it allows
+	Default, Example         string   // as they would be typed
 
 	schema schema
 }
@@ -97,7 +97,7 @@ func fieldsOf(input gjson.Result) []Field {
 	var required, optional []Field
 	input.Get("properties").ForEach(func(name, property gjson.Result) bool {
 		s := schema{property, input}
-		f := Field{Name: name.Str, Description: property.Get("description").Str, Kind: s.kind(), schema: s}
+		f := Field{Name: name.Str, Label: text.Words(name.Str), Description: property.Get("description").Str, Kind: s.kind(), schema: s}
 		f.Default, f.Example = f.typed(property.Get("default")), f.typed(property.Get("examples.0"))
 		for _, choice := range s.get("enum") {
 			if choice.Type != gjson.Null {

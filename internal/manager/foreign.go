@@ -89,7 +89,7 @@ func (f foreign) describe(name string) Entry {
 	e := Entry{Name: name, Exposed: slices.Sorted(maps.Keys(f.tokens)), Obstacle: f.obstacle}
 	e.Starts = redact.MaskShapes(snippet.FillVerbatim(cmp.Or(f.server.URL, describe(f.server.Command, nil, "")[0]), f.passed))
 	if bundled, ok := f.swapped(); ok {
-		e.Swap = servers.ByKind(bundled.server.Kind).Title
+		e.Swap = servers.ByKind(bundled.server.Kind).Title.String()
 	}
 	return e
 }

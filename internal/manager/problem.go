@@ -96,7 +96,7 @@ func needsSetup(server store.Server) *health.Problem {
 	case len(lacking) > 0 && moved(server, server.Secrets[lacking[0]]):
 		return addressChanged(server)
 	case len(lacking) > 0 && d != nil && d.Token != nil:
-		missing.Next = text.T("Get one at %s, and add it in MCP Tray.", d.Token.Page)
+		missing.Next, missing.Link = text.T("Get one at %s, and add it in MCP Tray.", d.Token.Page), d.Token.Page
 		return missing
 	case len(lacking) > 0:
 		missing.Next = text.T("Its instructions say where to get %s. Add it in MCP Tray.", lacking[0])

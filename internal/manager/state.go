@@ -256,7 +256,7 @@ func titleOf(server store.Server) string {
 		return server.Name
 	}
 	if rest, ok := strings.CutPrefix(server.Name+"-", d.Kind+"-"); ok {
-		return strings.TrimSpace(d.Title + " " + strings.TrimSuffix(rest, "-"))
+		return strings.TrimSpace(d.Title.String() + " " + strings.TrimSuffix(rest, "-"))
 	}
 	return server.Name
 }

@@ -39,7 +39,17 @@ func (t Tool) Summary() string {
 		return text.T("Offered as %s, since AI apps refuse its own name", t.Mended.Alias)
 	}
 	summary, _, _ := strings.Cut(strings.Join(strings.Fields(t.Description), " "), ". ")
+	summary, _, _ = strings.Cut(summary, "。")
 	return strings.TrimSuffix(summary, ".")
+}
+
+// words are all that a person reads of a tool.
+func (t *Tool) words() []*string {
+	all := []*string{&t.Title, &t.Description}
+	for i := range t.Fields {
+		all = append(all, &t.Fields[i].Label, &t.Fields[i].Description)
+	}
+	return all
 }
 
 // toolOf reads a tool as any server may have written it.
@@ -91,6 +101,11 @@ func (m *Manager) AllTools(ctx context.Context, name string) ([]Tool, error) {
 	var tools []Tool
 	for _, one := range slices.Backward(listed) { // of two with one name, it is the later that is hidden
 		tool := toolOf(one)
+		if server.Kind != "" {
+			for _, words := range tool.words() {
+				*words = text.Phrase(*words).String()
+			}
+		}
 		tool.Mended = mended[tool.Name]
 		delete(mended, tool.Name)
 		tool.On = !slices.Contains(server.ToolsOff, tool.Name)

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"context"
 	"errors"
 
 	"golang.org/x/sys/windows"
@@ -44,13 +43,6 @@ func SetStartAtLogin(_, program string) error {
 func YieldFocus() {
 	const anyProcess = 0xFFFFFFFF
 	_, _, _ = windows.NewLazySystemDLL("user32.dll").NewProc("AllowSetForegroundWindow").Call(anyProcess) // if not, its button flashes
-}
-
-// Alert shows a message without Fyne.
-func Alert(_ context.Context, title, message string) {
-	caption, _ := windows.UTF16PtrFromString(title)
-	words, _ := windows.UTF16PtrFromString(message)
-	_, _ = windows.MessageBox(0, words, caption, windows.MB_ICONERROR) // there is no other way to say it
 }
 
 // OnReopen is for macOS's Dock.

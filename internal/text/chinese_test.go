@@ -1,4 +1,4 @@
-package text
+package text_test
 
 import (
 	"encoding/json"
@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
+	"io"
 	"maps"
 	"os"
 	"regexp"
@@ -15,15 +16,33 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/tools/go/packages"
 
 	"mcptray/assets"
+	"mcptray/internal/text"
+	"mcptray/servers"
+	"mcptray/servers/kit"
 )
 
-// messages are every constant in the program that is a Phrase or is given to T, on any system.
+// toolWords are what the window shows of the bundled servers' tools.
+func toolWords() map[string]bool {
+	found := map[string]bool{}
+	for _, d := range servers.Bundled {
+		for _, tool := range kit.NewServer(d, kit.Config{}, "test", io.Discard).Tools() {
+			found[tool.Title], found[tool.Description] = true, true
+			for name, field := range gjson.GetBytes(tool.InputSchema.(json.RawMessage), "properties").Map() {
+				found[text.Words(name)], found[field.Get("description").Str] = true, true
+			}
+		}
+	}
+	return found
+}
+
+// messages are those, and every constant in the program that is a Phrase or is given to T, on any system.
 func messages(t *testing.T) map[string]bool {
 	t.Helper()
-	found := map[string]bool{}
+	found := toolWords()
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		config := &packages.Config{Dir: "../..", Mode: packages.LoadSyntax}
 		patterns := []string{"./..."}
@@ -71,7 +90,7 @@ func TestEveryMessageHasATranslationWithItsArguments(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the other systems check this, and Wine has no Go")
 	}
-	var chinese Catalogue
+	var chinese text.Catalogue
 	if err := json.Unmarshal(assets.Chinese, &chinese); err != nil {
 		t.Fatal(err)
 	}

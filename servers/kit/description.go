@@ -14,7 +14,7 @@ import (
 // its forms from it.
 type Description struct {
 	Kind    string // its name on the command line, and of its icon
-	Title   string
+	Title   text.Phrase
 	Summary text.Phrase
 	Notice  text.Phrase // what to know before spending any effort on it
 	Try     text.Phrase // a first thing to ask

@@ -35,7 +35,7 @@ type Server struct {
 func NewServer(d *Description, cfg Config, version string, logs io.Writer) *Server {
 	s := &Server{
 		description: d, config: cfg,
-		mcp: mcp.NewServer(&mcp.Implementation{Name: "mcptray-" + d.Kind, Title: d.Title, Version: version},
+		mcp: mcp.NewServer(&mcp.Implementation{Name: "mcptray-" + d.Kind, Title: string(d.Title), Version: version},
 			&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{}}),
 		log:    slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: logLevels[cfg.Settings.Get(logLevel.Key)]}),
 		masker: redact.NewMasker(cfg.Token),
