@@ -58,7 +58,7 @@ func newActivityTab(ctx context.Context, w *window, name string) *activityTab {
 	})
 	t.list.OnSelected = t.list.Unselect
 	body := panel(container.NewStack(inset(gapTight*2, gapTight*2, t.list), t.empty))
-	t.box = padded(gapMedium, gapLarge, gapLarge-4, container.NewBorder(padded(0, 0, gapTight*2, inset(0, -gapTight, container.NewGridWithColumns(len(tiles), tiles[:]...))), nil, nil, nil, body))
+	t.box = padded(gapMedium, gapLarge, gapLarge-4, between(padded(0, 0, gapTight*2, inset(0, -gapTight, container.NewGridWithColumns(len(tiles), tiles[:]...))), body, nil))
 	return t
 }
 

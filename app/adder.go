@@ -39,7 +39,7 @@ func newAdder(w *window, title string, ready func() bool, server func() manager.
 // withFooter puts a page's buttons, and any problem with them, below its body.
 func withFooter(body, problem fyne.CanvasObject, buttons ...fyne.CanvasObject) fyne.CanvasObject {
 	footer := stack(0, widget.NewSeparator(), inset(gapSmall+4, gapLarge, stack(gapSmall, problem, row(gapSmall, 0, buttons...))))
-	return container.NewBorder(nil, footer, nil, nil, body)
+	return between(nil, body, footer)
 }
 
 func (a *adder) update(state manager.State) {

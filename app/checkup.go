@@ -139,7 +139,7 @@ func (p *checkupPage) buttons(f doctor.Finding) []fyne.CanvasObject {
 func (p *checkupPage) offer(r doctor.Remedy) {
 	w, q := p.window, r.Question
 	if q == nil {
-		w.ask(text.T("%s?", r.Label), linesBox(paragraphs(strings.Split(r.Change, "\n"))...), primary(r.Label, func() { p.apply(r) }))
+		w.ask(text.T("%s?", r.Label), linesBox(changeLines(strings.Split(r.Change, "\n"))...), primary(r.Label, func() { p.apply(r) }))
 		return
 	}
 	entry := newEntry("")

@@ -101,12 +101,27 @@ func (w *window) confirmImport(apps []manager.App, actions []manager.Action) {
 		title, verb = text.T("Use the built-in server in its place?"), text.T("Swap")
 		about = text.T("It starts faster and needs no Node. Its token or its folders are carried over. You can undo this.")
 	}
-	w.ask(title, stack(gapMedium, paragraph(about), linesBox(paragraphs(lines)...)), primary(verb, func() { w.act(text.T("Importing"), w.alert, actions...) }))
+	w.ask(title, stack(gapMedium, paragraph(about), linesBox(changeLines(lines)...)), primary(verb, func() { w.act(text.T("Importing"), w.alert, actions...) }))
 }
 
-func paragraphs(lines []string) (objects []fyne.CanvasObject) {
+// changeLines shows sentences about a change, and in colour any diff that follows them.
+func changeLines(lines []string) (objects []fyne.CanvasObject) {
+	inDiff := false
 	for _, line := range lines {
-		objects = append(objects, paragraph(line))
+		var shown fyne.CanvasObject
+		switch {
+		case strings.HasPrefix(line, "@@"):
+			shown, inDiff = widget.NewSeparator(), true
+		case !inDiff:
+			shown = paragraph(line)
+		case strings.HasPrefix(line, "-"):
+			shown = caption(line).colored(toneError.color)
+		case strings.HasPrefix(line, "+"):
+			shown = caption(line).colored(toneGood.color)
+		default:
+			shown = caption(line)
+		}
+		objects = append(objects, shown)
 	}
 	return objects
 }
@@ -132,20 +147,7 @@ func (w *window) offerRepair(client string) {
 			w.showProblem(err)
 			return
 		}
-		lines := paragraphs(repair.Faults[:min(len(repair.Faults), 50)])
-		for _, line := range repair.Diff {
-			shown := caption(line)
-			switch {
-			case strings.HasPrefix(line, "@@"):
-				lines = append(lines, widget.NewSeparator())
-				continue
-			case line[0] == '-':
-				shown.colored(toneError.color)
-			case line[0] == '+':
-				shown.colored(toneGood.color)
-			}
-			lines = append(lines, shown)
-		}
+		lines := changeLines(slices.Concat(repair.Faults[:min(len(repair.Faults), 50)], repair.Diff))
 		body := stack(gapSmall, linesBox(lines...), caption(text.T("The file is backed up first, and you can undo this.")))
 		w.ask(text.T("Repair %s's settings file?", app.Name), body, primary(text.T("Repair"), func() { w.act(text.T("Repairing"), w.alert, repair.Action) }))
 	})

@@ -57,6 +57,16 @@ func (b *button) CreateRenderer() fyne.WidgetRenderer {
 func (b *button) FocusGained() { b.ring.show(b, true) }
 func (b *button) FocusLost()   { b.ring.show(b, false) }
 
+// Tapped with the mouse takes away a ring that the keyboard has left.
+func (b *button) Tapped(at *fyne.PointEvent) {
+	if c := canvasOf(b); at != nil && c != nil {
+		if _, ringed := c.Focused().(*button); ringed {
+			c.Unfocus()
+		}
+	}
+	b.Button.Tapped(at)
+}
+
 func (b *button) TypedKey(e *fyne.KeyEvent) {
 	if e.Name == fyne.KeySpace || isEnter(e) {
 		b.Tapped(nil)

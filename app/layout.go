@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -32,6 +34,12 @@ func inset(vertical, horizontal float32, object fyne.CanvasObject) *fyne.Contain
 
 func padded(top, sides, bottom float32, object fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedLayout(top, bottom, sides, sides), object)
+}
+
+// between gives body the height that top and bottom leave. Either may be nil. Tab goes through them in that order.
+func between(top, body, bottom fyne.CanvasObject) *fyne.Container {
+	objects := slices.DeleteFunc([]fyne.CanvasObject{top, body, bottom}, func(o fyne.CanvasObject) bool { return o == nil })
+	return container.New(layout.NewBorderLayout(top, bottom, nil, nil), objects...)
 }
 
 // scrolling is the body of a page.

@@ -68,7 +68,7 @@ func newLogsTab(w *window, server manager.Server) *logsTab {
 
 	tools := row(gapSmall, 0, t.filter, t.level.outlined(), t.pause, w.copyButton(t.plainText))
 	body := panel(container.NewStack(inset(gapTight*2, gapTight*2, t.list), t.empty))
-	t.box = padded(gapMedium, gapLarge, gapLarge-4, container.NewBorder(padded(0, 0, gapTight*2, tools), t.detail, nil, nil, body))
+	t.box = padded(gapMedium, gapLarge, gapLarge-4, between(padded(0, 0, gapTight*2, tools), body, t.detail))
 	return t
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
 	"mcptray/internal/manager"
@@ -57,7 +56,7 @@ func (w *window) showPaste() {
 		buttons.Refresh()
 	}
 	title := pageTitle("", text.T("Add any other server"), text.T("Copy the set-up text from its instructions: the part for Claude Desktop or Cursor, a line that starts with npx, or its address."))
-	body := container.NewBorder(padded(0, 0, gapMedium, title), padded(gapSmall, 0, 0, caption(text.T("Nothing runs until you have seen what it is."))), nil, nil, entry)
+	body := between(padded(0, 0, gapMedium, title), entry, padded(gapSmall, 0, 0, caption(text.T("Nothing runs until you have seen what it is."))))
 	form := subtle(text.T("Fill in a form instead"), nil, w.showForm)
 	back = w.showStill(withFooter(inset(gapLarge-4, gapLarge, body), problem, leading(form), newButton(text.T("Cancel"), w.showGallery), buttons))
 	w.Canvas().Focus(entry)

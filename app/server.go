@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
 	"mcptray/internal/health"
@@ -62,7 +61,7 @@ func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 	})
 	title := row(gapMedium, 1, picture(serverIcon(server.Kind+server.Listed), 44), stack(0, heading(server.Title).clipped(), p.status), p.restart)
 	header := padded(gapLarge-4, gapLarge, gapTight*2, stack(gapMedium, title, p.banner))
-	p.box = container.NewBorder(header, nil, nil, nil, p.tabs.box)
+	p.box = between(header, p.tabs.box, nil)
 
 	var tick func()
 	tick = func() {

@@ -36,7 +36,7 @@ func newSidebar(w *window) *sidebar {
 	add := iconButton(text.T("Add a server"), theme.ContentAddIcon(), w.showGallery)
 	top := inset(gapSmall, gapSmall, caption(text.T("SERVERS")).bold())
 	bottom := padded(gapSmall, 0, 0, stack(gapSmall+2, add, widget.NewSeparator(), s.pages))
-	content := inset(gapMedium, gapSmall+2, container.NewBorder(top, bottom, nil, nil, container.NewVScroll(s.servers)))
+	content := inset(gapMedium, gapSmall+2, between(top, container.NewVScroll(s.servers), bottom))
 	s.box = atLeast(fyne.NewSize(sidebarWidth, 0), newSurface(colorSidebar, "", 0, content))
 	return s
 }
@@ -65,7 +65,7 @@ func (s *sidebar) update(state manager.State, selected string) {
 	before, now := slices.IndexFunc(s.shown, isSelected), slices.IndexFunc(items, isSelected)
 	s.shown = items
 	if refill(s.servers, rows...); now >= 0 && now != before {
-		after(s.window.ctx, 0, func() { revealIn(s.box, rows[now]) }) // once it has its place
+		after(s.window.ctx, moment/4, func() { revealIn(s.box, rows[now]) }) // once it has its place
 	}
 }
 

@@ -43,6 +43,6 @@ func newTabs(all ...tab) *tabs {
 		bar.Add(stack(0, button, marks[i]))
 	}
 	choose(0)
-	t.box = container.NewBorder(inset(0, gapLarge, stack(0, bar, widget.NewSeparator())), nil, nil, nil, body)
+	t.box = between(inset(0, gapLarge, stack(0, bar, widget.NewSeparator())), body, nil)
 	return t
 }

@@ -43,7 +43,7 @@ func newToolsTab(ctx context.Context, w *window, name string) *toolsTab {
 		t.try(t.tools[i])
 	}
 	body := panel(container.NewStack(inset(gapTight*2, gapTight*2, t.list), t.empty))
-	t.overview = padded(gapMedium, gapLarge, gapLarge-4, container.NewBorder(padded(0, 0, gapTight*2, t.summary), nil, nil, nil, body))
+	t.overview = padded(gapMedium, gapLarge, gapLarge-4, between(padded(0, 0, gapTight*2, t.summary), body, nil))
 	t.box = container.NewStack(t.overview)
 	return t
 }
@@ -111,6 +111,7 @@ func (t *toolsTab) try(tool manager.Tool) {
 		leave()
 		t.window.Canvas().Unfocus()
 		refill(t.box, t.overview)
+		t.window.Canvas().Focus(t.list)
 	})
 	refill(t.box, trial.box)
 	trial.focus()

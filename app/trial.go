@@ -74,13 +74,15 @@ func newTrial(ctx context.Context, w *window, server string, tool manager.Tool, 
 	form.Add(t.result)
 	t.scroll = container.NewVScroll(inset(gapMedium, gapLarge, form))
 	buttons := row(gapMedium, 1, iconButton(text.T("All tools"), theme.NavigateBackIcon(), back), container.NewStack(t.status), t.button)
-	t.box = container.NewBorder(nil, stack(0, widget.NewSeparator(), inset(gapSmall+4, gapLarge, buttons)), nil, nil, t.scroll)
+	t.box = between(nil, t.scroll, stack(0, widget.NewSeparator(), inset(gapSmall+4, gapLarge, buttons)))
 	return t
 }
 
 func (t *trial) focus() {
 	if len(t.controls) > 0 {
 		t.window.Canvas().Focus(t.controls[0].input)
+	} else {
+		t.window.Canvas().Focus(t.button)
 	}
 }
 

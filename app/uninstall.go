@@ -40,6 +40,6 @@ func (w *window) confirmUninstall(plan manager.Uninstall) {
 			w.inform(text.T("No AI app uses MCP Tray now."), paragraph(text.T("You can quit it and delete the app. To go back, use Undo under AI apps.")))
 		}
 	}
-	w.ask(text.T("Uninstall MCP Tray?"), stack(gapSmall, linesBox(paragraphs(plan.Steps)...), purge),
+	w.ask(text.T("Uninstall MCP Tray?"), stack(gapSmall, linesBox(changeLines(plan.Steps)...), purge),
 		dangerous(text.T("Uninstall"), func() { w.act(text.T("Uninstalling"), finished, plan.Actions...) }))
 }

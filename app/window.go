@@ -4,6 +4,7 @@ package app
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -194,6 +195,7 @@ func (w *window) dismiss() {
 		w.leavePage()
 	}
 	w.Hide()
+	go debug.FreeOSMemory() // it may stay hidden for days
 }
 
 // quit says, the first time, that nothing stops with it.

@@ -168,3 +168,26 @@ func FuzzEdit(f *testing.F) {
 		}
 	})
 }
+
+func TestALargeFileIsEditedAndCheckedAsASmallOneIs(t *testing.T) {
+	c, _ := ByID("claude-code")
+	edited := func(history, end string) (string, error) {
+		doc, err := c.parse([]byte("{\n  \"projects\": [" + history + "],\n  \"mcpServers\": {\"a\": {\"command\": \"a\"}},\n  \"last\": [" + history + "]\n" + end))
+		if err != nil {
+			return "", err
+		}
+		after, err := c.put(doc, "a", Entry{})
+		return strings.ReplaceAll(string(after), history, "H"), err
+	}
+	const item = `{"text": "}\"]"}`
+	long := strings.Repeat(item+",", 10_000) + item
+	small, _ := edited(item, "}")
+	if large, err := edited(long, "}"); err != nil || large != small || strings.Contains(large, "command") {
+		t.Errorf("a large file gave %.300s, %v", large, err)
+	}
+	for _, broken := range [][2]string{{long + ",", "}"}, {long, ""}, {long, "} x"}, {long, ",}"}} {
+		if _, err := edited(broken[0], broken[1]); err == nil {
+			t.Errorf("a large file that ends in %q was accepted", broken[1])
+		}
+	}
+}

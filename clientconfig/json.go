@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 )
@@ -22,16 +23,18 @@ func parseJSON(c Client, text []byte) (*jsonDocument, error) {
 	if len(bytes.Trim(text, blanks)) == 0 {
 		text = []byte("{}" + newlineOf(text))
 	}
-	if !json.Valid(text) {
+	readable, plain := hollowed(text)
+	if !plain {
 		m := mend(text, c.syntax)
 		if len(m.notes) > 0 {
 			return nil, &locate(m.text, m.notes)[0]
 		}
 		if m.empty { // it has only comments
 			text = slices.Concat(text, []byte(newlineOf(text)+"{}"+newlineOf(text)))
+			readable, _ = hollowed(text)
 		}
 	}
-	d, err := index(c.key, text)
+	d, err := indexAs(c.key, text, readable)
 	switch {
 	case err != nil:
 		return nil, faultAt(text, 0, "this is not valid JSON")
@@ -44,7 +47,44 @@ func parseJSON(c Client, text []byte) (*jsonDocument, error) {
 }
 
 func index(key string, text []byte) (*jsonDocument, error) {
-	readable := append(bytes.Clone(text), '\n') // a comment must end
+	readable, _ := hollowed(text)
+	return indexAs(key, text, readable)
+}
+
+// hollowed returns a copy of text to parse, and whether that is plain JSON. If so, large parts that
+// have nothing to do with servers are blank inside: Claude Code keeps megabytes of history there.
+func hollowed(text []byte) (readable []byte, plain bool) {
+	const large = 64 << 10
+	readable = slices.Concat(text, []byte("\n")) // a comment must end
+	in := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if len(text) < large || in.PeekKind() != '{' {
+		return readable, json.Valid(text)
+	}
+	var insides [][]byte
+	_, err := in.ReadToken()
+	for err == nil && in.PeekKind() != '}' {
+		var name jsontext.Token
+		if name, err = in.ReadToken(); err != nil {
+			break
+		}
+		ours := strings.Contains(strings.ToLower(name.String()), "server")
+		var value jsontext.Value
+		if value, err = in.ReadValue(); len(value) > large && !ours && (value[0] == '{' || value[0] == '[') {
+			insides = append(insides, readable[int(in.InputOffset())-len(value)+1:in.InputOffset()-1])
+		}
+	}
+	if err != nil || string(bytes.Trim(text[in.InputOffset():], blanks)) != "}" {
+		return readable, false
+	}
+	for _, inside := range insides {
+		for i := range inside {
+			inside[i] = ' '
+		}
+	}
+	return readable, true
+}
+
+func indexAs(key string, text, readable []byte) (*jsonDocument, error) {
 	if bytes.HasPrefix(text, []byte(bom)) {
 		copy(readable, "   ")
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
-	"mcptray/internal/manager"
 	"mcptray/internal/testbed"
 )
 
@@ -24,7 +23,11 @@ func withFiles(b *testing.B) *testbed.Home {
 }
 
 // BenchmarkStart is from spawning the written entry to having its tool list.
-func BenchmarkStart(b *testing.B) {
+func BenchmarkStart(b *testing.B) { sideBySide(b, starts) }
+
+// sideBySide measures our Figma and Files servers, and their peers.
+func sideBySide(b *testing.B, measure func(*testing.B, func() *exec.Cmd)) {
+	b.Helper()
 	figma, api, _ := withFigma(b)
 	files := withFiles(b)
 	for _, c := range []struct {
@@ -37,7 +40,7 @@ func BenchmarkStart(b *testing.B) {
 		{"files/official", func(b *testing.B) *exec.Cmd { return peer(b, files, officialFiles, files.Dir) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			starts(b, func() *exec.Cmd { return c.command(b) })
+			measure(b, func() *exec.Cmd { return c.command(b) })
 		})
 	}
 }
@@ -115,28 +118,39 @@ func BenchmarkRestart(b *testing.B) {
 	}
 }
 
-// BenchmarkIdle is what a launcher and its server use while nothing happens. It needs Linux.
+// BenchmarkIdle is what a server uses while nothing happens; for ours, with its launcher. It needs Linux.
 func BenchmarkIdle(b *testing.B) {
-	h, _, _ := withFigma(b)
-	h.Open(h.Cursor, "figma", testbed.Legacy).ToolNames()
-	awaitStatus(b, h, "figma", manager.Ready)
-	run := statusOf(b, h, "figma").Runs[0]
-	use := func() (cpuSeconds, memory float64) {
-		for _, pid := range []int{run.PID, run.ServerPID} {
-			p := &process.Process{Pid: int32(pid)}
-			times, err := p.Times()
-			testbed.Must(b, err)
-			cpuSeconds, memory = cpuSeconds+times.User+times.System, memory+kilobytes(b, pid, "smaps_rollup", "Pss")
+	sideBySide(b, func(b *testing.B, command func() *exec.Cmd) {
+		cmd := command()
+		connect(b, cmd, testbed.Legacy, nil).ToolNames()
+		pids := []int{cmd.Process.Pid}
+		children, _ := (&process.Process{Pid: int32(cmd.Process.Pid)}).Children() // a peer has none
+		for _, child := range children {
+			pids = append(pids, int(child.Pid))
 		}
-		return cpuSeconds, memory
-	}
-	before, _ := use()
+		idle(b, pids...)
+	})
+}
+
+func idle(b *testing.B, pids ...int) {
+	b.Helper()
+	before, _ := usage(b, pids...)
 	for b.Loop() {
 		time.Sleep(10 * time.Second)
 	}
-	after, memory := use()
+	after, memory := usage(b, pids...)
 	b.ReportMetric(100*(after-before)/b.Elapsed().Seconds(), "%cpu")
-	b.ReportMetric(memory/1024, "MB-pss")
+	b.ReportMetric(memory, "MB-pss")
+}
+
+func usage(b *testing.B, pids ...int) (cpuSeconds, megabytes float64) {
+	b.Helper()
+	for _, pid := range pids {
+		times, err := (&process.Process{Pid: int32(pid)}).Times()
+		testbed.Must(b, err)
+		cpuSeconds, megabytes = cpuSeconds+times.User+times.System, megabytes+kilobytes(b, pid, "smaps_rollup", "Pss")/1024
+	}
+	return cpuSeconds, megabytes
 }
 
 // kilobytes reads a figure from one of the files in which Linux describes a process.

@@ -21,14 +21,14 @@ import (
 
 // A desktop is the real window on a display of its own.
 type desktop struct {
-	t      *testing.T
+	t      testing.TB
 	home   *testbed.Home
 	bus    *dbus.Conn
 	app    *exec.Cmd
 	window string
 }
 
-func startDisplay(t *testing.T, h *testbed.Home, args ...string) {
+func startDisplay(t testing.TB, h *testbed.Home, args ...string) {
 	t.Helper()
 	xvfb := exec.Command("Xvfb", append(args, "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")...) //nolint:noctx // Interrupted below, so that it removes its socket.
 	out, err := xvfb.StdoutPipe()

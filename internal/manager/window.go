@@ -18,7 +18,10 @@ import (
 func (m *Manager) Preferences() store.Preferences { return m.store.Preferences() }
 
 // SetPreferences saves them.
-func (m *Manager) SetPreferences(p store.Preferences) error { return m.store.SavePreferences(p) }
+func (m *Manager) SetPreferences(p store.Preferences) error {
+	m.readings.Clear() // their faults are in the language that was in use
+	return m.store.SavePreferences(p)
+}
 
 // StartsAtLogin reports whether the window starts, hidden, when the user signs in.
 func (m *Manager) StartsAtLogin() bool { return native.StartsAtLogin(m.system.Home) }

@@ -1,0 +1,118 @@
+package e2e
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"mcptray/internal/testbed"
+)
+
+// withTray gives a home a display and a tray to hide in.
+func withTray(b *testing.B, h *testbed.Home) *desktop {
+	b.Helper()
+	ring := h.AddKeychain()
+	_, err := ring.Bus.RequestName("org.kde.StatusNotifierWatcher", 0)
+	testbed.Must(b, err)
+	startDisplay(b, h)
+	return &desktop{t: b, home: h, bus: ring.Bus}
+}
+
+func (d *desktop) start(program string) {
+	d.app = d.home.Command(program)
+	testbed.Start(d.t, d.app)
+	d.awaitWindow()
+}
+
+func BenchmarkWindowShows(b *testing.B) {
+	for _, servers := range []int{5, 50} {
+		b.Run(strconv.Itoa(servers), func(b *testing.B) {
+			d, program := withTray(b, withServers(b, servers)), testbed.WindowProgram(b)
+			for b.Loop() {
+				d.start(program)
+				testbed.Stop(d.app)
+			}
+		})
+	}
+}
+
+// BenchmarkWindowPages is the processor time, with software graphics, that it takes to show each page.
+func BenchmarkWindowPages(b *testing.B) {
+	for _, servers := range []int{5, 50} {
+		d := withTray(b, withServers(b, servers))
+		d.start(testbed.WindowProgram(b))
+		time.Sleep(time.Second)
+		for _, page := range []struct {
+			name string
+			x, y int
+		}{{"gallery", 113, 498}, {"apps", 80, 590}, {"settings", 80, 628}, {"check-up", 80, 553}, {"overview", 113, 75}, {"tools", 385, 100}, {"activity", 452, 100}, {"logs", 515, 100}} {
+			b.Run(fmt.Sprint(servers, "/", page.name), func(b *testing.B) {
+				before, _ := usage(b, d.app.Process.Pid)
+				for b.Loop() {
+					d.click(page.x, page.y)
+				}
+				after, _ := usage(b, d.app.Process.Pid)
+				b.ReportMetric(1000*(after-before)/float64(b.N), "cpu-ms")
+			})
+		}
+		testbed.Stop(d.app)
+	}
+}
+
+func BenchmarkWindowHidden(b *testing.B) {
+	empty := filepath.Join(testbed.TempDir(b), "emptytray")
+	testbed.Must(b, exec.CommandContext(b.Context(), "go", "build", "-o", empty, "./testdata/emptytray").Run())
+	for name, program := range map[string]string{"ours": testbed.WindowProgram(b), "empty": empty} {
+		b.Run(name, func(b *testing.B) {
+			d := withTray(b, withServers(b, 5))
+			d.start(program)
+			time.Sleep(2 * time.Second)
+			d.press("ctrl+w")
+			time.Sleep(2 * time.Second)
+			idle(b, d.app.Process.Pid)
+		})
+	}
+}
+
+// BenchmarkWindowUnderAFlood has the Logs tab open on 100,000 lines, with 5,000 more each second.
+func BenchmarkWindowUnderAFlood(b *testing.B) {
+	h := withPuppet(b)
+	client := h.Open(h.Cursor, "puppet", testbed.Legacy)
+	write := func(lots int, pause time.Duration) {
+		for lot := range lots {
+			client.Call("stderr", fmt.Sprintf(`{"text":"request %d was served from the cache in %d ms\n","count":100}`, time.Now().UnixMicro(), lot))
+			time.Sleep(pause)
+		}
+	}
+	write(1000, 2*time.Millisecond)
+	d := withTray(b, h)
+	d.start(testbed.WindowProgram(b))
+	time.Sleep(time.Second)
+	d.click(515, 100)
+	before, _ := usage(b, d.app.Process.Pid)
+	write(500, 19*time.Millisecond)
+	_, early := usage(b, d.app.Process.Pid)
+	start := time.Now()
+	for b.Loop() {
+		write(1500, 19*time.Millisecond)
+	}
+	after, late := usage(b, d.app.Process.Pid)
+	b.ReportMetric(100*(after-before)/(time.Since(start).Seconds()+10), "%cpu")
+	b.ReportMetric(early, "MB-at-10s")
+	b.ReportMetric(late, "MB-at-40s")
+
+	flooding := make(chan struct{})
+	go func() {
+		defer close(flooding)
+		write(100, 19*time.Millisecond)
+	}()
+	time.Sleep(time.Second)
+	start = time.Now()
+	d.xdotool("key", "ctrl+w")
+	testbed.Eventually(b, "it hides", func() bool { return d.shown() == "" })
+	b.ReportMetric(float64(time.Since(start).Milliseconds()), "ms-to-obey")
+	<-flooding
+}
