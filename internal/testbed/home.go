@@ -117,12 +117,12 @@ func (h *Home) Entry(config, name string) *exec.Cmd {
 	return cmd
 }
 
-// FilesHolding lists the files in the home that hold text.
+// FilesHolding lists the files in the home that hold text, but for the copy of the program.
 func (h *Home) FilesHolding(text string) []string {
 	h.tb.Helper()
 	var found []string
 	Must(h.tb, filepath.WalkDir(h.Dir, func(path string, d fs.DirEntry, err error) error {
-		if err == nil && d.Type().IsRegular() {
+		if err == nil && d.Type().IsRegular() && filepath.Dir(path) != h.Path(".mcptray", "bin") {
 			if content, _ := os.ReadFile(path); strings.Contains(string(content), text) { //nolint:gosec // A scratch folder.
 				found = append(found, path)
 			}

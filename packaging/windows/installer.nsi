@@ -1,6 +1,6 @@
 ; Installs for one user, with no administrator. With /S it asks nothing, and the uninstaller
 ; then leaves the AI apps' settings alone unless it is given /RESTORE.
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 Name "MCP Tray"
