@@ -6,6 +6,7 @@ RequestExecutionLevel user
 Name "MCP Tray"
 OutFile "${OUT}"
 InstallDir "$LOCALAPPDATA\Programs\MCP Tray"
+AutoCloseWindow true
 SetCompressor /SOLID lzma
 BrandingText "MCP Tray ${VERSION}"
 !finalize '"${SIGN}" "%1"' = 0
@@ -16,9 +17,7 @@ BrandingText "MCP Tray ${VERSION}"
 !define KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\MCP Tray"
 !define MUI_ICON "${FILES}/app.ico"
 !define MUI_UNICON "${FILES}/app.ico"
-!define MUI_FINISHPAGE_RUN "$INSTDIR\mcptray.exe"
 !insertmacro MUI_PAGE_INSTFILES
-!insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
@@ -59,6 +58,11 @@ Section
   ; Any command brings the AI apps' copy up to date.
   !insertmacro Ask status
 SectionEnd
+
+Function .onInstSuccess
+  IfSilent +2
+    Exec '"$INSTDIR\mcptray.exe"'
+FunctionEnd
 
 Section Uninstall
   !insertmacro Ask quit
