@@ -19,11 +19,20 @@ import (
 // chineseFamilies are each system's own, as fontscan spells them.
 var chineseFamilies = []string{"pingfangsc", "hiraginosansgb", "microsoftyaheiui", "microsoftyahei", "notosanscjksc", "notosanssc", "sourcehansanssc", "wenquanyimicrohei"}
 
+var installedFonts = sync.OnceValue(func() []fontscan.Footprint {
+	cache, _ := os.UserCacheDir() // Fyne keeps its index of fonts there too
+	installed, _ := fontscan.SystemFonts(log.New(io.Discard, "", 0), cache)
+	return installed
+})
+
+func canShowChinese() bool {
+	return slices.ContainsFunc(installedFonts(), func(f fontscan.Footprint) bool { return f.Runes.Contains('中') })
+}
+
 // chineseFonts are the regular and the bold, or nil. Left to itself, Fyne finds no bold for Chinese, and
 // sets it lower than the Latin letters beside it.
 var chineseFonts = sync.OnceValues(func() (regular, bold fyne.Resource) {
-	cache, _ := os.UserCacheDir() // Fyne keeps its index of fonts there too
-	installed, _ := fontscan.SystemFonts(log.New(io.Discard, "", 0), cache)
+	installed := installedFonts()
 	for _, family := range chineseFamilies {
 		if regular = nearest(installed, family, font.WeightNormal); regular != nil {
 			return regular, cmp.Or(nearest(installed, family, font.WeightBold), regular)

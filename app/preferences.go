@@ -19,7 +19,7 @@ import (
 var textSizes = []int{100, 110, 120, 140}
 
 // ownNames are the languages as their own readers know them.
-var ownNames = []string{"English", "简体中文"}
+var ownNames = []string{"English", "简体中文 (Chinese)"}
 
 // scaleVariable is Fyne's only way to scale a window. The user may have set it too.
 const scaleVariable = "FYNE_SCALE"
@@ -34,9 +34,14 @@ func (w *window) prefer(p store.Preferences) {
 		_ = w.manager.SetPreferences(p) // if not, they last until it quits
 	}
 	language, theme := cmp.Or(p.Language, p.SystemLanguage), look{appearance: p.Appearance}
-	if manager.Speak(language); language == manager.Chinese {
+	switch {
+	case language != manager.Chinese:
+	case canShowChinese():
 		theme.regular, theme.bold = chineseFonts()
+	default:
+		language = manager.English
 	}
+	manager.Speak(language)
 	if p.TextSize != 0 || before.TextSize != 0 {
 		_ = os.Setenv(scaleVariable, strconv.FormatFloat(cmp.Or(usersScale, 1)*float64(cmp.Or(p.TextSize, 100))/100, 'f', 2, 64)) // the name is valid
 	}
@@ -76,8 +81,12 @@ func (w *window) showSettings() {
 		}
 		return row(gapMedium, 0, words, control)
 	}
+	var fontless string
+	if cmp.Or(w.preferences.Language, w.preferences.SystemLanguage) == manager.Chinese && !canShowChinese() {
+		fontless = text.T("This computer has no Chinese font. Install one, such as Noto Sans CJK, and open MCP Tray again.")
+	}
 	box := scrolling(stack(gapLarge-4, heading(text.T("Settings")),
-		card(line(text.T("Language"), "", language), line(text.T("Appearance"), "", appearance), line(text.T("Text size"), "", size)),
+		card(line(text.T("Language"), fontless, language), line(text.T("Appearance"), "", appearance), line(text.T("Text size"), "", size)),
 		card(line(text.T("Start at login"), text.T("It starts hidden, and tells you when something needs attention. Connections work without it."), login)),
 		card(line(text.T("Stop using MCP Tray"), text.T("Takes it out of every AI app, and puts imported servers back as they were."), newButton(text.T("Uninstall…"), w.offerUninstall))),
 		caption(text.T("MCP Tray %s. It collects nothing about you, and goes online only when you ask it to.", w.app.Metadata().Version)),

@@ -22,7 +22,7 @@ func At(site string) *kit.Description {
 	return &kit.Description{
 		Kind:     "lanhu",
 		Title:    "Lanhu",
-		Summary:  "Describe a 蓝湖 design or turn it into code. Experimental.",
+		Summary:  "Describe a Lanhu design or turn it into code. Experimental.",
 		Notice:   "Experimental: Lanhu has no official way in, and this one has never been tried with a real account. It uses your browser's cookie, which is a full login.",
 		Try:      "List the designs in this Lanhu project: <paste its link>",
 		Settings: []kit.Setting{exportFolder},
