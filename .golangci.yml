@@ -32,12 +32,34 @@ linters:
           files: ["!**/app/**", "!**/main_window.go"]
           deny:
             - {pkg: fyne.io, desc: only the window uses Fyne}
-        servers:
-          files: ["**/servers/**"]
+        # Imports run one way: app, cli → doctor → manager → launcher, clientconfig, servers, programs → the rest.
+        faces:
+          files: ["**/*.go", "!$test", "!**/main*.go"]
           deny:
-            - {pkg: mcptray/keychain, desc: servers know nothing of the keychain}
-            - {pkg: mcptray/clientconfig, desc: servers know nothing of AI apps}
+            - {pkg: mcptray/app$, desc: only main uses the window}
+            - {pkg: mcptray/internal/cli, desc: only main uses the command line}
+        doctor:
+          files: ["**/internal/**", "**/servers/**", "**/clientconfig/**", "**/keychain/**", "!$test", "!**/internal/cli/**"]
+          deny:
+            - {pkg: mcptray/internal/doctor, desc: imports run one way}
+        manager:
+          files: ["**/internal/**", "**/servers/**", "**/clientconfig/**", "**/keychain/**", "!$test", "!**/internal/cli/**", "!**/internal/doctor/**"]
+          deny:
             - {pkg: mcptray/internal/manager, desc: imports run one way}
+        parts:
+          files: ["**/internal/**", "**/servers/**", "**/clientconfig/**", "**/keychain/**", "!$test", "!**/internal/{cli,doctor,manager}/**"]
+          deny:
+            - {pkg: mcptray/internal/launcher, desc: only the manager joins the parts}
+            - {pkg: mcptray/clientconfig, desc: only the manager joins the parts}
+            - {pkg: mcptray/keychain, desc: only the manager handles tokens}
+        servers:
+          files: ["**/internal/**", "**/clientconfig/**", "**/keychain/**", "!$test", "!**/internal/{cli,doctor,manager,testbed}/**"]
+          deny:
+            - {pkg: mcptray/servers, desc: only the manager joins the parts}
+        programs:
+          files: ["**/internal/**", "**/servers/**", "**/clientconfig/**", "**/keychain/**", "!$test", "!**/internal/{doctor,manager,snippet}/**"]
+          deny:
+            - {pkg: mcptray/internal/programs, desc: only the manager joins the parts}
     exhaustive:
       default-signifies-exhaustive: true
     forbidigo:

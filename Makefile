@@ -66,11 +66,13 @@ fuzz:
 	go test -run '^$$' -fuzz Mend -fuzztime 1m -fuzzminimizetime 1s ./internal/toolcheck
 
 bench:
-	@.ci/setup test
+	@.ci/setup build test
 	npm install --silent --prefix build/peers --ignore-scripts $(PEERS)
-	go test -tags clients -run '^$$' -bench . -count 5 -timeout 60m ./internal/e2e
-	go test -run '^$$' -bench . -benchtime 10x ./servers/inventory
+	$(BENCH) -bench 'Start$$|Figma|Files|Call|Restart' -count 5 ./internal/e2e
+	$(BENCH) -bench 'Tools|Commands|Claude|Logs|Jira|Shop|WindowShows' -benchtime 10x ./internal/e2e ./servers/inventory
+	$(BENCH) -bench 'Idle|Crowd|WindowPages|WindowHidden|Flood' -benchtime 1x ./internal/e2e
 
+BENCH := go test -p 1 -run '^$$' -timeout 60m
 PEERS := @modelcontextprotocol/server-filesystem@2026.8.31 figma-developer-mcp@0.13.2
 
 icons:
