@@ -75,8 +75,7 @@ func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata, hidden 
 		native.OnReopen(func() { fyne.Do(w.raise) })
 		go follow(ctx, w, raise)
 	})
-	// Fyne can wait for ever for the last of its own events, which this is.
-	w.SetOnClosed(func() { time.AfterFunc(2*time.Second, func() { os.Exit(0) }) })
+	w.SetOnClosed(cancel)
 	a.Run()
 	return nil
 }
@@ -88,7 +87,8 @@ func follow(ctx context.Context, w *window, raise <-chan struct{}) {
 		case <-raise:
 			fyne.Do(w.raise)
 		case <-ctx.Done():
-			fyne.Do(w.app.Quit)
+			fyne.Do(w.app.Driver().Quit)                         // unlike the app's Quit, it may come after Fyne has stopped by itself
+			time.AfterFunc(2*time.Second, func() { os.Exit(0) }) // Fyne can wait for ever for the last of its own events
 			return
 		}
 	}

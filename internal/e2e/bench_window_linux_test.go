@@ -21,12 +21,6 @@ func withTray(b *testing.B, h *testbed.Home) *desktop {
 	return &desktop{t: b, home: h, bus: ring.Bus}
 }
 
-func (d *desktop) start(program string) {
-	d.app = d.home.Command(program)
-	testbed.Start(d.t, d.app)
-	d.awaitWindow()
-}
-
 func BenchmarkWindowShows(b *testing.B) {
 	for _, servers := range []int{5, 50} {
 		b.Run(strconv.Itoa(servers), func(b *testing.B) {

@@ -119,9 +119,15 @@ func TestItStartsHiddenAtLoginUntilItIsUninstalled(t *testing.T) {
 	}
 }
 
-func TestACrashIsKeptForTheNextLaunch(t *testing.T) {
+func TestACrashIsKeptForTheNextLaunchAndASignalIsNone(t *testing.T) {
 	h := testbed.NewHome(t)
 	d := openWindow(t, h, h.AddKeychain())
+	for range 5 { // Fyne hears the signal too, and the two race
+		d.awaitTrayItem("No servers yet")
+		testbed.Must(t, d.app.Process.Signal(syscall.SIGTERM))
+		d.awaitEnd()
+		d.start(d.app.Path)
+	}
 	testbed.Must(t, d.app.Process.Signal(syscall.SIGABRT))
 	_ = d.app.Wait()
 	seat, err := managerOf(t, h).TakeSeat(t.Context(), true, nil)

@@ -47,10 +47,15 @@ func openWindow(t *testing.T, h *testbed.Home, ring *testbed.Keyring) *desktop {
 	t.Helper()
 	program := testbed.WindowProgram(t)
 	startDisplay(t, h)
-	d := &desktop{t: t, home: h, bus: ring.Bus, app: h.Command(program)}
-	testbed.Start(t, d.app)
-	d.awaitWindow()
+	d := &desktop{t: t, home: h, bus: ring.Bus}
+	d.start(program)
 	return d
+}
+
+func (d *desktop) start(program string) {
+	d.app = d.home.Command(program)
+	testbed.Start(d.t, d.app)
+	d.awaitWindow()
 }
 
 func (d *desktop) shown() string { return d.xdotool("search", "--onlyvisible", "--name", "^MCP Tray$") }
