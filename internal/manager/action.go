@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -125,6 +126,11 @@ func (j *job) change(ctx context.Context, name, server string, next func(old cli
 	}
 	written := j.readFile(j.app.config)
 	j.app.entries, j.app.Entries = written.entries, written.Entries
+	if now.Exists() && !written.entries[name].Exists() { // wiped as soon as written: it must count as vanished, not as never made
+		j.app.entries = map[string]clientconfig.Entry{name: now}
+		maps.Copy(j.app.entries, written.entries)
+		j.app.Entries = describeEntries(j.app.config.Client, j.app.entries)
+	}
 	delete(j.app.ledger.Known, name)
 	j.observe(ctx)
 	if changed && j.Verb != store.Undo {

@@ -136,18 +136,23 @@ func (m *Manager) readFile(config clientconfig.File) (app App) {
 			app.Problem.Fix, app.Problem.Next = health.FixRepair, text.T("MCP Tray can repair it, and shows you the change first.")
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(app.entries)) {
-		e := Entry{Name: name, Server: serverOf(app.entries[name])}
-		if e.Server == "" {
-			e = examineEntry(config.Client, app.entries[name]).describe(name)
-		}
-		app.Entries = append(app.Entries, e)
-	}
+	app.Entries = describeEntries(config.Client, app.entries)
 	if statErr == nil {
 		app.written = info.ModTime()
 		m.readings.Store(config.Path, reading{info, app})
 	}
 	return app
+}
+
+func describeEntries(c clientconfig.Client, entries map[string]clientconfig.Entry) (described []Entry) {
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		e := Entry{Name: name, Server: serverOf(entries[name])}
+		if e.Server == "" {
+			e = examineEntry(c, entries[name]).describe(name)
+		}
+		described = append(described, e)
+	}
+	return described
 }
 
 // readApps returns the apps that are installed, and the main ones even if they are not.
