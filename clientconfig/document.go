@@ -33,15 +33,14 @@ func (c Client) parse(text []byte) (document, error) {
 
 var errUneditable = errors.New("the servers are written in a way that cannot be edited")
 
-// put returns the document's text with next as the named entry, or nil if it is that already. What
-// an app has added to the entry stays.
-func (c Client) put(doc document, name string, next Entry) ([]byte, error) {
-	var text []byte
+// put returns the document's text with next as the named entry, or nil if it is that already, and
+// the entry as that text has it. What an app has added to the entry stays.
+func (c Client) put(doc document, name string, next Entry) (text []byte, _ Entry, _ error) {
 	switch old := doc.entries()[name]; {
 	case old.Starts() == next.Starts() && (next.Raw == "" || old.Raw != ""):
-		return nil, nil
+		return nil, old, nil
 	case old.Exists() && old.Raw == "":
-		return nil, errUneditable
+		return nil, old, errUneditable
 	case !next.Exists():
 		text = doc.without(name)
 	case next.Raw != "" && (!old.Exists() || maps.Equal(old.members(false), next.members(false))):
@@ -49,10 +48,12 @@ func (c Client) put(doc document, name string, next Entry) ([]byte, error) {
 	default:
 		text = doc.with(name, doc.starting(name, old, next))
 	}
-	if after, err := c.parse(text); err != nil || after.entries()[name].Starts() != next.Starts() {
-		return nil, errUneditable
+	if after, err := c.parse(text); err == nil {
+		if now := after.entries()[name]; now.Starts() == next.Starts() {
+			return text, now, nil
+		}
 	}
-	return text, nil
+	return nil, Entry{}, errUneditable
 }
 
 type edit struct {

@@ -17,7 +17,7 @@ func edited(t *testing.T, c Client, text, name string, next func(old Entry) Entr
 	t.Helper()
 	doc, err := c.parse([]byte(text))
 	testbed.Must(t, err)
-	after, err := c.put(doc, name, next(doc.entries()[name]))
+	after, _, err := c.put(doc, name, next(doc.entries()[name]))
 	if err != nil {
 		t.Fatalf("%v: %q", err, text)
 	}
@@ -162,7 +162,7 @@ func FuzzEdit(f *testing.F) {
 			if err != nil || doc.entries()["demo"].Exists() {
 				continue
 			}
-			if _, err := c.put(doc, "demo", running(c, demo...)(Entry{})); err == nil || c.syntax&inTOML == 0 { // TOML's inline tables are closed
+			if _, _, err := c.put(doc, "demo", running(c, demo...)(Entry{})); err == nil || c.syntax&inTOML == 0 { // TOML's inline tables are closed
 				checkEdits(t, c, before)
 			}
 		}
@@ -176,7 +176,7 @@ func TestALargeFileIsEditedAndCheckedAsASmallOneIs(t *testing.T) {
 		if err != nil {
 			return "", err
 		}
-		after, err := c.put(doc, "a", Entry{})
+		after, _, err := c.put(doc, "a", Entry{})
 		return strings.ReplaceAll(string(after), history, "H"), err
 	}
 	const item = `{"text": "}\"]"}`

@@ -36,9 +36,9 @@ func (f File) Read() ([]byte, error) {
 	return content, f.Problem(err)
 }
 
-// Change makes the named entry what next returns for it, and returns the one that it replaced. If the
-// two start the same thing, nothing is written. next may be called more than once.
-func (f File) Change(ctx context.Context, name string, next func(old Entry) (Entry, error)) (old Entry, changed bool, err error) {
+// Change makes the named entry what next returns for it, and returns it as the file had it before
+// and after. If the two start the same thing, nothing is written. next may be called more than once.
+func (f File) Change(ctx context.Context, name string, next func(old Entry) (Entry, error)) (old, now Entry, err error) {
 	_, err = f.Rewrite(ctx, func(before []byte) ([]byte, error) {
 		doc, err := f.Client.parse(before)
 		if err != nil { // Claude Desktop replaces a file that it cannot parse, so this may be the last copy
@@ -50,11 +50,11 @@ func (f File) Change(ctx context.Context, name string, next func(old Entry) (Ent
 		if err != nil {
 			return nil, err
 		}
-		after, err := f.Client.put(doc, name, entry)
-		changed = after != nil
+		after, written, err := f.Client.put(doc, name, entry)
+		now = written
 		return after, err
 	})
-	return old, changed && err == nil, err
+	return old, now, err
 }
 
 // Rewrite writes what change returns, unless that is nil, and returns the path of the backup. If

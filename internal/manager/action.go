@@ -110,8 +110,7 @@ func (j *job) run(ctx context.Context, step func(context.Context) error) error {
 
 // change writes one entry, and notes how to undo that. server is the one that it concerns, if any.
 func (j *job) change(ctx context.Context, name, server string, next func(old clientconfig.Entry) (clientconfig.Entry, error)) error {
-	var now clientconfig.Entry
-	old, changed, err := j.app.config.Change(ctx, name, func(old clientconfig.Entry) (_ clientconfig.Entry, err error) {
+	old, now, err := j.app.config.Change(ctx, name, func(old clientconfig.Entry) (now clientconfig.Entry, err error) {
 		if now, err = next(old); err == nil && now.Starts() != old.Starts() {
 			if err = j.requireQuit(ctx); err == nil && serverOf(now) != "" {
 				j.store.ClearSeen(serverOf(now), j.Client) // before the write, at which an app may start it
@@ -133,7 +132,7 @@ func (j *job) change(ctx context.Context, name, server string, next func(old cli
 	}
 	delete(j.app.ledger.Known, name)
 	j.observe(ctx)
-	if changed && j.Verb != store.Undo {
+	if now != old && j.Verb != store.Undo {
 		tokens := examineEntry(j.app.config.Client, old).describe(name).Exposed
 		stored, _ := j.store.Server(server)
 		j.record(store.Change{
