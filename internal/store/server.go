@@ -172,12 +172,18 @@ func (s Store) Delete(name string) error {
 
 // Purge removes the logs and data of a server that has been deleted. Windows refuses while a
 // process still works in them.
-func (s Store) Purge(name string) error {
+func (s Store) Purge(name string) (err error) {
 	if !ValidName(name) {
 		return fs.ErrInvalid
 	}
 	s.forgetRuns(name)
-	return errors.Join(os.RemoveAll(s.path("logs", name)), os.RemoveAll(s.path("data", name)))
+	for range 20 { // a launcher's last lines may land in a folder between its emptying and its removal
+		if err = errors.Join(os.RemoveAll(s.path("logs", name)), os.RemoveAll(s.path("data", name))); err == nil {
+			break
+		}
+		time.Sleep(25 * time.Millisecond)
+	}
+	return err
 }
 
 // Lock keeps other goroutines and processes from changing servers until unlock is called.

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -129,6 +130,32 @@ func TestTheProgramIsReplacedOnlyByANewerOne(t *testing.T) {
 		testbed.Must(t, s.InstallProgram(source, step.version))
 		if got := testbed.ReadFile(t, s.Program()); (got == content) != step.wins {
 			t.Errorf("after %+v the program is %q", step, got)
+		}
+	}
+}
+
+func TestPurgeOutlastsALaunchersLastLines(t *testing.T) {
+	s := newStore(t)
+	for range 40 {
+		logs := s.Logs("notes")
+		if err := os.MkdirAll(logs.Target().Dir, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		var launcher sync.WaitGroup
+		writing := make(chan struct{})
+		launcher.Go(func() {
+			appender := logs.Appender("run")
+			for line := range 200 {
+				if _ = appender.Append(store.LogLine{}); line == 0 { // which fails once the folder has gone
+					close(writing)
+				}
+			}
+		})
+		<-writing
+		err := s.Purge("notes")
+		launcher.Wait()
+		if _, gone := os.Stat(logs.Target().Dir); err != nil || gone == nil {
+			t.Fatalf("the logs are still there: %v", err)
 		}
 	}
 }
