@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -123,13 +122,7 @@ func (j *job) change(ctx context.Context, name, server string, next func(old cli
 	} else if err != nil {
 		return err
 	}
-	written := j.readFile(j.app.config)
-	j.app.entries, j.app.Entries = written.entries, written.Entries
-	if now.Exists() && !written.entries[name].Exists() { // wiped as soon as written: it must count as vanished, not as never made
-		j.app.entries = map[string]clientconfig.Entry{name: now}
-		maps.Copy(j.app.entries, written.entries)
-		j.app.Entries = describeEntries(j.app.config.Client, j.app.entries)
-	}
+	j.app.put(name, now)
 	delete(j.app.ledger.Known, name)
 	j.observe(ctx)
 	if now != old && j.Verb != store.Undo {

@@ -144,6 +144,16 @@ func (m *Manager) readFile(config clientconfig.File) (app App) {
 	return app
 }
 
+// put notes an entry as it was just written. The file is not read again: an AI app may have wiped it already.
+func (a *App) put(name string, entry clientconfig.Entry) {
+	entries := map[string]clientconfig.Entry{} // the old map is shared with the last reading
+	maps.Copy(entries, a.entries)
+	if entries[name] = entry; !entry.Exists() {
+		delete(entries, name)
+	}
+	a.entries, a.Entries = entries, describeEntries(a.config.Client, entries)
+}
+
 func describeEntries(c clientconfig.Client, entries map[string]clientconfig.Entry) (described []Entry) {
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		e := Entry{Name: name, Server: serverOf(entries[name])}
