@@ -58,7 +58,7 @@ func BenchmarkWindowPages(b *testing.B) {
 
 func BenchmarkWindowHidden(b *testing.B) {
 	empty := filepath.Join(testbed.TempDir(b), "emptytray")
-	testbed.Must(b, exec.CommandContext(b.Context(), "go", "build", "-o", empty, "./testdata/emptytray").Run())
+	testbed.Must(b, exec.CommandContext(b.Context(), "go", "build", "-o", empty, "../../app/testdata/emptytray").Run())
 	for name, program := range map[string]string{"ours": testbed.WindowProgram(b), "empty": empty} {
 		b.Run(name, func(b *testing.B) {
 			d := withTray(b, withServers(b, 5))
