@@ -18,9 +18,11 @@ const (
 	spreading
 )
 
+var drawable = strings.NewReplacer("\t", "    ", "\r", "")
+
 // lines gives at least one. A width of zero is one that is not known yet.
 func (f fitting) lines(text string, width float32, measure func(string) float32) (lines []string) {
-	text = strings.NewReplacer("\t", "    ", "\r", "").Replace(text)
+	text = drawable.Replace(text)
 	if f != wrapping {
 		text = strings.ReplaceAll(text, "\n", " ")
 	}

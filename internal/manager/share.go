@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"mcptray/internal/health"
@@ -51,7 +50,7 @@ func sharedConfig(d *kit.Description, s Serving, files *secretFiles) (cfg kit.Co
 	if filepath.Separator == '/' { // its own environment is there
 		*files = append(*files, "/proc")
 	}
-	return cfg, keys, errors.Join(slices.DeleteFunc(problems, func(err error) bool { return err == nil })...)
+	return cfg, keys, errors.Join(problems...)
 }
 
 // secretFiles are the files that secrets were read from, which a server must never give out.

@@ -38,7 +38,7 @@ func (t Tool) Summary() string {
 	case t.Mended.Alias != "":
 		return text.T("Offered as %s, since AI apps refuse its own name", t.Mended.Alias)
 	}
-	summary, _, _ := strings.Cut(strings.Join(strings.Fields(t.Description), " "), ". ")
+	summary, _, _ := strings.Cut(text.OneLine(t.Description), ". ")
 	summary, _, _ = strings.Cut(summary, "。")
 	return strings.TrimSuffix(summary, ".")
 }

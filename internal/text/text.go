@@ -53,6 +53,9 @@ func Count(n int, one, many Phrase) string {
 	return fmt.Sprintf(many.String(), n)
 }
 
+// OneLine leaves one space between words, and none at the ends.
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
 // List joins items as a sentence does: "A, B and C".
 func List(items []string) string {
 	last := len(items) - 1

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcptray/internal/text"
 	"mcptray/servers/kit"
 	"mcptray/servers/outline"
 )
@@ -52,7 +53,7 @@ func (n *node) is(kind string) bool {
 }
 
 // squeezed ignores letter case, and where a designer broke a line.
-func squeezed(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+func squeezed(s string) string { return strings.ToLower(text.OneLine(s)) }
 
 func (s *server) find(ctx context.Context, in findInput) (string, error) {
 	return s.answer(ctx, in.widened(), func(v *visit, d *document, nodes []*node) (string, error) {

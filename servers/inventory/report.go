@@ -109,7 +109,8 @@ func (t *tally) notes() (notes []string) {
 			notes = append(notes, fmt.Sprintf(format, rows.Count, rows))
 		}
 	}
-	if first, last := t.orders.span(); t.lines == 0 && first != 0 {
+	if t.lines == 0 && len(t.orders.lines) > 0 {
+		first, last := t.orders.span()
 		notes = append(notes, fmt.Sprintf("No order line is in these dates. The sheet runs from %s to %s.", first, last))
 	}
 	say(t.cancelled, "Cancelled lines are left out: %d (%s).")

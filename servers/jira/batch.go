@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"mcptray/internal/text"
 	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
 	"mcptray/servers/stash"
@@ -39,7 +40,7 @@ func (s *server) createMany(ctx context.Context, in batchInput) (answer batchAns
 	}
 	for i := range in.Items { // so that a repeat is known for one, however it is spelled
 		item := &in.Items[i]
-		item.Title, item.Project = oneLine(item.Title), cmp.Or(item.Project, s.config.Settings.Get("project"))
+		item.Title, item.Project = text.OneLine(item.Title), cmp.Or(item.Project, s.config.Settings.Get("project"))
 	}
 	outcomes, err := kit.Batch(ctx, s.config.Shelf("batches-"+stash.Name(s.site, s.email)), in.Items, s.creator().createPatiently)
 	said := map[string]int{}

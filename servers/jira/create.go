@@ -7,8 +7,8 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"strings"
 
+	"mcptray/internal/text"
 	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
 )
@@ -71,7 +71,7 @@ func (c creator) create(ctx context.Context, in createInput) (made created, err 
 
 // draft works out a new issue's fields, and changes nothing.
 func (c creator) draft(ctx context.Context, in createInput) (_ values, made created, _ error) {
-	title := oneLine(in.Title)
+	title := text.OneLine(in.Title)
 	if title == "" {
 		return nil, made, kit.Fail(toolerror.InvalidArgument, "title is blank. Say in a line what is to be done.")
 	}
@@ -100,8 +100,6 @@ func (c creator) draft(ctx context.Context, in createInput) (_ values, made crea
 	}
 	return fields, made, cmp.Or(err, t.form.lacking(fields))
 }
-
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 func remember[K comparable, V any](known map[K]V, key K, find func() (V, error)) (v V, err error) {
 	v, ok := known[key]

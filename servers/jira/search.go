@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"mcptray/internal/text"
 	"mcptray/internal/toolerror"
 	"mcptray/servers/kit"
 )
@@ -134,4 +135,4 @@ func phrases(words string) (terms []string) {
 var jqlEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 // quote makes text a JQL string.
-func quote(s string) string { return `"` + jqlEscapes.Replace(oneLine(s)) + `"` }
+func quote(s string) string { return `"` + jqlEscapes.Replace(text.OneLine(s)) + `"` }

@@ -118,7 +118,7 @@ func (s *server) planMove(ctx context.Context, in *updateInput, done *updated) (
 
 func (s *server) planEdit(ctx context.Context, in updateInput, done *updated) ([]step, error) {
 	fields := values{}
-	if title := oneLine(in.Title); title != "" {
+	if title := text.OneLine(in.Title); title != "" {
 		fields["summary"] = encode(title)
 	}
 	if strings.TrimSpace(in.Description) != "" {

@@ -102,5 +102,5 @@ func brief(s string, size int) string {
 	if len(cut) < len(s) {
 		cut += "…"
 	}
-	return strings.Join(strings.Fields(cut), " ")
+	return text.OneLine(cut)
 }

@@ -67,7 +67,6 @@ func (r *reader) findInWorkbook(ctx context.Context, file []byte) (header, error
 		best, err = header{}, r.undecided(setting.Key, text.T("Several worksheets could be the right one: %s.", text.List(names)))
 	}
 	if len(tabs) > 1 || given != "" {
-		r.Worksheet = best.grid.name
 		r.offer(setting, best.grid.name, "", tabs...)
 	}
 	return best, err

@@ -53,7 +53,7 @@ func (r *reader) findHeader(g grid) (best header, err error) {
 		h := header{grid: g, row: number}
 		for _, cell := range cells[:min(len(cells), maxColumns)] {
 			cell, _, _ = strings.Cut(cell, exact)
-			if h.cells = append(h.cells, strings.TrimSpace(cell)); cell != "" && !strings.ContainsAny(cell, "0123456789") {
+			if h.cells = append(h.cells, strings.TrimSpace(cell)); cell != "" && !strings.ContainsAny(cell, digits) {
 				h.words++
 			}
 		}

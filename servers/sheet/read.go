@@ -83,7 +83,7 @@ var totalWords = strings.Fields("total totals subtotal grandtotal sum 合计 总
 // isTotal reports whether a row sums up others. name is its cell for the first field.
 func isTotal(name string, cells []string) bool {
 	if name != "" { // only a label, or one as Excel's Subtotal writes it: a SKU may hold such a word
-		if strings.ContainsAny(name[len(name)-1:], "0123456789") {
+		if strings.ContainsAny(name[len(name)-1:], digits) {
 			return false
 		}
 		lower, bare := strings.ToLower(name), squeeze(name)
@@ -95,8 +95,9 @@ func isTotal(name string, cells []string) bool {
 		return false
 	}
 	for _, cell := range cells {
+		bare := squeeze(cell)
 		for _, word := range totalWords {
-			if bare := squeeze(cell); bare == word || word != "sum" && strings.Contains(bare, word) {
+			if bare == word || word != "sum" && strings.Contains(bare, word) {
 				return true
 			}
 		}

@@ -11,9 +11,8 @@ import (
 
 // A Table is the rows of a sheet below its header, without those that are empty or totals.
 type Table struct {
-	Worksheet string   // its name, if the file has several
-	Notes     []string // what a person should know about how it was read
-	Picks     []kit.Pick
+	Notes []string // what a person should know about how it was read
+	Picks []kit.Pick
 
 	columns  []*Column
 	rows     []int // their numbers in the sheet
