@@ -66,7 +66,7 @@ func Serve(ctx context.Context, d *kit.Description, cfg kit.Config, version stri
 	withKey := auth.RequireBearerToken(opts.Keys.verifier(refusals), &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", withKey(newEndpoint(ctx, server, opts, m, refusals)))
-	mux.Handle("GET /metrics", withKey(m.handler()))
+	mux.Handle("GET /metrics", withKey(m))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = fmt.Fprintf(w, `{"status":"ok","upstream":%q}`+"\n", server.Upstream())
