@@ -29,16 +29,16 @@ func splitArguments(raw json.RawMessage) (arguments, error) {
 	return given, nil
 }
 
-// An input checks a tool's arguments, and turns them into an In.
-type input[In any] struct {
+// An input checks a tool's arguments, and stores them in a struct.
+type input struct {
 	*schema
 	encoded json.RawMessage
 	// validators are made on the first call, to keep them out of the server's start.
 	validators func() map[string]*jsonschema.Resolved
 }
 
-func newInput[In any]() input[In] {
-	i := input[In]{schema: schemaFor(reflect.TypeFor[In]())}
+func newInput(t reflect.Type) input {
+	i := input{schema: schemaFor(t)}
 	i.encoded = must(json.Marshal(i.schema))
 	i.validators = sync.OnceValue(func() map[string]*jsonschema.Resolved {
 		var object jsonschema.Schema
@@ -52,10 +52,11 @@ func newInput[In any]() input[In] {
 	return i
 }
 
-func (i input[In]) decode(given arguments) (in In, _ error) {
+// decode fills the struct that in points to.
+func (i input) decode(given arguments, in any) error {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if i.validators()[name] == nil {
-			return in, i.mistake("", "There is no argument %.60q. This tool takes [%s].", name, strings.Join(i.Properties.names(), ", "))
+			return i.mistake("", "There is no argument %.60q. This tool takes [%s].", name, strings.Join(i.Properties.names(), ", "))
 		}
 	}
 	for _, p := range i.Properties {
@@ -64,17 +65,17 @@ func (i input[In]) decode(given arguments) (in In, _ error) {
 			raw = p.Default
 		}
 		switch {
-		case raw != nil && !i.set(&in, p.name, raw):
-			return in, i.mistake(p.name, "%s must be %s.", p.name, p.expectation())
+		case raw != nil && !i.set(in, p.name, raw):
+			return i.mistake(p.name, "%s must be %s.", p.name, p.expectation())
 		case raw == nil && slices.Contains(i.Required, p.name):
-			return in, i.mistake(p.name, "%s is missing. It must be %s.", p.name, p.expectation())
+			return i.mistake(p.name, "%s is missing. It must be %s.", p.name, p.expectation())
 		}
 	}
-	return in, nil
+	return nil
 }
 
 // set reports whether raw is a valid value of the named field, and stores it if so.
-func (i input[In]) set(in *In, name string, raw json.RawMessage) bool {
+func (i input) set(in any, name string, raw json.RawMessage) bool {
 	var value any // the validator's form of JSON; encoding it again also turns 5.0 into 5
 	if json.Unmarshal(raw, &value) != nil || i.validators()[name].Validate(value) != nil {
 		return false
@@ -83,7 +84,7 @@ func (i input[In]) set(in *In, name string, raw json.RawMessage) bool {
 }
 
 // mistake gives a message with an example of a right call, which includes the named argument.
-func (i input[In]) mistake(name, format string, args ...any) error {
+func (i input) mistake(name, format string, args ...any) error {
 	var members []string
 	for _, p := range i.Properties {
 		if value := p.sample(); value != nil && (p.name == name || slices.Contains(i.Required, p.name)) {

@@ -3,7 +3,9 @@ package kit
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"reflect"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -63,9 +65,25 @@ func (t Tool) limiter(shared *Shared) *rate.Limiter {
 // AddTool adds a tool. Its input schema follows from In, as schemaFor describes. Out is a string
 // for a document, Parts for pictures, and any other type for records.
 func AddTool[In, Out any](s *Server, t Tool, run func(context.Context, In) (Out, error)) {
-	input, limiters := newInput[In](), newPerCaller(func() *rate.Limiter { return t.limiter(s.config.Shared) })
+	input := newInput(reflect.TypeFor[In]())
+	s.addTool(t, input.encoded, func(ctx context.Context, given arguments) (Parts, error) {
+		var in In
+		if err := input.decode(given, &in); err != nil {
+			return nil, err
+		}
+		out, err := run(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		return s.present(out, cmp.Or(t.Budget, Budget))
+	})
+}
+
+// addTool is all of AddTool that needs no type, so that the program holds it once and not for each tool.
+func (s *Server) addTool(t Tool, schema json.RawMessage, run func(context.Context, arguments) (Parts, error)) {
+	limiters := newPerCaller(func() *rate.Limiter { return t.limiter(s.config.Shared) })
 	tool := &mcp.Tool{
-		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: input.encoded,
+		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: schema,
 		Annotations: &mcp.ToolAnnotations{
 			ReadOnlyHint: t.Effect == Reads, DestructiveHint: new(t.Effect == Destroys),
 			IdempotentHint: t.Idempotent, OpenWorldHint: new(t.Online),
@@ -85,15 +103,7 @@ func AddTool[In, Out any](s *Server, t Tool, run func(context.Context, In) (Out,
 			if !limiters.of(c).Allow() {
 				return nil, Fail(toolerror.RateLimited, "%s has been called too often. If this is a loop, stop and tell the user; otherwise wait a few seconds.", t.Name)
 			}
-			in, err := input.decode(given)
-			if err != nil {
-				return nil, err
-			}
-			out, err := run(ctx, in)
-			if err != nil {
-				return nil, err
-			}
-			return s.present(out, cmp.Or(t.Budget, Budget))
+			return run(ctx, given)
 		})
 		if errors.Is(err, context.DeadlineExceeded) && t.Effect != Reads && !t.Idempotent {
 			err = Fail(toolerror.Interrupted, "This took too long and was stopped. It may have taken effect, so check before repeating it.")
