@@ -20,7 +20,7 @@ type ask struct {
 const askToken = "params._meta.progressToken" //nolint:gosec // A path, not a credential.
 
 func isAsk(method string) bool {
-	return slices.Contains([]string{"roots/list", "sampling/createMessage", "elicitation/create", methodPing}, method)
+	return slices.Contains([]string{"roots/list", "sampling/createMessage", "elicitation/create", wire.MethodPing}, method)
 }
 
 func (s *session) ask(m wire.Message) {
@@ -72,6 +72,6 @@ func (s *session) cancelAsk(m wire.Message) {
 
 func (s *session) cancelAsks() {
 	for _, id := range slices.Sorted(maps.Keys(s.link.asks)) {
-		s.toClient(wire.Notification(noticeCancelled, `{"requestId":`+string(id)+`,"reason":"The server stopped."}`))
+		s.toClient(wire.Notification(wire.NoticeCancelled, `{"requestId":`+string(id)+`,"reason":"The server stopped."}`))
 	}
 }

@@ -13,9 +13,9 @@ import (
 // server they are errors like the rest.
 
 // explained returns the problem with which the bridge refused a handshake, or nil.
-func (s *session) explained(m wire.Message) *health.Problem {
+func explained(m wire.Message, bundled bool) *health.Problem {
 	var problem *health.Problem
-	if s.link.bundled && m.Failure.Get("code").Int() == wire.CodeExplained {
+	if bundled && m.Failure.Get("code").Int() == wire.CodeExplained {
 		_ = json.Unmarshal([]byte(m.Failure.Get("data").Raw), &problem)
 	}
 	return problem

@@ -38,7 +38,7 @@ func (s *session) clientRequest(m wire.Message) {
 		return
 	}
 	s.decideEra(m)
-	if m.Method == methodListen && s.era == modern {
+	if m.Method == wire.MethodListen && s.era == modern {
 		s.openListen(m)
 		return
 	}
@@ -46,11 +46,11 @@ func (s *session) clientRequest(m wire.Message) {
 	p := &pending{Message: m, order: s.serial, since: time.Now()}
 	s.open[k] = p
 	switch m.Method {
-	case methodDiscover:
+	case wire.MethodDiscover:
 		if s.era == undecided && s.probe == nil {
 			s.probe = p
 		}
-	case methodCall:
+	case wire.MethodCall:
 		p.call = s.calls.begin(m)
 		if s.outage != nil && s.host.retry() {
 			s.outage = nil
@@ -78,9 +78,9 @@ func (s *session) decideEra(m wire.Message) {
 		if s.probe != nil { // the client has given up on it
 			s.declineProbe()
 		}
-	case s.era == undecided && m.Method != methodDiscover && isModern(m):
+	case s.era == undecided && m.Method != wire.MethodDiscover && m.IsModern():
 		s.era, s.meta = modern, "{}"
-		for _, name := range []string{metaVersion, metaPrefix + "clientCapabilities", metaPrefix + "clientInfo"} {
+		for _, name := range []string{wire.MetaVersion, wire.MetaPrefix + "clientCapabilities", wire.MetaPrefix + "clientInfo"} {
 			if value := m.Params.Get("_meta." + name); value.Exists() {
 				s.meta = set(s.meta, name, value.Raw)
 			}
@@ -100,11 +100,11 @@ func paramsOf(m wire.Message) string {
 
 func (s *session) clientNotification(m wire.Message) {
 	switch m.Method {
-	case noticeCancelled:
+	case wire.NoticeCancelled:
 		s.cancel(m)
-	case noticeProgress:
+	case wire.NoticeProgress:
 		s.progressOfAsk(m)
-	case noticeInitialized:
+	case wire.NoticeInitialized:
 		s.initialized = true
 		s.sendInitialized()
 	default:
@@ -134,7 +134,7 @@ func (s *session) cancel(m wire.Message) {
 func (s *session) cancelCalls() {
 	for _, p := range s.open {
 		if p.call != nil {
-			notice, _ := wire.Envelope(wire.Notification(noticeCancelled, `{"requestId":`+p.ID.Raw+`}`))
+			notice, _ := wire.Envelope(wire.Notification(wire.NoticeCancelled, `{"requestId":`+p.ID.Raw+`}`))
 			s.cancel(notice)
 		}
 	}

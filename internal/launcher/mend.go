@@ -53,7 +53,7 @@ func (s *session) present(line string, page gjson.Result) string {
 
 // restoreName gives a call the server's own name for its tool.
 func (s *session) restoreName(m wire.Message) wire.Message {
-	if s.mending == nil || m.Method != methodCall {
+	if s.mending == nil || m.Method != wire.MethodCall {
 		return m
 	}
 	name := m.Params.Get("name").Str

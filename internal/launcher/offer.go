@@ -22,7 +22,7 @@ type offer struct {
 	current *store.Offer // nil until it is needed
 	// The pages so far of the client's listing, and of the relay's own.
 	theirs, ours []json.RawMessage
-	first        string // the fingerprint of the first tools that the client got
+	first        []json.RawMessage // the first tools that the client got; nil until then
 	changed      bool
 }
 
@@ -47,7 +47,7 @@ func (o *offer) has(list string) bool {
 }
 
 // given reports whether the client has been given any tools.
-func (o *offer) given() bool { return o.first != "" }
+func (o *offer) given() bool { return o.first != nil }
 
 // greeted takes the result of initialize or server/discover.
 func (o *offer) greeted(result gjson.Result) {
@@ -62,7 +62,7 @@ func (o *offer) greeted(result gjson.Result) {
 // listed takes a page of tools that the client asked for.
 func (o *offer) listed(continued bool, page gjson.Result) {
 	if o.collect(&o.theirs, continued, page) && !o.given() {
-		o.first = fingerprint(o.off.on(o.theirs))
+		o.first = o.off.on(o.theirs)
 	}
 }
 
@@ -74,7 +74,7 @@ func (o *offer) checked(continued bool, page gjson.Result) {
 }
 
 func (o *offer) compare(tools []json.RawMessage) {
-	o.changed = o.given() && o.first != fingerprint(o.off.on(tools))
+	o.changed = o.given() && fingerprint(o.first) != fingerprint(o.off.on(tools))
 }
 
 func toolsIn(page gjson.Result) (tools []json.RawMessage) {
@@ -112,7 +112,7 @@ func (o *offer) standIn(title string) []json.RawMessage {
 		tools = []json.RawMessage{json.RawMessage(set(tool, "description", encode(about)))}
 	}
 	if tools = o.off.on(tools); !o.given() {
-		o.first = fingerprint(tools)
+		o.first = tools
 	}
 	return tools
 }

@@ -50,13 +50,13 @@ func (p *Probe) Run(ctx context.Context, c Command) error {
 		*lines = append((*lines)[max(0, len(*lines)+1-probeLines):], tidy(line, masker))
 	})
 	defer context.AfterFunc(ctx, child.stop)()
-	child.send(wire.Request(`"hello"`, methodInitialize, `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"mcptray","version":"0"}}`))
+	child.send(wire.Request(`"hello"`, wire.MethodInitialize, `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"mcptray","version":"0"}}`))
 	params, over := "{}", false
 	for f := range child.frames {
 		switch {
 		case f.Kind != wire.Whole || over:
 		case f.IsRequest():
-			child.send(wire.ErrorResponse(f.ID.Raw, wire.CodeNoSuchMethod, "Method not found"))
+			child.send(wire.NoSuchMethod(f.Message))
 		case f.IsResponse():
 			if over = p.take(child, f.Message, &params, c.Bundled); over {
 				child.stop()
@@ -73,13 +73,13 @@ func (p *Probe) Run(ctx context.Context, c Command) error {
 func (p *Probe) take(child *child, m wire.Message, params *string, bundled bool) (over bool) {
 	const modern = `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}`
 	switch greeting := m.ID.Str == "hello"; {
-	case greeting && bundled && m.Failure.Get("code").Int() == wire.CodeExplained:
-		_ = json.Unmarshal([]byte(m.Failure.Get("data").Raw), &p.Problem)
+	case greeting && explained(m, bundled) != nil:
+		p.Problem = explained(m, bundled)
 		return true
 	case greeting && m.Failed(): // it may be of the era without a handshake
 		*params = modern
 	case greeting:
-		child.send(wire.Notification(noticeInitialized, "{}"))
+		child.send(wire.Notification(wire.NoticeInitialized, "{}"))
 		if p.Listed = !m.Result.Get("capabilities.tools").Exists(); p.Listed {
 			return true
 		}
@@ -93,6 +93,6 @@ func (p *Probe) take(child *child, m wire.Message, params *string, bundled bool)
 		}
 		*params = set(*params, "cursor", m.Result.Get("nextCursor").Raw)
 	}
-	child.send(wire.Request(encode(len(p.Tools)), methodListTools, *params))
+	child.send(wire.Request(encode(len(p.Tools)), wire.MethodListTools, *params))
 	return false
 }

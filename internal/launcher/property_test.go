@@ -48,8 +48,8 @@ type storm struct {
 func (s *storm) run() {
 	s.launch()
 	if !s.modern {
-		s.request(methodInitialize)
-		say(s.stdin, wire.Notification(noticeInitialized, "{}"))
+		s.request(wire.MethodInitialize)
+		say(s.stdin, wire.Notification(wire.NoticeInitialized, "{}"))
 	}
 	for range 300 {
 		s.step()
@@ -87,11 +87,11 @@ func (s *storm) step() {
 	f := s.server()
 	switch n := s.random.IntN(100); {
 	case n < 28:
-		s.request(pick(s.random, methodCall, methodCall, methodCall, methodListTools, methodPing, "resources/read", methodSubscribe, methodDiscover))
+		s.request(pick(s.random, wire.MethodCall, wire.MethodCall, wire.MethodCall, wire.MethodListTools, wire.MethodPing, "resources/read", wire.MethodSubscribe, wire.MethodDiscover))
 	case n < 33 && len(s.sent) > 0:
 		id := pick(s.random, s.sent[max(0, len(s.sent)-4):]...)
 		s.cancelled[id] = true
-		say(s.stdin, wire.Notification(noticeCancelled, `{"requestId":`+id+`}`))
+		say(s.stdin, wire.Notification(wire.NoticeCancelled, `{"requestId":`+id+`}`))
 	case n < 36:
 		s.restart()
 	case n < 38:
@@ -147,7 +147,7 @@ func (s *storm) received(f *fakeServer, m wire.Message) {
 	if m.IsRequest() {
 		s.owed[f] = append(s.owed[f], m.ID.Raw)
 	}
-	if m.Method == methodCall {
+	if m.Method == wire.MethodCall {
 		if s.delivered[m.ID.Raw] {
 			s.t.Errorf("the call %s was sent twice", m.ID.Raw)
 		}
@@ -167,7 +167,7 @@ func TestAFullQueueRefusesAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
 		r.launch()
-		say(r.stdin, wire.Request(`"hello"`, methodInitialize, "{}"))
+		say(r.stdin, wire.Request(`"hello"`, wire.MethodInitialize, "{}"))
 		for i := range maxQueued + 9 {
 			say(r.stdin, wire.Request(fmt.Sprint(i), "resources/read", "{}"))
 		}

@@ -38,11 +38,11 @@ func (s *session) prepare() {
 	l.era = s.era
 	switch {
 	case s.era == legacy:
-		s.await(methodInitialize, s.hello, s.greeted)
+		s.await(wire.MethodInitialize, s.hello, s.greeted)
 	case s.era == modern && !l.heard:
 		// With no handshake, a call would go to a server that may be dying as it starts.
 		l.probed = true
-		s.await(methodListTools, s.listParams(""), func(m wire.Message) { s.checkTools(m, 0) })
+		s.await(wire.MethodListTools, s.listParams(""), func(m wire.Message) { s.checkTools(m, 0) })
 	default:
 		s.resume()
 	}
@@ -86,19 +86,19 @@ func (s *session) greeted(m wire.Message) {
 	s.sendInitialized()
 	ignore := func(wire.Message) {}
 	if s.level != "" {
-		s.await(methodSetLevel, s.level, ignore)
+		s.await(wire.MethodSetLevel, s.level, ignore)
 	}
 	for _, uri := range s.subscribed {
-		s.await(methodSubscribe, set("{}", "uri", encode(uri)), ignore)
+		s.await(wire.MethodSubscribe, set("{}", "uri", encode(uri)), ignore)
 	}
 	if s.offer.given() && s.link.initialized {
-		s.own(methodListTools, s.listParams(""), func(m wire.Message) { s.checkTools(m, 0) })
+		s.own(wire.MethodListTools, s.listParams(""), func(m wire.Message) { s.checkTools(m, 0) })
 	}
 }
 
 func (s *session) handshakeRefused(m wire.Message) {
 	code := m.Failure.Get("code").Int()
-	switch problem := s.explained(m); {
+	switch problem := explained(m, s.link.bundled); {
 	case problem != nil:
 		s.host.replace(false)
 		s.host.giveUp(problem)
@@ -121,18 +121,18 @@ func (s *session) handshakeRefused(m wire.Message) {
 // sendInitialized passes the client's notice on, once to each server, when both are ready for it.
 func (s *session) sendInitialized() {
 	if l := s.link; s.initialized && l != nil && l.greeted && !l.initialized {
-		l.initialized = l.send(wire.Notification(noticeInitialized, "{}"))
+		l.initialized = l.send(wire.Notification(wire.NoticeInitialized, "{}"))
 	}
 }
 
 // remember keeps the legacy requests that set something up in the server.
 func (s *session) remember(m wire.Message) {
 	switch uri := m.Params.Get("uri").Str; m.Method {
-	case methodSetLevel:
+	case wire.MethodSetLevel:
 		s.level = set("{}", "level", encode(m.Params.Get("level").Str))
-	case methodSubscribe, methodUnsubscribe:
+	case wire.MethodSubscribe, wire.MethodUnsubscribe:
 		s.subscribed = slices.DeleteFunc(s.subscribed, func(other string) bool { return other == uri })
-		if m.Method == methodSubscribe {
+		if m.Method == wire.MethodSubscribe {
 			s.subscribed = append(s.subscribed, uri)
 		}
 	}
@@ -157,7 +157,7 @@ func (s *session) checkTools(m wire.Message, page int) {
 	}
 	s.offer.checked(page > 0, m.Result)
 	if cursor := m.Result.Get("nextCursor").Str; cursor != "" && page < maxPages {
-		s.own(methodListTools, s.listParams(cursor), func(m wire.Message) { s.checkTools(m, page+1) })
+		s.own(wire.MethodListTools, s.listParams(cursor), func(m wire.Message) { s.checkTools(m, page+1) })
 	}
 }
 
@@ -188,7 +188,7 @@ func (s *session) resume() {
 		}
 	}
 	for _, uri := range s.subscribed {
-		s.toClient(wire.Notification(noticeUpdated, set("{}", "uri", encode(uri))))
+		s.toClient(wire.Notification(wire.NoticeUpdated, set("{}", "uri", encode(uri))))
 	}
 }
 

@@ -64,7 +64,7 @@ func (s *session) detach(planned bool) (diedOfProbe bool) {
 		case !p.resent:
 			p.sent, p.resent = false, true
 			again = append(again, p)
-		case p.Method == methodListTools:
+		case p.Method == wire.MethodListTools:
 			s.listLastSeen(p)
 		default:
 			s.refuse(p, interrupted(s.title, planned))
@@ -78,11 +78,11 @@ func (s *session) detach(planned bool) (diedOfProbe bool) {
 // harmless reports whether a request can be sent twice. A client whose list fails as it starts
 // goes without tools until it is reopened, so those are worth a second try.
 func harmless(method string) bool {
-	return isList(method) || method == methodPing || method == methodDiscover
+	return isList(method) || method == wire.MethodPing || method == wire.MethodDiscover
 }
 
 func isList(method string) bool {
-	return method == methodListTools || emptyLists[method] != ""
+	return method == wire.MethodListTools || emptyLists[method] != ""
 }
 
 func (s *session) forward(p *pending) {
@@ -95,7 +95,7 @@ func (s *session) forward(p *pending) {
 		return
 	}
 	p.sent = true
-	s.link.probed = s.link.probed || s.era != legacy && (p.Method == methodDiscover || isModern(p.Message))
+	s.link.probed = s.link.probed || s.era != legacy && (p.Method == wire.MethodDiscover || p.IsModern())
 }
 
 // fromServer deals with one line from the server, whose noise is already in the log.
@@ -143,7 +143,7 @@ func (s *session) serverResponse(m wire.Message) {
 		delete(s.link.own, k)
 		then(m)
 	} else if p := s.open[k]; p != nil && p.sent {
-		if p.Method == methodCall && s.maxResult > 0 && len(m.Result.Raw) > s.maxResult {
+		if p.Method == wire.MethodCall && s.maxResult > 0 && len(m.Result.Raw) > s.maxResult {
 			s.refuse(p, toolerror.Oversized(s.title, s.maxResult))
 		} else if !s.renew(p, m) {
 			s.answer(p, s.adjust(p, m))
@@ -156,14 +156,14 @@ func (s *session) serverResponse(m wire.Message) {
 
 // adjust returns an answer as the client should get it from a server that can be swapped.
 func (s *session) adjust(p *pending, m wire.Message) string {
-	if m.Failed() || p.Method != methodDiscover && !isList(p.Method) {
+	if m.Failed() || p.Method != wire.MethodDiscover && !isList(p.Method) {
 		return m.Raw
 	}
 	line := m.Raw
-	if p.Method == methodDiscover {
+	if p.Method == wire.MethodDiscover {
 		line = set(line, "result", withListChanged(m.Result.Raw))
 	}
-	if p.Method == methodListTools {
+	if p.Method == wire.MethodListTools {
 		line = s.present(line, m.Result)
 	}
 	if m.Result.Get("ttlMs").Num > 0 { // a restart can change a list at any time
@@ -175,7 +175,7 @@ func (s *session) adjust(p *pending, m wire.Message) string {
 // learn keeps what an answer means for later servers and for the window.
 func (s *session) learn(p *pending, m wire.Message) {
 	switch {
-	case p.Method == methodCall:
+	case p.Method == wire.MethodCall:
 		s.link.worked = true
 		outcome, code := outcomeOf(m)
 		if outcome == store.Errored && code == "" {
@@ -183,9 +183,9 @@ func (s *session) learn(p *pending, m wire.Message) {
 		}
 		p.call.end(outcome, code)
 	case m.Failed():
-	case p.Method == methodDiscover:
+	case p.Method == wire.MethodDiscover:
 		s.offer.greeted(m.Result)
-	case p.Method == methodListTools:
+	case p.Method == wire.MethodListTools:
 		s.offer.listed(p.Params.Get("cursor").Exists(), m.Result)
 	default:
 		s.remember(p.Message)
@@ -208,13 +208,13 @@ func outcomeOf(m wire.Message) (store.Outcome, toolerror.Code) {
 }
 
 func (s *session) serverNotification(m wire.Message) {
-	subscription := m.Params.Get("_meta." + metaSubscription)
+	subscription := m.Params.Get("_meta." + wire.MetaSubscription)
 	switch l := s.listenOf(subscription); {
-	case m.Method == noticeCancelled:
+	case m.Method == wire.NoticeCancelled:
 		s.cancelAsk(m)
-	case m.Method == noticeAcknowledged && l != nil:
+	case m.Method == wire.NoticeAcknowledged && l != nil:
 		s.acknowledge(l, m.Params.Get("notifications"))
-	case m.Method == noticeProgress:
+	case m.Method == wire.NoticeProgress:
 		s.toClient(m.Raw)
 		s.recordProgress(m)
 	case strings.HasSuffix(m.Method, "/list_changed") && s.era == legacy && s.greeting == "":

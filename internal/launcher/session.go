@@ -112,7 +112,7 @@ func (s *session) dispatch(p *pending) {
 		s.refuse(p, turnedOff(s.title, barred))
 	case s.ready():
 		s.forward(p)
-	case s.outage != nil || p.Method == methodPing && !isModern(p.Message):
+	case s.outage != nil || p.Method == wire.MethodPing && !p.IsModern():
 		s.standIn(p)
 	default:
 		s.queue = append(s.queue, p)
@@ -188,13 +188,13 @@ func earliest(a, b time.Time) time.Time {
 // tool list even if the server was too slow for them.
 func (s *session) end() {
 	for _, p := range slices.Clone(s.queue) {
-		if opens(p.Message) || p.Method == methodListTools {
+		if opens(p.Message) || p.Method == wire.MethodListTools {
 			s.standIn(p)
 		} else {
 			s.refuse(p, shuttingDown(s.title))
 		}
 	}
 	for _, l := range s.listens {
-		s.toClient(wire.Response(l.ID.Raw, set(`{"resultType":"complete"}`, "_meta."+metaSubscription, l.ID.Raw)))
+		s.toClient(wire.Response(l.ID.Raw, set(`{"resultType":"complete"}`, "_meta."+wire.MetaSubscription, l.ID.Raw)))
 	}
 }

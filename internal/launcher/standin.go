@@ -28,7 +28,7 @@ func (s *session) standIn(p *pending) {
 		return
 	}
 	switch p.Method {
-	case methodInitialize:
+	case wire.MethodInitialize:
 		if !opens(p.Message) {
 			s.decline(p)
 			return
@@ -37,11 +37,11 @@ func (s *session) standIn(p *pending) {
 			s.greeting = s.ownGreeting()
 		}
 		s.answer(p, wire.Response(p.ID.Raw, s.greeting))
-	case methodDiscover: // the handshake that follows suits a server of either era
+	case wire.MethodDiscover: // the handshake that follows suits a server of either era
 		s.decline(p)
-	case methodListTools:
+	case wire.MethodListTools:
 		s.listLastSeen(p)
-	case methodPing, methodSetLevel, methodSubscribe, methodUnsubscribe:
+	case wire.MethodPing, wire.MethodSetLevel, wire.MethodSubscribe, wire.MethodUnsubscribe:
 		s.remember(p.Message)
 		s.succeed(p, "{}")
 	default:
@@ -86,12 +86,12 @@ func (s *session) listLastSeen(p *pending) {
 func (s *session) declineProbe() { s.decline(s.probe) }
 
 func (s *session) decline(p *pending) {
-	s.answer(p, wire.ErrorResponse(p.ID.Raw, wire.CodeNoSuchMethod, "Method not found"))
+	s.answer(p, wire.NoSuchMethod(p.Message))
 }
 
 // succeed answers p with a result of the relay's own, in the form that p's era requires.
 func (s *session) succeed(p *pending, result string) {
-	if isModern(p.Message) {
+	if p.IsModern() {
 		result = set(result, "resultType", `"complete"`)
 		if isList(p.Method) {
 			result = set(set(result, "ttlMs", "0"), "cacheScope", `"private"`)
@@ -100,14 +100,14 @@ func (s *session) succeed(p *pending, result string) {
 	s.answer(p, wire.Response(p.ID.Raw, result))
 }
 
-// refuse answers p with a failure: for a tool call, as a result, so that the model reads it.
+// refuse answers p with a failure.
 func (s *session) refuse(p *pending, e *toolerror.Error) {
 	switch {
 	case !p.IsRequest():
-	case p.Method != methodCall:
+	case p.Method != wire.MethodCall:
 		s.answer(p, wire.ErrorResponse(p.ID.Raw, wire.CodeInternal, e.Message))
 	default:
-		s.succeed(p, `{"content":[{"type":"text","text":`+encode(e.Text(toolerror.NewOperationID()))+`}],"isError":true}`)
+		s.answer(p, wire.FailedCall(p.Message, e.Text(toolerror.NewOperationID())))
 		outcome := store.Errored
 		if e.Code == toolerror.Interrupted {
 			outcome = store.Interrupted

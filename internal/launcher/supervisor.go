@@ -121,7 +121,7 @@ func (v *supervisor) reload() {
 	if server.StartsLike(v.server) && (err == nil) == (v.problem == nil) {
 		return
 	}
-	if v.child != nil && v.stopAt.IsZero() {
+	if v.child != nil && v.stopAt.IsZero() && err == nil {
 		v.note(store.Info, text.T("Restarting."))
 	}
 	v.server, v.problem = server, health.From(err)

@@ -14,7 +14,7 @@ import (
 // every list, and a call to it never reaches the server.
 type switches []string
 
-// on returns the tools that are not turned off.
+// on returns the tools that are not turned off, in a list of their own that is never nil.
 func (off switches) on(tools []json.RawMessage) []json.RawMessage {
 	return slices.DeleteFunc(append([]json.RawMessage{}, tools...), func(tool json.RawMessage) bool {
 		return slices.Contains(off, gjson.GetBytes(tool, "name").Str)
@@ -24,7 +24,7 @@ func (off switches) on(tools []json.RawMessage) []json.RawMessage {
 // barring returns the tool that m calls if it is turned off, and otherwise "". It reads every
 // member that some server might take for the name.
 func (off switches) barring(m wire.Message) (tool string) {
-	if len(off) > 0 && m.Method == methodCall {
+	if len(off) > 0 && m.Method == wire.MethodCall {
 		m.Params.ForEach(func(member, value gjson.Result) bool {
 			if strings.EqualFold(member.Str, "name") && slices.Contains(off, value.Str) {
 				tool = value.Str

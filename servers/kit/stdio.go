@@ -88,7 +88,7 @@ func (c *stdioConn) admit(frame wire.Frame) (_ jsonrpc.Message, refusal string) 
 			return nil, wire.StillOpen(frame.Message)
 		}
 		c.open[request.ID] = request.Method
-	} else if id, err := jsonrpc.MakeID(frame.Params.Get("requestId").Value()); err == nil && frame.Method == "notifications/cancelled" {
+	} else if id, err := jsonrpc.MakeID(frame.Params.Get("requestId").Value()); err == nil && frame.Method == wire.NoticeCancelled {
 		delete(c.open, id)
 	}
 	return message, ""
@@ -101,7 +101,7 @@ func (c *stdioConn) owes(callsToo bool) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, method := range c.open {
-		if method != "subscriptions/listen" && (callsToo || method != "tools/call") {
+		if method != wire.MethodListen && (callsToo || method != wire.MethodCall) {
 			return true
 		}
 	}

@@ -35,25 +35,21 @@ func (b *bridge) failure(m wire.Message, reply kit.Reply, err error) string {
 	switch {
 	case over && b.inSession():
 		return wire.ErrorResponse(m.ID.Raw, wire.CodeSessionOver, b.Title+" keeps ending the session. Try again later.")
-	case isRefusal && (reply.Status == http.StatusBadRequest || reply.Status == http.StatusNotFound && m.Method != "initialize"):
+	case isRefusal && (reply.Status == http.StatusBadRequest || reply.Status == http.StatusNotFound && m.Method != wire.MethodInitialize):
 		return theirs(refusal)
-	case m.Method == "server/discover": // the handshake that follows finds out why
-		return wire.ErrorResponse(m.ID.Raw, wire.CodeNoSuchMethod, "Method not found")
-	case m.Method == "initialize":
+	case m.Method == wire.MethodDiscover: // the handshake that follows finds out why
+		return wire.NoSuchMethod(m)
+	case m.Method == wire.MethodInitialize:
 		problem := b.problem(reply, err)
 		data, _ := json.Marshal(problem) // it holds only strings
 		line, _ := sjson.SetRaw(wire.ErrorResponse(m.ID.Raw, wire.CodeExplained, problem.Error()), "error.data", string(data))
 		return line
 	}
 	e := b.toolError(reply, err)
-	if m.Method != "tools/call" {
+	if m.Method != wire.MethodCall {
 		return wire.ErrorResponse(m.ID.Raw, wire.CodeInternal, e.Message)
 	}
-	result, _ := sjson.Set(`{"content":[{"type":"text"}],"isError":true}`, "content.0.text", e.Text(toolerror.NewOperationID()))
-	if modernVersion(m) != "" {
-		result, _ = sjson.Set(result, "resultType", "complete")
-	}
-	return wire.Response(m.ID.Raw, result)
+	return wire.FailedCall(m, e.Text(toolerror.NewOperationID()))
 }
 
 func (b *bridge) toolError(reply kit.Reply, err error) *toolerror.Error {

@@ -108,10 +108,10 @@ func (b *bridge) tell(ctx context.Context, m wire.Message) {
 		_, _ = kit.Do(ctx, b.request(http.MethodPost, m))
 	}
 	switch m.Method {
-	case "notifications/initialized": // no request may overtake it
+	case wire.NoticeInitialized: // no request may overtake it
 		send()
 		b.work.Go(func() { b.listen(ctx) })
-	case "notifications/cancelled":
+	case wire.NoticeCancelled:
 		if b.cancel(m.Params.Get("requestId")) {
 			b.work.Go(send)
 		}

@@ -15,11 +15,6 @@ import (
 
 const sessionHeader = "Mcp-Session-Id"
 
-// modernVersion returns the protocol version that a request carries in the era with no handshake.
-func modernVersion(m wire.Message) string {
-	return m.Params.Get(`_meta.io\.modelcontextprotocol/protocolVersion`).Str
-}
-
 // request makes the HTTP request for a message, which is empty unless the method is POST.
 func (b *bridge) request(method string, m wire.Message) kit.Request {
 	header := http.Header{}
@@ -37,16 +32,16 @@ func (b *bridge) request(method string, m wire.Message) kit.Request {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	set("Mcp-Protocol-Version", cmp.Or(modernVersion(m), b.version))
+	set("Mcp-Protocol-Version", cmp.Or(m.ModernVersion(), b.version))
 	set(sessionHeader, b.session)
-	if modernVersion(m) != "" {
+	if m.IsModern() {
 		set("Mcp-Method", m.Method)
 		switch name := m.Params.Get("name").Str; m.Method {
 		case "resources/read":
 			set("Mcp-Name", headerValue(m.Params.Get("uri").Str))
 		case "prompts/get":
 			set("Mcp-Name", headerValue(name))
-		case "tools/call":
+		case wire.MethodCall:
 			set("Mcp-Name", headerValue(name))
 			for _, mirror := range b.mirrored[name] {
 				if value := m.Params.Get(mirror.path); value.Type != gjson.Null && value.Type != gjson.JSON {
@@ -57,7 +52,7 @@ func (b *bridge) request(method string, m wire.Message) kit.Request {
 	}
 	return kit.Request{
 		Service: b.Title, Method: method, URL: b.URL, Header: header, Body: []byte(m.Raw),
-		Repeatable: m.Method == "initialize" || strings.HasSuffix(m.Method, "/list"),
+		Repeatable: m.Method == wire.MethodInitialize || strings.HasSuffix(m.Method, "/list"),
 		Limit:      math.MaxInt64 - 1, // a stream has no end, and each message has its own limit
 	}
 }
@@ -95,9 +90,9 @@ func (b *bridge) learn(request, answer wire.Message, header http.Header) {
 	defer b.mu.Unlock()
 	switch {
 	case answer.Failed():
-	case request.Method == "initialize":
+	case request.Method == wire.MethodInitialize:
 		b.session, b.version = header.Get(sessionHeader), answer.Result.Get("protocolVersion").Str
-	case request.Method == "tools/list" && modernVersion(request) != "":
+	case request.Method == wire.MethodListTools && request.IsModern():
 		for _, tool := range answer.Result.Get("tools").Array() {
 			b.mirrored[tool.Get("name").Str] = mirrorsIn(tool.Get("inputSchema"), "arguments", 16)
 		}

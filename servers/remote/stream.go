@@ -35,7 +35,7 @@ type stream struct {
 
 // exchange sends a request, and returns the line that answers it.
 func (b *bridge) exchange(ctx context.Context, m wire.Message) string {
-	if m.Method == "initialize" {
+	if m.Method == wire.MethodInitialize {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, briefly)
 		defer cancel()
@@ -46,7 +46,7 @@ func (b *bridge) exchange(ctx context.Context, m wire.Message) string {
 	for idle := 0; s.answer.Raw == "" && s.header != nil && !hopeless(reply, err) && wait(ctx, pauses); idle++ {
 		before := s.lastEvent
 		switch {
-		case m.Method == "subscriptions/listen":
+		case m.Method == wire.MethodListen:
 			reply, err = s.connect(ctx, http.MethodPost)
 		case s.lastEvent != "" && idle < maxResumes:
 			if reply, err = s.connect(ctx, http.MethodGet); s.lastEvent != before {

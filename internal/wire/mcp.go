@@ -1,0 +1,47 @@
+package wire
+
+// The methods that MCP Tray has a part in. All others only pass through.
+const (
+	MethodCall        = "tools/call"
+	MethodDiscover    = "server/discover"
+	MethodInitialize  = "initialize"
+	MethodListTools   = "tools/list"
+	MethodListen      = "subscriptions/listen"
+	MethodPing        = "ping"
+	MethodSetLevel    = "logging/setLevel"
+	MethodSubscribe   = "resources/subscribe"
+	MethodUnsubscribe = "resources/unsubscribe"
+
+	NoticeAcknowledged = "notifications/subscriptions/acknowledged"
+	NoticeCancelled    = "notifications/cancelled"
+	NoticeInitialized  = "notifications/initialized"
+	NoticeProgress     = "notifications/progress"
+	NoticeUpdated      = "notifications/resources/updated"
+)
+
+// Keys in _meta, as gjson paths.
+const (
+	MetaPrefix       = `io\.modelcontextprotocol/`
+	MetaVersion      = MetaPrefix + "protocolVersion"
+	MetaSubscription = MetaPrefix + "subscriptionId"
+)
+
+// IsModern reports whether a request belongs to the era without a handshake.
+func (m Message) IsModern() bool { return m.Params.Get("_meta." + MetaVersion).Exists() }
+
+// ModernVersion is the protocol version that such a request carries.
+func (m Message) ModernVersion() string { return m.Params.Get("_meta." + MetaVersion).Str }
+
+// NoSuchMethod is the answer to a request that nobody here handles.
+func NoSuchMethod(m Message) string {
+	return ErrorResponse(m.ID.Raw, CodeNoSuchMethod, "Method not found")
+}
+
+// FailedCall answers a tool call with a result that is an error, so that the model reads it.
+func FailedCall(m Message, text string) string {
+	result := `{"content":[{"type":"text","text":` + quote(text) + `}],"isError":true`
+	if m.IsModern() {
+		result += `,"resultType":"complete"`
+	}
+	return Response(m.ID.Raw, result+"}")
+}
