@@ -159,13 +159,13 @@ func (w *window) appBanners(app manager.App) (banners []fyne.CanvasObject) {
 	}
 	if len(app.Vanished) > 0 && len(app.Pending) == 0 {
 		p := &health.Problem{Message: text.Count(len(app.Vanished), "A server has gone from its settings.", "%d servers have gone from its settings."), Next: text.List(app.Vanished)}
-		leave, putBack := text.T("Leave them out"), text.T("Put them back")
+		leave := text.T("Leave them out")
 		if len(app.Vanished) == 1 {
-			leave, putBack = text.T("Leave it out"), text.T("Put it back")
+			leave = text.T("Leave it out")
 		}
 		banners = append(banners, w.problemBanner(p,
 			subtle(leave, nil, quietly(func(ctx context.Context) error { return w.manager.Forget(ctx, app) })),
-			primary(putBack, func() { w.act(text.T("Putting them back"), w.alert, app.PutBack()...) })))
+			primary(app.PutBackLabel(), func() { w.act(text.T("Putting them back"), w.alert, app.PutBack()...) })))
 	}
 	if len(app.Pending) > 0 {
 		var waiting []string

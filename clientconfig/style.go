@@ -2,8 +2,9 @@ package clientconfig
 
 import (
 	"bytes"
-	"encoding/json"
 	"strings"
+
+	"mcptray/internal/plainjson"
 )
 
 // A style is the way that a file is laid out. New text is built with "\n" for a line break and
@@ -66,9 +67,6 @@ func inline(pairs []string) string { return "{" + strings.Join(pairs, ", ") + "}
 
 // encode gives "" for the odd value that JSON lacks, such as TOML's nan.
 func encode[T any](value T) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return strings.TrimSuffix(out.String(), "\n")
+	encoded, _ := plainjson.Marshal(value)
+	return encoded
 }

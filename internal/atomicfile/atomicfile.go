@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -84,6 +85,15 @@ func Read(path string) (data []byte, err error) {
 		return err
 	})
 	return data, err
+}
+
+// ReadJSON is Read for a file that holds one T.
+func ReadJSON[T any](path string) (value T, _ error) {
+	data, err := Read(path)
+	if err == nil {
+		err = json.Unmarshal(data, &value)
+	}
+	return value, err
 }
 
 func fill(f *os.File, content io.Reader, opts Options) error {

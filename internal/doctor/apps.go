@@ -53,7 +53,7 @@ func (c *checkup) checkApp(ctx context.Context, app manager.App, state manager.S
 		return &Finding{Problem: *app.Problem, Remedy: c.repair(app)}
 	case len(app.Vanished) > 0 && len(app.Pending) == 0:
 		return explain(health.ConfigOverwritten, text.List(app.Vanished), &Remedy{
-			Label: text.T("Put them back"), Change: text.T("Adds %s to the file again.", text.List(app.Vanished)), Actions: app.PutBack(),
+			Label: app.PutBackLabel(), Change: text.T("Adds %s to the file again.", text.List(app.Vanished)), Actions: app.PutBack(),
 		})
 	case app.Hidden != "":
 		r := &Remedy{Label: text.T("Copy them over"), Change: text.T("Adds %s to the file that it reads.", text.List(app.Unloaded))}

@@ -22,7 +22,7 @@ import (
 type Progress func(done, total int)
 
 func (m *Manager) finder() programs.Finder {
-	return programs.Here(filepath.Dir(m.store.Dir), programs.Terminal(m.store.Terminal()))
+	return programs.Here(filepath.Dir(m.store.Dir), m.store.Terminal())
 }
 
 // survey looks again at what the user's terminal has.
@@ -32,7 +32,7 @@ func (m *Manager) survey(ctx context.Context) (programs.Finder, error) {
 	if err := ctx.Err(); err != nil {
 		return f, err
 	}
-	return f, m.store.RecordTerminal(store.Terminal(f.Terminal))
+	return f, m.store.RecordTerminal(f.Terminal)
 }
 
 func (m *Manager) shelf(name string) programs.Shelf {

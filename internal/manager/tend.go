@@ -135,6 +135,14 @@ func (a App) PutBack() (actions []Action) {
 	return actions
 }
 
+// PutBackLabel is what the button for that says.
+func (a App) PutBackLabel() string {
+	if len(a.Vanished) == 1 {
+		return text.T("Put it back")
+	}
+	return text.T("Put them back")
+}
+
 // Forget accepts that an app's vanished entries are gone.
 func (m *Manager) Forget(ctx context.Context, app App) error {
 	var ours []Action

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"mcptray/internal/store"
+
 	"golang.org/x/mod/semver"
 )
 
@@ -22,11 +24,11 @@ type Finder struct {
 	Root     string // the top of the file system, on macOS and Linux
 	Home     string
 	Getenv   func(string) string
-	Terminal Terminal
+	Terminal store.Terminal
 }
 
 // Here returns the Finder for this computer.
-func Here(home string, terminal Terminal) Finder {
+func Here(home string, terminal store.Terminal) Finder {
 	return Finder{OS: runtime.GOOS, Root: "/", Home: home, Getenv: os.Getenv, Terminal: terminal}
 }
 

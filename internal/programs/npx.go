@@ -8,10 +8,10 @@ import (
 
 // A Package is a server on npm.
 type Package struct {
-	Name     string `json:"name"`
-	Version  string `json:"version"`            // before it is installed, any tag or range
-	Bin      string `json:"bin,omitempty"`      // which of its programs, if not the usual one
-	Registry string `json:"registry,omitempty"` // if not the user's usual one
+	Name     string
+	Version  string // before it is installed, any tag or range
+	Bin      string // which of its programs, if not the usual one
+	Registry string // if not the user's usual one
 }
 
 // runners are the commands that fetch a package and run it.

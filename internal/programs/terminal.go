@@ -8,13 +8,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-)
 
-// Terminal is what the user's terminal has that a desktop app or an AI app's child lacks.
-type Terminal struct {
-	Path      []string          `json:"path,omitempty"`
-	Variables map[string]string `json:"variables,omitempty"`
-}
+	"mcptray/internal/store"
+)
 
 var (
 	proxyVariables = []string{"HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "all_proxy", "no_proxy"}
@@ -30,13 +26,13 @@ const shellLimit = 5 * time.Second
 
 // Survey asks the user's login shell, which takes a moment. What this process has comes first, since
 // it may itself be in a terminal. An address with a user's name is left out, since this is saved.
-func (f Finder) Survey(ctx context.Context) Terminal {
+func (f Finder) Survey(ctx context.Context) store.Terminal {
 	login := f.loginShell(ctx)
 	paths := []string{f.Getenv("PATH"), login["PATH"]}
 	if f.Getenv("TERM") == "" { // a desktop app's PATH is only the system's
 		slices.Reverse(paths)
 	}
-	t := Terminal{Path: distinct(filepath.SplitList(strings.Join(paths, string(filepath.ListSeparator)))), Variables: map[string]string{}}
+	t := store.Terminal{Path: distinct(filepath.SplitList(strings.Join(paths, string(filepath.ListSeparator)))), Variables: map[string]string{}}
 	t.Path = slices.DeleteFunc(t.Path, func(folder string) bool { return !filepath.IsAbs(folder) })
 	for _, name := range slices.Concat(proxyVariables, otherVariables) {
 		if value := cmp.Or(f.Getenv(name), login[name]); value != "" && !strings.Contains(value, "@") {

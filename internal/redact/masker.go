@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"net/url"
 	"strings"
+
+	"mcptray/internal/plainjson"
 )
 
 // Mask stands in for a secret.
@@ -47,11 +49,8 @@ func NewMasker(secrets ...string) *Masker {
 
 func spellings(secret string) []string {
 	escaped, _ := json.Marshal(secret) // a string always encodes
-	var plain strings.Builder
-	encoder := json.NewEncoder(&plain)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(secret)
-	inQuotes := plain.String()[1 : plain.Len()-len("\"\n")]
+	plain, _ := plainjson.Marshal(secret)
+	inQuotes := plain[1 : len(plain)-1]
 	query := url.QueryEscape(secret)
 
 	all := []string{

@@ -28,11 +28,11 @@ type Checkup struct {
 
 // Checkup returns what is remembered under a key: a server's name, or for someone else's entry a digest.
 func (s Store) Checkup(key string) Checkup {
-	checkup, _ := readJSON[Checkup](s.path("run", key+".checkup"))
+	checkup, _ := atomicfile.ReadJSON[Checkup](s.path("run", key+".checkup"))
 	return checkup
 }
 
 // SaveCheckup is best effort, since all that it keeps can be found again.
 func (s Store) SaveCheckup(key string, checkup Checkup) {
-	_ = writeJSON(s.path("run", key+".checkup"), checkup, atomicfile.Options{Volatile: true})
+	_ = writeJSON(s.path("run", key+".checkup"), checkup, volatile)
 }

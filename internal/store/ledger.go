@@ -111,7 +111,7 @@ func (s Store) SaveVault(vault []Sealed) error {
 }
 
 func readIfThere[T any](path string) (T, error) {
-	value, err := readJSON[T](path)
+	value, err := atomicfile.ReadJSON[T](path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return value, nil
 	} else if err != nil {

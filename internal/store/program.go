@@ -47,7 +47,7 @@ func (s Store) InstallProgram(source, version string) error {
 	}
 	next, record := build{version, info.ModTime()}, s.path("bin", "build.json")
 	if current, err := os.Stat(s.Program()); err == nil {
-		installed, err := readJSON[build](record)
+		installed, err := atomicfile.ReadJSON[build](record)
 		if os.SameFile(current, info) || err == nil && !installed.olderThan(next) {
 			return nil
 		}

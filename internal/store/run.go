@@ -19,6 +19,7 @@ import (
 //	NAME.ID.lock     locked for as long as that launcher lives
 //	NAME.CLIENT.seen that AI app has started the server
 //	NAME.offer       what the server last offered
+//	NAME.checkup     what the check-up remembers
 
 var volatile = atomicfile.Options{Volatile: true}
 
@@ -84,7 +85,7 @@ func (s Store) Runs(name string) []Run {
 		if free, err := lock.TryRLock(); free || os.IsNotExist(err) {
 			_ = lock.Unlock()
 			s.removeRun(name, id)
-		} else if run, err := readJSON[Run](s.path("run", file)); err == nil {
+		} else if run, err := atomicfile.ReadJSON[Run](s.path("run", file)); err == nil {
 			runs = append(runs, run)
 		}
 	}
@@ -142,7 +143,7 @@ type Offer struct {
 
 // Offer returns what the server last offered, which is empty if it never ran.
 func (s Store) Offer(name string) Offer {
-	offer, err := readJSON[Offer](s.path("run", name+".offer"))
+	offer, err := atomicfile.ReadJSON[Offer](s.path("run", name+".offer"))
 	if err != nil {
 		return Offer{}
 	}

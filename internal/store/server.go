@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
+	"github.com/cenkalti/backoff/v5"
 
 	"mcptray/internal/atomicfile"
 	"mcptray/internal/health"
@@ -115,7 +115,7 @@ func (s Store) Names() ([]string, error) {
 func (s Store) Server(name string) (Server, error) {
 	server, err := Server{}, fs.ErrNotExist
 	if ValidName(name) {
-		server, err = readJSON[Server](s.serverFile(name))
+		server, err = atomicfile.ReadJSON[Server](s.serverFile(name))
 	}
 	if err == nil && server.Kind == "" && len(server.Command) == 0 && server.URL == "" {
 		err = errors.New("it has no kind, command or address")
@@ -172,28 +172,28 @@ func (s Store) Delete(name string) error {
 
 // Purge removes the logs and data of a server that has been deleted. Windows refuses while a
 // process still works in them.
-func (s Store) Purge(name string) (err error) {
+func (s Store) Purge(name string) error {
 	if !ValidName(name) {
 		return fs.ErrInvalid
 	}
 	s.forgetRuns(name)
-	for range 20 { // a launcher's last lines may land in a folder between its emptying and its removal
-		if err = errors.Join(os.RemoveAll(s.path("logs", name)), os.RemoveAll(s.path("data", name))); err == nil {
-			break
+	return errors.Join(removeFolder(s.path("logs", name)), removeFolder(s.DataPath(name)))
+}
+
+// removeFolder outlasts a launcher's last lines, which may land in a folder between its emptying and
+// its removal. Windows may also put off a removal that it has accepted, until the last handle closes.
+func removeFolder(dir string) error {
+	_, err := backoff.Retry(context.Background(), func() (none struct{}, _ error) {
+		err := os.RemoveAll(dir)
+		if _, gone := os.Lstat(dir); err == nil && gone == nil {
+			err = &fs.PathError{Op: "remove", Path: dir, Err: fs.ErrExist}
 		}
-		time.Sleep(25 * time.Millisecond)
-	}
+		return none, err
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(25*time.Millisecond)), backoff.WithMaxTries(20))
 	return err
 }
 
 // Lock keeps other goroutines and processes from changing servers until unlock is called.
 func (s Store) Lock(ctx context.Context) (unlock func(), err error) {
-	if err := os.MkdirAll(s.Dir, ownerOnly); err != nil {
-		return nil, err
-	}
-	lock := flock.New(s.path("lock"))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, err
-	}
-	return func() { _ = lock.Unlock() }, nil
+	return atomicfile.Lock(ctx, s.path("lock"))
 }

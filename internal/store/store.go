@@ -79,16 +79,7 @@ func (s Store) RecordBus(address string) error {
 	if err := os.MkdirAll(s.Dir, ownerOnly); err != nil {
 		return err
 	}
-	return atomicfile.Write(s.path("bus"), strings.NewReader(address), atomicfile.Options{Volatile: true})
-}
-
-func readJSON[T any](path string) (T, error) {
-	var v T
-	data, err := atomicfile.Read(path)
-	if err == nil {
-		err = json.Unmarshal(data, &v)
-	}
-	return v, err
+	return atomicfile.Write(s.path("bus"), strings.NewReader(address), volatile)
 }
 
 func writeJSON[T any](path string, v T, opts atomicfile.Options) error {

@@ -2,7 +2,7 @@ package store
 
 import "mcptray/internal/atomicfile"
 
-// Terminal is what the user's terminal has in its environment that a server may need.
+// Terminal is what the user's terminal has that a server may need, and that a desktop app or an AI app's child lacks.
 type Terminal struct {
 	Path      []string          `json:"path,omitempty"`
 	Variables map[string]string `json:"variables,omitempty"`
@@ -10,7 +10,7 @@ type Terminal struct {
 
 // Terminal returns what was last recorded, which may be nothing.
 func (s Store) Terminal() Terminal {
-	terminal, _ := readJSON[Terminal](s.path("terminal.json"))
+	terminal, _ := atomicfile.ReadJSON[Terminal](s.path("terminal.json"))
 	return terminal
 }
 

@@ -25,7 +25,7 @@ type Preferences struct {
 
 // Preferences are the zero value if they cannot be read.
 func (s Store) Preferences() Preferences {
-	p, _ := readJSON[Preferences](s.path("preferences.json"))
+	p, _ := atomicfile.ReadJSON[Preferences](s.path("preferences.json"))
 	return p
 }
 
@@ -60,7 +60,7 @@ func (s Store) ClaimWindow() (release func(), _ error) {
 
 // AskWindow leaves a request for the process that has the window.
 func (s Store) AskWindow(request Request) error {
-	return atomicfile.Write(s.path("window", "request"), strings.NewReader(string(request)), atomicfile.Options{Volatile: true})
+	return atomicfile.Write(s.path("window", "request"), strings.NewReader(string(request)), volatile)
 }
 
 // WindowRequests calls handle for each request, until ctx ends.

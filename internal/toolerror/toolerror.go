@@ -4,8 +4,12 @@ package toolerror
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"mcptray/internal/plainjson"
 )
 
 // A Code is the kind of failure.
@@ -42,6 +46,12 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// Is reports whether err is an Error with one of the codes.
+func Is(err error, codes ...Code) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains(codes, e.Code)
+}
+
 type report struct {
 	OK    bool `json:"ok"`
 	Error struct {
@@ -58,11 +68,8 @@ func NewOperationID() string { return "op_" + strings.ToLower(rand.Text()[:6]) }
 func (e *Error) Text(operationID string) string {
 	var r report
 	r.Error.Error, r.Error.Retriable, r.Error.OperationID = *e, e.Code.retriable(), operationID
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(r) // strings and booleans always encode
-	return strings.TrimSpace(out.String())
+	text, _ := plainjson.Marshal(r) // strings and booleans always encode
+	return text
 }
 
 // Parse reads what Text wrote. It returns nil for any other text.

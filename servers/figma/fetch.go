@@ -118,16 +118,11 @@ func (v *visit) pick(d *document) ([]*node, error) {
 	return nodes, nil
 }
 
-func isTooLarge(err error) bool {
-	failure, ok := errors.AsType[*toolerror.Error](err)
-	return ok && failure.Code == toolerror.TooLarge
-}
-
 // fetch reads the whole file, or if that is too large the visit's layers, or else their top levels.
 func (v *visit) fetch(ctx context.Context) (err error) {
 	parts, tooLarge := v.parts()
 	if !tooLarge {
-		if err = v.download(ctx, part{}); !isTooLarge(err) {
+		if err = v.download(ctx, part{}); !toolerror.Is(err, toolerror.TooLarge) {
 			return err
 		}
 		if err := v.saveParts(nil); err != nil { // so that no read is spent on finding that out again
@@ -139,7 +134,7 @@ func (v *visit) fetch(ctx context.Context) (err error) {
 	if v.ids != nil && !slices.ContainsFunc(parts, same) {
 		p.Depth = 0
 	}
-	if err = v.download(ctx, p); isTooLarge(err) && p.Depth == 0 {
+	if err = v.download(ctx, p); toolerror.Is(err, toolerror.TooLarge) && p.Depth == 0 {
 		p.Depth = shallow
 		err = v.download(ctx, p)
 	}

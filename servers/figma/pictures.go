@@ -113,7 +113,7 @@ func (v *visit) order(ctx context.Context, r rendering, ids []string, name func(
 		return nil
 	}
 	err := ask(ids)
-	if half := len(ids) / 2; isTooLarge(err) && half > 0 {
+	if half := len(ids) / 2; toolerror.Is(err, toolerror.TooLarge) && half > 0 {
 		return cmp.Or(ask(ids[:half]), ask(ids[half:]))
 	}
 	return err

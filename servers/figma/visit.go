@@ -135,8 +135,7 @@ func (v *visit) label() stash.Label { return stash.Label{Stamp: v.stamp, Fetched
 
 // passing reports whether err says nothing about the file or the token, and may soon be over.
 func passing(err error) bool {
-	failure, _ := errors.AsType[*toolerror.Error](err)
-	return errors.Is(err, context.DeadlineExceeded) || failure != nil && (failure.Code == toolerror.RateLimited || failure.Code == toolerror.UpstreamDown)
+	return errors.Is(err, context.DeadlineExceeded) || toolerror.Is(err, toolerror.RateLimited, toolerror.UpstreamDown)
 }
 
 func (v *visit) lacksScope() bool {

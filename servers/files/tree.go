@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcptray/internal/plainjson"
 	"mcptray/servers/kit"
 )
 
@@ -55,14 +56,11 @@ func (f *files) tree(ctx context.Context, in treeInput) (kit.Parts, error) {
 		for i := 0; i < len(t.queue) && t.misfits < maxMisfits && ctx.Err() == nil; i++ {
 			_ = t.queue[i].open(at, t.fill) // a folder that cannot be opened stays marked as truncated
 		}
-		var out strings.Builder
-		encoder := json.NewEncoder(&out)
-		encoder.SetEscapeHTML(false)
-		err := encoder.Encode(top.Children)
-		parts := kit.Parts{kit.Text(strings.TrimSpace(out.String()))}
+		out, err := plainjson.Marshal(top.Children)
+		parts := kit.Parts{kit.Text(out)}
 		if top.Truncated {
 			parts = append(parts, kit.Text("[This folder has more entries than fit. Use list_directory to page through them, or search_files.]"))
-		} else if strings.Contains(out.String(), `"truncated":true`) {
+		} else if strings.Contains(out, `"truncated":true`) {
 			parts = append(parts, kit.Text("[The contents of the folders marked truncated are left out. Call again with the path of one.]"))
 		}
 		return parts, err

@@ -40,27 +40,15 @@ func Save[T any](s Shelf, name string, v T) error {
 }
 
 // Load reads what Save wrote.
-func Load[T any](s Shelf, name string) (v T, _ error) {
-	data, err := atomicfile.Read(s.Path(name))
-	if err == nil {
-		err = json.Unmarshal(data, &v)
-	}
-	return v, err
-}
+func Load[T any](s Shelf, name string) (T, error) { return atomicfile.ReadJSON[T](s.Path(name)) }
 
 const lockSuffix = ".lock"
 
 // Lock keeps other calls and other copies of the server from name, until unlock or this process's end.
 func (s Shelf) Lock(ctx context.Context, name string) (unlock func(), _ error) {
-	if err := s.Create(); err != nil {
-		return nil, err
-	}
-	lock := flock.New(s.Path(name + lockSuffix))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, err
-	}
-	_ = os.Chtimes(lock.Path(), time.Time{}, time.Now()) // so that Prune leaves it
-	return func() { _ = lock.Unlock() }, nil
+	unlock, err := atomicfile.Lock(ctx, s.Path(name+lockSuffix))
+	_ = os.Chtimes(s.Path(name+lockSuffix), time.Time{}, time.Now()) // so that Prune leaves it
+	return unlock, err
 }
 
 // Locked reports whether someone holds name's lock.

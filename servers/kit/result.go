@@ -1,13 +1,14 @@
 package kit
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"mcptray/internal/plainjson"
+	"mcptray/internal/redact"
 	"mcptray/internal/toolerror"
 )
 
@@ -37,13 +38,11 @@ func (s *Server) present(out any, budget int) (Parts, error) {
 	case string:
 		parts = Parts{Text(out)}
 	default:
-		var records strings.Builder
-		encoder := json.NewEncoder(&records)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(out); err != nil {
+		records, err := plainjson.Marshal(out)
+		if err != nil {
 			return nil, err
 		}
-		text := `{"ok":true,"data":` + strings.TrimSpace(records.String()) + `}`
+		text := `{"ok":true,"data":` + records + `}`
 		if len(text) > budget { // half a record would be worse than none
 			return nil, Fail(toolerror.TooLarge, "The answer has %d KB, over the limit of %d KB. Any change was made. Ask for less at once, with a filter or a smaller limit.", len(text)/1000, budget/1000)
 		}
@@ -59,7 +58,7 @@ func (s *Server) present(out any, budget int) (Parts, error) {
 
 func (s *Server) fit(text string, budget int) string {
 	if token := s.config.Token; len(token) >= 8 { // a service may quote it back
-		text = strings.ReplaceAll(text, token, "[hidden]")
+		text = strings.ReplaceAll(text, token, redact.Mask)
 	}
 	if len(text) <= budget {
 		return text

@@ -2,7 +2,6 @@ package lanhu
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"regexp"
 	"strings"
@@ -55,7 +54,7 @@ func within(host, domain string) bool {
 
 func (a api) checkCookie(ctx context.Context) (kit.Verdict, error) {
 	teams, err := a.teams(ctx)
-	if failure, ok := errors.AsType[*toolerror.Error](err); ok && failure.Code == toolerror.AuthExpired {
+	if toolerror.Is(err, toolerror.AuthExpired) {
 		return kit.Verdict{}, &health.Problem{
 			Code:    health.TokenRejected,
 			Message: text.T("Lanhu does not accept this cookie."),
