@@ -4,12 +4,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
-
-	"howett.net/plist"
 )
 
 // maxLog is how much of the end of a log is read.
@@ -83,38 +80,4 @@ func endOf(path string, size int64) []byte {
 	defer file.Close()
 	content, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-size), size))
 	return content
-}
-
-// Forbids reports whether an organisation's policy on macOS has turned the app's local servers off.
-func (s System) Forbids(c Client) bool {
-	if c.erasesEdits == nil || s.OS != "darwin" {
-		return false
-	}
-	for _, user := range []string{filepath.Base(s.Home), ""} {
-		var policy struct {
-			Enabled *bool `plist:"isLocalDevMcpEnabled"`
-		}
-		data, _ := os.ReadFile(filepath.Join(s.Root, "Library", "Managed Preferences", user, c.erasesEdits.bundleID+".plist"))
-		if _, err := plist.Unmarshal(data, &policy); err == nil && policy.Enabled != nil {
-			return !*policy.Enabled
-		}
-	}
-	return false
-}
-
-// allowed is about all that an app which strips the environment passes on.
-var allowed = []string{
-	"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "APPDATA", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PROCESSOR_ARCHITECTURE",
-	"PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE",
-}
-
-// Surroundings returns the part of an environment that the app gives a server, and the folder where it starts one.
-func (s System) Surroundings(c Client, environ []string) (env []string, dir string) {
-	if dir = s.Home; c.quirks&startsAtRoot != 0 && runtime.GOOS != "windows" {
-		dir = s.Root
-	}
-	return slices.DeleteFunc(slices.Clone(environ), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return c.quirks&strips != 0 && !slices.Contains(allowed, strings.ToUpper(name))
-	}), dir
 }

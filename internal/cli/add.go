@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"mcptray/internal/health"
 	"mcptray/internal/manager"
 	"mcptray/internal/text"
 	"mcptray/servers"
@@ -78,62 +75,4 @@ func gallery() string {
 		fmt.Fprintf(&out, "\n  %-11s %s", l.Kind, text.T("%s By %s.", l.Summary, l.Maker))
 	}
 	return out.String()
-}
-
-// paste reads a server's set-up text into n, shows what it would run, and asks for consent.
-func (c *cli) paste(ctx context.Context, n *manager.NewServer, yes bool) error {
-	pasted, err := c.readHidden(ctx, text.T("Paste the set-up text (it stays hidden), then press Enter: "), manager.MaxSnippet)
-	if err != nil {
-		return err
-	}
-	drafts, err := manager.Read(pasted)
-	if err == nil {
-		n.Draft, err = choose(drafts, n.Name)
-	}
-	if err == nil {
-		err = c.fillBlanks(ctx, n, c.interactive())
-	}
-	if err != nil {
-		return err
-	}
-	plan := c.manager.Plan(*n.Draft, n.Answers)
-	c.say(plan.Summary + "\n\n  " + strings.Join(plan.Lines, "\n  ") + "\n")
-	if !yes && (!c.interactive() || !c.agrees(ctx, text.T("Add it? [y/N] "))) {
-		return health.Invalid(text.T("Nothing was added or run."), text.T("If you trust it, answer y, or add --yes."))
-	}
-	return nil
-}
-
-// choose takes the first draft with the given name, or the first if they all have one name.
-func choose(drafts []manager.Draft, name string) (*manager.Draft, error) {
-	var names []string
-	for _, d := range drafts {
-		names = append(names, d.Name())
-	}
-	i := slices.Index(names, name)
-	if names = slices.Compact(slices.Sorted(slices.Values(names))); i < 0 && len(names) > 1 {
-		return nil, health.Invalid(text.T("That text has several servers: %s.", text.List(names)), text.T("Give one of those as the name, or paste only its part."))
-	}
-	return &drafts[max(0, i)], nil
-}
-
-// fillBlanks takes each placeholder's value from the settings, or else asks for it.
-func (c *cli) fillBlanks(ctx context.Context, n *manager.NewServer, ask bool) (err error) {
-	n.Answers = map[string]string{}
-	for _, blank := range n.Draft.Blanks {
-		switch _, given := n.Settings[blank.Variable]; {
-		case given && !blank.Secret:
-			n.Answers[blank.Variable] = n.Settings.Get(blank.Variable)
-			delete(n.Settings, blank.Variable)
-		case !ask || blank.Value != "":
-		case blank.Secret:
-			n.Answers[blank.Variable], err = c.readHidden(ctx, text.T("Paste %s (it stays hidden), or press Enter to do that later: ", blank.Variable), manager.MaxToken)
-		default:
-			n.Answers[blank.Variable], err = c.ask(ctx, text.T("What goes in the place of %q? ", blank.Sample))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

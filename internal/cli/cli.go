@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -123,73 +122,9 @@ func (c *cli) withoutWindow() error {
 	return nil
 }
 
-func (c *cli) say(line string) { _, _ = fmt.Fprintln(c.out, line) }
-
-// report prints what happened, and then the next step.
-func (c *cli) report(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, one := range joined.Unwrap() {
-			c.report(one)
-		}
-		return
+func (c *cli) quit() *cobra.Command {
+	return &cobra.Command{
+		Use: "quit", Short: text.T("Quit the window and the tray icon; connections keep working"), Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.manager.CloseWindow(cmd.Context()) },
 	}
-	if !errors.Is(err, errReported) {
-		_, _ = fmt.Fprintln(c.err, strings.Join(describe(health.From(err)), "\n"))
-	}
-}
-
-// errReported is the failure of a command that has said all there is to say.
-var errReported = errors.New("already reported")
-
-func describe(p *health.Problem) []string {
-	lines := []string{p.Message}
-	for _, step := range []string{p.Next, commandFor(p)} {
-		if step != "" {
-			lines = append(lines, step)
-		}
-	}
-	for line := range strings.Lines(p.Details) {
-		lines = append(lines, "  "+strings.TrimSuffix(line, "\n"))
-	}
-	return lines
-}
-
-func commandFor(p *health.Problem) string {
-	switch p.Fix {
-	case health.FixToken:
-		return strings.TrimSpace(text.T("Run: mcptray token set %s %s", p.Server, p.Setting))
-	case health.FixRestart:
-		return text.T("Run: mcptray restart %s", p.Server)
-	case health.FixConnect:
-		return text.T("Run: mcptray connect %s --client %s", p.Server, p.Client)
-	case health.FixSettings:
-		return text.T("Run: mcptray set %s %s=VALUE", p.Server, p.Setting)
-	case health.FixRepair:
-		return text.T("Run: mcptray repair --client %s", p.Client)
-	case health.FixImport:
-		return text.T("Run: mcptray import %s --client %s", p.Server, p.Client)
-	case health.FixOpenPage:
-		return text.T("See %s", p.Link)
-	case health.FixDownload:
-		return text.T("Get it at %s", p.Link)
-	case health.FixShowFile:
-		if !strings.Contains(p.Details, p.File) {
-			return text.T("The file is %s", p.File)
-		}
-	}
-	return ""
-}
-
-// pairs reads KEY=VALUE arguments. A key may come more than once.
-func pairs(args []string) (map[string][]string, error) {
-	values := map[string][]string{}
-	for _, arg := range args {
-		key, value, ok := strings.Cut(arg, "=")
-		if !ok || key == "" {
-			return nil, health.Invalid(text.T("%q is not of the form KEY=VALUE.", redact.MaskShapes(arg)),
-				text.T("Put an equals sign between the two, with no spaces around it."))
-		}
-		values[key] = append(values[key], value)
-	}
-	return values, nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -33,9 +32,7 @@ func (c *cli) doctor() *cobra.Command {
 			}
 			switch c.out = out; {
 			case asJSON:
-				encoder := json.NewEncoder(c.out)
-				encoder.SetIndent("", "  ")
-				err = errors.Join(err, encoder.Encode(struct {
+				err = errors.Join(err, printJSON(c.out, struct {
 					Findings []doctor.Finding `json:"findings"`
 				}{append([]doctor.Finding{}, findings...)}))
 			case report:

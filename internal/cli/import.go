@@ -46,7 +46,7 @@ func (c *cli) importEntries() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, text.T("do not ask first"))
+	yesFlag(cmd, &yes)
 	cmd.Flags().BoolVar(&swap, "swap", false, text.T("use the built-in servers in the place of Framelink and the official filesystem server"))
 	return c.writesConfigs(cmd, &ids)
 }

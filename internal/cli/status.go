@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"text/tabwriter"
 
@@ -23,10 +22,7 @@ func (c *cli) status() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			encoder := json.NewEncoder(c.out)
-			encoder.SetIndent("", "  ")
-			encoder.SetEscapeHTML(false)
-			return encoder.Encode(state)
+			return printJSON(c.out, state)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, text.T("print JSON"))
@@ -100,17 +96,4 @@ func appNews(app manager.App) (lines []string) {
 		lines = append(lines, notice.Error())
 	}
 	return lines
-}
-
-func (c *cli) restart() *cobra.Command {
-	return &cobra.Command{
-		Use: "restart NAME", Short: text.T("Replace a server's process while AI apps stay connected"), Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			result, err := c.manager.Restart(cmd.Context(), args[0])
-			if err == nil {
-				c.say(result.String())
-			}
-			return err
-		},
-	}
 }

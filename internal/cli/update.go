@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +24,7 @@ func (c *cli) update() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, text.T("do not ask first"))
+	yesFlag(cmd, &yes)
 	cmd.Flags().BoolVar(&back, "back", false, text.T("return to the version that it had before"))
 	return cmd
 }
@@ -48,20 +46,4 @@ func (c *cli) updateServer(ctx context.Context, name string, yes bool) error {
 		c.say(text.T("If it misbehaves, run: mcptray update %s --back", name))
 	}
 	return err
-}
-
-// showProgress draws a bar for a person, and nothing for a script.
-func (c *cli) showProgress(done, total int) {
-	const width = 30
-	if c.interactive() {
-		filled := width * done / max(1, total)
-		c.drawing = true
-		_, _ = fmt.Fprintf(c.err, "\r%s [%s%s]", text.T("Installing"), strings.Repeat("#", filled), strings.Repeat(" ", width-filled))
-	}
-}
-
-func (c *cli) endProgress() {
-	if c.drawing {
-		_, _ = fmt.Fprintln(c.err)
-	}
 }

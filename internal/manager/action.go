@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -134,6 +135,11 @@ func (j *job) change(ctx context.Context, name, server string, next func(old cli
 		})
 	}
 	return j.follow(old, now)
+}
+
+// fillIn writes an entry, unless one has its name.
+func (j *job) fillIn(ctx context.Context, name, server string, entry clientconfig.Entry) error {
+	return j.change(ctx, name, server, func(old clientconfig.Entry) (clientconfig.Entry, error) { return cmp.Or(old, entry), nil })
 }
 
 // follow keeps each server's list of apps true to a change of an entry.

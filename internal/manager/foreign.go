@@ -32,6 +32,11 @@ type foreign struct {
 	obstacle string
 }
 
+// definedEntry is what an app's entry starts, in the given folder.
+func definedEntry(d clientconfig.Definition, dir string) snippet.Entry {
+	return snippet.Entry{Command: d.Command, Env: d.Env, Dir: dir, URL: d.URL, Headers: d.Headers}
+}
+
 // examineEntry works out how to start an entry just as its app does. Whatever only the app can work
 // out is left to it: our entry asks for those values, and the launcher hands them on.
 func examineEntry(c clientconfig.Client, entry clientconfig.Entry) foreign {

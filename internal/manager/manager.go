@@ -109,3 +109,6 @@ func (m *Manager) update(ctx context.Context, name string, change func(*store.Se
 	}
 	return server, err
 }
+
+// Version is that of MCP Tray.
+func (m *Manager) Version() string { return m.version }

@@ -121,3 +121,13 @@ func tokenRejected(server store.Server) *health.Problem {
 		Next:    text.T("It may have expired. Get a new one."),
 	}
 }
+
+// forServer returns a launcher's problem with a fix for the named server.
+func forServer(problem *health.Problem, name string) *health.Problem {
+	p := *problem
+	p.Server = name
+	if p.Fix == "" {
+		p.Fix = health.FixRestart
+	}
+	return &p
+}

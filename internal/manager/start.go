@@ -13,7 +13,6 @@ import (
 	"mcptray/internal/launcher"
 	"mcptray/internal/programs"
 	"mcptray/internal/redact"
-	"mcptray/internal/snippet"
 )
 
 // Start says how a subject is started. It gives no command for one that only its app can start.
@@ -35,7 +34,7 @@ func (m *Manager) Start(ctx context.Context, s Subject) (c launcher.Command, err
 
 func (m *Manager) startEntry(s Subject) (c launcher.Command, _ error) {
 	client, d, home := s.App.config.Client, s.Definition, m.system.Home
-	e, variables, unknown := snippet.Entry{Command: d.Command, Env: d.Env, Dir: d.Dir, URL: d.URL, Headers: d.Headers}, client.Variables(), false
+	e, variables, unknown := definedEntry(d, d.Dir), client.Variables(), false
 	e = e.Map(func(_, value string) string {
 		value = strings.NewReplacer("${userHome}", home, "${/}", string(os.PathSeparator)).Replace(value)
 		unknown = unknown || variables != nil && variables.MatchString(value)

@@ -1,15 +1,11 @@
 package manager
 
 import (
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
-	"mcptray/clientconfig"
 	"mcptray/internal/health"
 	"mcptray/internal/store"
-	"mcptray/internal/text"
 	"mcptray/servers"
 	"mcptray/servers/kit"
 )
@@ -57,86 +53,6 @@ func describing(d *kit.Description, variable string) *kit.Description {
 		return nil
 	}
 	return d
-}
-
-// Token is what is known about a token without opening the keychain.
-type Token struct {
-	Variable string     `json:"variable"`
-	State    TokenState `json:"state"`
-	Account  string     `json:"account,omitempty"`
-	Expires  time.Time  `json:"expires,omitzero"`
-	Lacks    string     `json:"lacks,omitempty"` // a permission that the server needs
-}
-
-// TokenState is how a token stands.
-type TokenState string
-
-// The states of a token.
-const (
-	TokenMissing   TokenState = "missing"
-	TokenSaved     TokenState = "saved" // there is no way to check it
-	TokenUnchecked TokenState = "unchecked"
-	TokenAccepted  TokenState = "accepted"
-	TokenRejected  TokenState = "rejected"
-)
-
-func (t Token) String() string {
-	switch {
-	case t.State == TokenMissing:
-		return text.T("No token yet")
-	case t.State == TokenRejected:
-		return text.T("No longer accepted")
-	case t.State == TokenUnchecked:
-		return text.T("In your keychain · unchecked")
-	case t.Account != "":
-		return text.T("In your keychain · %s", t.Account)
-	}
-	return text.T("In your keychain")
-}
-
-// Connection is how a server stands with one AI app.
-type Connection struct {
-	App   string          `json:"app"`
-	State ConnectionState `json:"state"`
-
-	Client clientconfig.Client `json:"-"`
-	there  bool
-}
-
-// ConnectionState is how far an AI app has taken up a server.
-type ConnectionState string
-
-// The states of a connection.
-const (
-	AppMissing ConnectionState = "app-missing"
-	Unreadable ConnectionState = "unreadable" // the app's file cannot be read
-	Off        ConnectionState = "off"
-	Pending    ConnectionState = "pending" // a change waits for the app to quit
-	Waiting    ConnectionState = "waiting" // the app has not yet started the entry
-	Connected  ConnectionState = "connected"
-	Outdated   ConnectionState = "outdated" // the app has tools that have since changed
-)
-
-// On reports whether the app's file has the entry.
-func (c Connection) On() bool { return c.there }
-
-func (c Connection) String() string {
-	switch c.State {
-	case AppMissing:
-		return text.T("Not found on this computer")
-	case Unreadable:
-		return text.T("Its settings file has a problem")
-	case Off:
-		return text.T("Not connected")
-	case Pending:
-		return text.T("Changes when %s has quit", c.Client.Short)
-	case Waiting:
-		return text.T("Open or restart %s to load it", c.Client.Short)
-	case Outdated:
-		return text.T("Reopen %s to see the changed tools", c.Client.Short)
-	case Connected:
-	}
-	return text.T("Connected")
 }
 
 // State reads how everything stands. It opens neither the keychain nor the network.
@@ -200,53 +116,12 @@ func (m *Manager) serverState(name string, apps []App) Server {
 	return s
 }
 
-func (m *Manager) connectionState(s Server, app App) ConnectionState {
-	switch {
-	case app.Problem != nil:
-		return Unreadable
-	case !app.Found:
-		return AppMissing
-	case slices.ContainsFunc(app.Pending, func(a Action) bool { return a.Name == s.Name }):
-		return Pending
-	case !app.has(s.Name):
-		return Off
-	case !m.store.Seen(s.Name, app.ID):
-		return Waiting
-	case app.config.Client.ReadsOnce && slices.ContainsFunc(s.Runs, func(r store.Run) bool { return r.Client == app.ID && r.ToolsChanged }):
-		return Outdated
-	}
-	return Connected
-}
-
-func variablesOf(server store.Server) []string {
-	variables := slices.Sorted(maps.Keys(server.Secrets))
-	if d := descriptionOf(server); d != nil && d.Token != nil && d.Token.Wanted(server.Settings) && !slices.Contains(variables, d.Token.Variable) {
-		return append([]string{d.Token.Variable}, variables...)
-	}
-	return variables
-}
-
 // descriptionOf gives nil for a server that is not in the gallery.
 func descriptionOf(server store.Server) *kit.Description {
 	if l := servers.Listed(server.Listed); l != nil {
 		return &l.Description
 	}
 	return servers.ByKind(server.Kind)
-}
-
-func tokenOf(server store.Server, variable string, secret store.Secret) Token {
-	t := Token{Variable: variable, State: TokenAccepted, Account: secret.Account, Lacks: secret.Lacks, Expires: expiryOf(server, secret)}
-	switch {
-	case secret.Saved.IsZero() || moved(server, secret):
-		return Token{Variable: variable, State: TokenMissing}
-	case secret.Rejected:
-		t.State = TokenRejected
-	case !Checkable(describing(descriptionOf(server), variable), server.Settings):
-		t.State = TokenSaved
-	case secret.Checked.IsZero():
-		t.State = TokenUnchecked
-	}
-	return t
 }
 
 // titleOf is a server's name as people know it: "Figma" for figma, and "Figma 2" for figma-2.
@@ -259,12 +134,4 @@ func titleOf(server store.Server) string {
 		return strings.TrimSpace(d.Title.String() + " " + strings.TrimSuffix(rest, "-"))
 	}
 	return server.Name
-}
-
-// AppName is the name of the AI app with the given id, or the id if it is not a known one.
-func AppName(id string) string {
-	if c, ok := clientconfig.ByID(id); ok {
-		return c.Name
-	}
-	return id
 }

@@ -6,7 +6,6 @@ import (
 	"mcptray/internal/health"
 	"mcptray/internal/store"
 	"mcptray/internal/text"
-	"mcptray/internal/toolerror"
 )
 
 // statusRecords is how far back a server's status looks among its calls.
@@ -97,18 +96,4 @@ func (s State) Summary() string {
 		return text.T("%s: %s", s.Servers[0].Title, s.Servers[0].StatusText())
 	}
 	return text.T("%d servers, no problems", len(s.Servers))
-}
-
-// afterCalls returns what is known about a token, given the calls made with it since its last check.
-func afterCalls(secret store.Secret, calls []store.Call) store.Secret {
-	for _, call := range calls {
-		switch {
-		case secret.Saved.IsZero() || call.Started.Before(secret.Saved) || call.Started.Before(secret.Checked):
-		case call.Outcome == store.Succeeded:
-			secret.Checked, secret.Rejected, secret.Lacks = call.Started, false, ""
-		case call.Code == toolerror.AuthExpired:
-			secret.Rejected = true
-		}
-	}
-	return secret
 }

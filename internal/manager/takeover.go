@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/clientconfig"
 	"mcptray/internal/health"
 	"mcptray/internal/programs"
 	"mcptray/internal/snippet"
@@ -33,7 +32,7 @@ func (j *job) takenOver(f foreign) (foreign, error) {
 		return f, health.Invalid(text.T("MCP Tray cannot take over %s, since only %s can work out how to start it.", j.Name, j.app.Name), text.T("Correct its entry there."))
 	}
 	maps.DeleteFunc(d.Env, func(variable, _ string) bool { return !slices.Contains(f.moved, variable) })
-	e, err := snippet.Entry{Command: d.Command, Env: d.Env, Dir: f.server.Dir, URL: d.URL, Headers: d.Headers}.Unwrapped()
+	e, err := definedEntry(d, f.server.Dir).Unwrapped()
 	if err != nil {
 		return f, err
 	}
@@ -59,17 +58,6 @@ func (j *job) takenOver(f foreign) (foreign, error) {
 		f.tokens[variable] = strings.TrimSpace(token.Text)
 	}
 	return f, err
-}
-
-// bring copies an entry from the file that the app does not read to the one that it does.
-func (j *job) bring(ctx context.Context) error {
-	entry := j.readFile(clientconfig.File{Client: j.app.config.Client, Path: j.app.Hidden}).entries[j.Name]
-	return j.change(ctx, j.Name, serverOf(entry), func(old clientconfig.Entry) (clientconfig.Entry, error) {
-		if old.Exists() {
-			return old, nil
-		}
-		return entry, nil
-	})
 }
 
 // Settle has an imported server start from now on as a pasted one does.

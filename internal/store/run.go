@@ -2,7 +2,6 @@ package store
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"os"
 	"strings"
 	"time"
@@ -131,35 +130,3 @@ func (s Store) MarkSeen(name, client string) error {
 
 // ClearSeen makes Seen false.
 func (s Store) ClearSeen(name, client string) { _ = os.Remove(s.runFile(name, client, ".seen")) }
-
-// Offer is what a server told its client about itself, in the protocol's own JSON. A launcher
-// answers from it while the server cannot.
-type Offer struct {
-	Version      string            `json:"protocolVersion,omitempty"`
-	Capabilities json.RawMessage   `json:"capabilities,omitempty"`
-	Instructions string            `json:"instructions,omitempty"`
-	Tools        []json.RawMessage `json:"tools,omitempty"`
-}
-
-// Offer returns what the server last offered, which is empty if it never ran.
-func (s Store) Offer(name string) Offer {
-	offer, err := atomicfile.ReadJSON[Offer](s.path("run", name+".offer"))
-	if err != nil {
-		return Offer{}
-	}
-	return offer
-}
-
-// Offered returns when the server's Offer last changed, or the zero time.
-func (s Store) Offered(name string) time.Time {
-	info, err := os.Stat(s.path("run", name+".offer"))
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
-}
-
-// SaveOffer records what the server offers.
-func (s Store) SaveOffer(name string, offer Offer) error {
-	return writeJSON(s.path("run", name+".offer"), offer, volatile)
-}

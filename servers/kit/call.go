@@ -3,9 +3,7 @@ package kit
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -57,27 +55,6 @@ func (s *Server) begin(kind, name string, req request) *call {
 	return c
 }
 
-// perCaller holds a T for each caller. There are only as many as there are keys.
-type perCaller[T any] struct {
-	create func() T
-
-	mu  sync.Mutex
-	all map[string]T
-}
-
-func newPerCaller[T any](create func() T) *perCaller[T] {
-	return &perCaller[T]{create: create, all: map[string]T{}}
-}
-
-func (p *perCaller[T]) of(c *call) T {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if _, ok := p.all[c.caller]; !ok {
-		p.all[c.caller] = p.create()
-	}
-	return p.all[c.caller]
-}
-
 // Audit adds what a tool acted on to its call's line in the log: paths, ids and sizes, never
 // contents. Such a line is written at every log level.
 func Audit(ctx context.Context, attrs ...slog.Attr) {
@@ -123,46 +100,4 @@ func (c *call) end(err error) *toolerror.Error {
 	}
 	c.write(level, "call", len(c.trail) > 0, attrs...)
 	return &failure
-}
-
-// Recovering runs f, and turns a panic into an error. A goroutine that a tool starts needs it,
-// or its panic would end the server.
-func Recovering(f func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return f()
-}
-
-// grace is how long work has to wind up once its context ends. Work that is stuck in the system,
-// as on a cloud folder that is offline, is then left behind.
-const grace = 300 * time.Millisecond
-
-// perform runs work for c, and returns soon after limit whatever work does.
-func perform[Out any](ctx context.Context, c *call, limit time.Duration, work func(context.Context) (Out, error)) (none Out, _ error) {
-	ctx, cancel := context.WithTimeout(context.WithValue(ctx, callKey{}, c), limit)
-	defer cancel()
-	var out Out
-	done := make(chan error, 1)
-	go func() {
-		done <- Recovering(func() (err error) {
-			if err = c.server.ready(); err == nil {
-				out, err = work(ctx)
-			}
-			return err
-		})
-	}()
-	select {
-	case err := <-done:
-		return out, err
-	case <-ctx.Done():
-	}
-	select {
-	case err := <-done:
-		return out, err
-	case <-time.After(grace):
-		return none, ctx.Err()
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -73,4 +74,25 @@ func noteUpstream(ctx context.Context, status int) {
 	default:
 		c.server.upstream.Store(new(Up))
 	}
+}
+
+// perCaller holds a T for each caller. There are only as many as there are keys.
+type perCaller[T any] struct {
+	create func() T
+
+	mu  sync.Mutex
+	all map[string]T
+}
+
+func newPerCaller[T any](create func() T) *perCaller[T] {
+	return &perCaller[T]{create: create, all: map[string]T{}}
+}
+
+func (p *perCaller[T]) of(c *call) T {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if _, ok := p.all[c.caller]; !ok {
+		p.all[c.caller] = p.create()
+	}
+	return p.all[c.caller]
 }

@@ -54,45 +54,16 @@ func (c *cli) do(ctx context.Context, actions ...manager.Action) (done bool, _ e
 	return err == nil, err
 }
 
+func yesFlag(cmd *cobra.Command, yes *bool) {
+	cmd.Flags().BoolVarP(yes, "yes", "y", false, text.T("do not ask first"))
+}
+
 // consent gives an error unless the user has said yes, or now does.
 func (c *cli) consent(ctx context.Context, yes bool, question string) error {
 	if yes || c.agrees(ctx, question) {
 		return nil
 	}
 	return health.Invalid(text.T("Nothing was changed."), text.T("Answer y, or add --yes, to go ahead."))
-}
-
-func (c *cli) repair() *cobra.Command {
-	var ids []string
-	var yes bool
-	cmd := &cobra.Command{
-		Use: "repair [--client ID]... [--yes]", Short: text.T("Show what is wrong in AI apps' files, and mend it"), Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			apps, err := c.manager.Apps(ids...)
-			var actions []manager.Action
-			for _, app := range apps {
-				if len(app.Faults) > 0 {
-					c.say(app.Name + ", " + app.File + "\n  " + strings.Join(app.Faults, "\n  ") + "\n")
-				}
-				if app.Repairable || app.Problem != nil {
-					repair, failed := c.manager.Repair(app)
-					if err = errors.Join(err, failed); failed == nil {
-						actions = append(actions, repair.Action)
-						c.say(strings.Join(repair.Diff, "\n") + "\n")
-					}
-				}
-			}
-			if len(actions) == 0 {
-				if err == nil {
-					c.say(text.T("There is nothing that MCP Tray can repair."))
-				}
-				return err
-			}
-			return errors.Join(err, c.agreeAndDo(cmd.Context(), yes, text.T("Repair it? [y/N] "), text.T("Repaired. To take that back, run: mcptray undo"), actions))
-		},
-	}
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, text.T("do not ask first"))
-	return c.writesConfigs(cmd, &ids)
 }
 
 func (c *cli) agreeAndDo(ctx context.Context, yes bool, question, success string, actions []manager.Action) error {
@@ -104,31 +75,4 @@ func (c *cli) agreeAndDo(ctx context.Context, yes bool, question, success string
 		c.say(success)
 	}
 	return err
-}
-
-func (c *cli) putBack() *cobra.Command {
-	var ids []string
-	var forget bool
-	cmd := &cobra.Command{
-		Use: "put-back [--client ID]... [--forget]", Short: text.T("Put back the servers that have vanished from AI apps' files"), Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			apps, err := c.manager.Apps(ids...)
-			var actions []manager.Action
-			for _, app := range apps {
-				if actions = append(actions, app.PutBack()...); forget && len(app.Vanished) > 0 {
-					err = errors.Join(err, c.manager.Forget(cmd.Context(), app))
-				}
-			}
-			if err != nil {
-				return err
-			}
-			if forget || len(actions) == 0 {
-				c.say(text.T("There is nothing left to put back."))
-				return nil
-			}
-			return c.agreeAndDo(cmd.Context(), true, "", text.Count(len(actions), "Put back 1 server.", "Put back %d servers."), actions)
-		},
-	}
-	cmd.Flags().BoolVar(&forget, "forget", false, text.T("accept that they are gone"))
-	return c.writesConfigs(cmd, &ids)
 }

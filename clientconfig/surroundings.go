@@ -1,0 +1,45 @@
+package clientconfig
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"howett.net/plist"
+)
+
+// allowed is about all that an app which strips the environment passes on.
+var allowed = []string{
+	"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "APPDATA", "HOMEDRIVE", "HOMEPATH", "LOCALAPPDATA", "PROCESSOR_ARCHITECTURE",
+	"PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "USERNAME", "USERPROFILE",
+}
+
+// Surroundings returns the part of an environment that the app gives a server, and the folder where it starts one.
+func (s System) Surroundings(c Client, environ []string) (env []string, dir string) {
+	if dir = s.Home; c.quirks&startsAtRoot != 0 && runtime.GOOS != "windows" {
+		dir = s.Root
+	}
+	return slices.DeleteFunc(slices.Clone(environ), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return c.quirks&strips != 0 && !slices.Contains(allowed, strings.ToUpper(name))
+	}), dir
+}
+
+// Forbids reports whether an organisation's policy on macOS has turned the app's local servers off.
+func (s System) Forbids(c Client) bool {
+	if c.erasesEdits == nil || s.OS != "darwin" {
+		return false
+	}
+	for _, user := range []string{filepath.Base(s.Home), ""} {
+		var policy struct {
+			Enabled *bool `plist:"isLocalDevMcpEnabled"`
+		}
+		data, _ := os.ReadFile(filepath.Join(s.Root, "Library", "Managed Preferences", user, c.erasesEdits.bundleID+".plist"))
+		if _, err := plist.Unmarshal(data, &policy); err == nil && policy.Enabled != nil {
+			return !*policy.Enabled
+		}
+	}
+	return false
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mcptray/internal/health"
+	"mcptray/internal/redact"
+	"mcptray/internal/text"
+)
+
+func (c *cli) set() *cobra.Command {
+	return &cobra.Command{
+		Use:   "set NAME KEY=VALUE...",
+		Short: text.T("Change settings, and restart the server; an empty value removes one"),
+		Args:  cobra.MinimumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			values, err := pairs(args[1:])
+			if err == nil {
+				err = c.manager.Set(cmd.Context(), args[0], values)
+			}
+			if err != nil {
+				return err
+			}
+			server, err := c.manager.Server(args[0])
+			c.say(text.T("Saved."))
+			c.suggestNext(server)
+			return err
+		},
+	}
+}
+
+// pairs reads KEY=VALUE arguments. A key may come more than once.
+func pairs(args []string) (map[string][]string, error) {
+	values := map[string][]string{}
+	for _, arg := range args {
+		key, value, ok := strings.Cut(arg, "=")
+		if !ok || key == "" {
+			return nil, health.Invalid(text.T("%q is not of the form KEY=VALUE.", redact.MaskShapes(arg)),
+				text.T("Put an equals sign between the two, with no spaces around it."))
+		}
+		values[key] = append(values[key], value)
+	}
+	return values, nil
+}
