@@ -64,6 +64,7 @@ fuzz:
 	go test -run '^$$' -fuzz Settings -fuzztime 1m -fuzzminimizetime 1s ./internal/sysproxy
 	go test -run '^$$' -fuzz Parse -fuzztime 1m -fuzzminimizetime 1s ./internal/snippet
 	go test -run '^$$' -fuzz Mend -fuzztime 1m -fuzzminimizetime 1s ./internal/toolcheck
+	go test -run '^$$' -fuzz Pauses -fuzztime 1m -fuzzminimizetime 1s ./servers/remote
 
 bench:
 	@.ci/setup build test

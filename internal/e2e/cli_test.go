@@ -119,9 +119,7 @@ func TestClaudeMustBeQuitBeforeItsFileIsChanged(t *testing.T) {
 	h := withPuppet(t)
 	h.Run("add", "files", "--set", "folders=.")
 	before := testbed.ReadFile(t, h.Claude)
-	claude := testbed.StandInClaude(t)
-	claude.Env = h.Stripped()
-	testbed.Start(t, claude)
+	claude := h.OpenClaude()
 	for _, command := range []string{"connect files", "disconnect puppet --client claude-desktop", "remove puppet --yes"} {
 		testbed.Holds(t, h.Try("", strings.Fields(command)...).Stderr, "Claude Desktop is open", "Quit it")
 	}

@@ -102,9 +102,7 @@ func TestAChangeWaitsForClaudeOrRestartsIt(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.Run("add", "files", "--set", "folders=.")
 	testbed.WriteFile(t, h.Claude, "{}")
-	claude := testbed.StandInClaude(t)
-	claude.Env = h.Stripped()
-	testbed.Start(t, claude)
+	claude := h.OpenClaude()
 	endCopies := func() {
 		for _, pid := range copiesOf(claude.Path) {
 			_ = (&os.Process{Pid: pid}).Kill()
@@ -132,9 +130,7 @@ func TestTheTrayAppMakesAPendingChangeAndNoticesAWipe(t *testing.T) {
 	ring := h.AddKeychain()
 	h.Run("add", "files", "--set", "folders=.")
 	testbed.WriteFile(t, h.Claude, `{"mcpServers": {"notes": {"command": "npx"}}}`)
-	claude := testbed.StandInClaude(t)
-	claude.Env = h.Stripped()
-	testbed.Start(t, claude)
+	claude := h.OpenClaude()
 	h.Run("connect", "files", "--later")
 	d := openWindow(t, h, ring)
 	d.awaitTrayItem("Restart Files")

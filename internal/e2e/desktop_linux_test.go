@@ -2,51 +2,13 @@ package e2e
 
 import (
 	"os"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 
-	"github.com/godbus/dbus/v5"
-
 	"mcptray/internal/manager"
 	"mcptray/internal/testbed"
 )
-
-// notifications stands in for the desktop's own, and keeps what it is told.
-type notifications struct{ testbed.Log }
-
-func (n *notifications) Notify(_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
-	_, _ = n.Write([]byte(title + " " + body + "\n"))
-	return 1, nil
-}
-
-func listenForNotifications(t *testing.T, ring *testbed.Keyring) *notifications {
-	t.Helper()
-	const name = "org.freedesktop.Notifications"
-	n := &notifications{}
-	testbed.Must(t, ring.Bus.Export(n, "/org/freedesktop/Notifications", name))
-	_, err := ring.Bus.RequestName(name, 0)
-	testbed.Must(t, err)
-	return n
-}
-
-func (n *notifications) await(t *testing.T, want string) {
-	t.Helper()
-	testbed.Eventually(t, "the user is told: "+want, func() bool { return strings.Contains(n.String(), want) })
-}
-
-func (d *desktop) press(keys ...string) {
-	for _, key := range keys {
-		d.xdotool("key", key, "sleep", "0.25")
-	}
-}
-
-func (d *desktop) awaitEnd() {
-	d.t.Helper()
-	testbed.Eventually(d.t, "the app has quit", func() bool { return !running(strconv.Itoa(d.app.Process.Pid)) })
-	testbed.Must(d.t, d.app.Wait())
-}
 
 func TestAServerIsAddedUsedAndRemovedByKeyboardAlone(t *testing.T) {
 	h := testbed.NewHome(t)

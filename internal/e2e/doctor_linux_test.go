@@ -224,9 +224,7 @@ func TestOurOwnSetUpIsCheckedWithoutSpendingARead(t *testing.T) {
 		return figmatest.Rationed(r)
 	})
 	h.Try("", "call", "figma", "get_design", "url="+figmatest.Link)
-	claude := testbed.StandInClaude(t)
-	claude.Env = h.Stripped()
-	testbed.Start(t, claude)
+	h.OpenClaude()
 	for range 2 {
 		finds(t, h, map[string]string{"figma": "rate-limit", "claude-desktop": "client-not-restarted"})
 	}

@@ -132,9 +132,7 @@ func TestClaudeMustRestartForSomeoneElsesEntryToo(t *testing.T) {
 	entries := map[string]entry{"notes": faultyIn(t, h, "code")}
 	open := func() *exec.Cmd {
 		time.Sleep(2 * time.Second) // the system tells a start only that closely
-		claude := testbed.StandInClaude(t)
-		claude.Env = h.Stripped()
-		testbed.Start(t, claude)
+		claude := h.OpenClaude()
 		time.Sleep(time.Second)
 		for name := range entries {
 			log("mcp-server-" + name + ".log")

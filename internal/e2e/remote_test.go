@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -24,8 +25,8 @@ type hosted struct {
 	handler atomic.Pointer[mcp.StreamableHTTPHandler]
 	token   atomic.Pointer[string]
 
-	calls, waiting, listening atomic.Int32
-	release                   chan struct{}
+	calls, waiting, listening, resumed atomic.Int32
+	release                            chan struct{}
 }
 
 func host(t *testing.T, opts *mcp.StreamableHTTPOptions) *hosted {
@@ -40,6 +41,9 @@ func host(t *testing.T, opts *mcp.StreamableHTTPOptions) *hosted {
 		}
 		if r.Method == http.MethodGet {
 			s.listening.Add(1)
+		}
+		if r.Header.Get("Last-Event-Id") != "" {
+			s.resumed.Add(1)
 		}
 		s.handler.Load().ServeHTTP(w, r)
 	}))
@@ -161,6 +165,24 @@ func TestAnAnswerSurvivesADropIfTheServerKeepsIt(t *testing.T) {
 	s.CloseClientConnections()
 	s.release <- struct{}{}
 	testbed.Holds(t, <-answer, "Oslo")
+}
+
+func TestAServerThatHangsUpOnPurposeIsAskedAgainWhenItSays(t *testing.T) {
+	const rounds, pause = 6, 600 * time.Millisecond // more rounds than a drop gets, and longer than its first pause
+	s := host(t, &mcp.StreamableHTTPOptions{EventStore: mcp.NewMemoryEventStore(nil)})
+	s.server.Load().AddTool(&mcp.Tool{Name: "slow", InputSchema: json.RawMessage(`{"type":"object"}`)}, func(_ context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		began := time.Now()
+		for s.resumed.Load() < rounds && t.Context().Err() == nil {
+			req.Extra.CloseSSEStream(mcp.CloseSSEStreamArgs{RetryAfter: pause}) // which does nothing while the bridge is away
+			time.Sleep(10 * time.Millisecond)
+		}
+		if waited := time.Since(began); waited < rounds*pause {
+			t.Errorf("it waited only %v in all", waited)
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "finished"}}}, nil
+	})
+	h := withRemote(t, s)
+	testbed.Holds(t, h.Open(h.Claude, "wiki", testbed.Legacy).Call("slow", `{}`), "finished")
 }
 
 func TestARemoteServerThatCannotBeUsedSaysWhy(t *testing.T) {

@@ -1,123 +1,14 @@
 package e2e
 
 import (
-	"bufio"
-	"fmt"
-	"os"
-	"os/exec"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
-	"time"
-
-	"github.com/godbus/dbus/v5"
 
 	"mcptray/internal/manager"
 	"mcptray/internal/store"
 	"mcptray/internal/testbed"
 	"mcptray/servers/figma/figmatest"
 )
-
-// A desktop is the real window on a display of its own.
-type desktop struct {
-	t      testing.TB
-	home   *testbed.Home
-	bus    *dbus.Conn
-	app    *exec.Cmd
-	window string
-}
-
-func startDisplay(t testing.TB, h *testbed.Home, args ...string) {
-	t.Helper()
-	xvfb := exec.Command("Xvfb", append(args, "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")...) //nolint:noctx // Interrupted below, so that it removes its socket.
-	out, err := xvfb.StdoutPipe()
-	testbed.Must(t, err)
-	testbed.Must(t, xvfb.Start())
-	t.Cleanup(func() {
-		_ = xvfb.Process.Signal(os.Interrupt)
-		_ = xvfb.Wait()
-	})
-	display, err := bufio.NewReader(out).ReadString('\n')
-	testbed.Must(t, err)
-	h.Desktop = append(h.Desktop, "DISPLAY=:"+strings.TrimSpace(display), "FYNE_SCALE=1")
-}
-
-func openWindow(t *testing.T, h *testbed.Home, ring *testbed.Keyring) *desktop {
-	t.Helper()
-	program := testbed.WindowProgram(t)
-	startDisplay(t, h)
-	d := &desktop{t: t, home: h, bus: ring.Bus}
-	d.start(program)
-	return d
-}
-
-func (d *desktop) start(program string) {
-	d.app = d.home.Command(program)
-	testbed.Start(d.t, d.app)
-	d.awaitWindow()
-}
-
-func (d *desktop) shown() string { return d.xdotool("search", "--onlyvisible", "--name", "^MCP Tray$") }
-
-func (d *desktop) awaitWindow() {
-	d.t.Helper()
-	testbed.Eventually(d.t, "the window shows", func() bool {
-		d.window = d.shown()
-		return d.window != ""
-	})
-	d.xdotool("windowfocus", "--sync", d.window)
-}
-
-func (d *desktop) xdotool(args ...string) string {
-	out, _ := d.home.Command("xdotool", args...).Output() // a search that finds nothing fails
-	return strings.TrimSpace(string(out))
-}
-
-// click leaves the window time to draw what the click brought.
-func (d *desktop) click(x, y int) {
-	d.xdotool("mousemove", "--window", d.window, strconv.Itoa(x), strconv.Itoa(y), "sleep", "0.3", "click", "1", "sleep", "0.7")
-}
-
-type menuItem struct {
-	ID         int32
-	Properties map[string]dbus.Variant
-	Children   []dbus.Variant
-}
-
-func (d *desktop) tray() dbus.BusObject {
-	return d.bus.Object(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", d.app.Process.Pid), "/StatusNotifierMenu")
-}
-
-// awaitTrayItem returns the id of the item with the given label. Each rebuild renumbers them.
-func (d *desktop) awaitTrayItem(label string) (id int32) {
-	d.t.Helper()
-	testbed.Eventually(d.t, "the tray has "+label, func() bool {
-		var revision uint32
-		var menu menuItem
-		_ = d.tray().Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &menu)
-		for _, child := range menu.Children {
-			var item menuItem
-			if child.Store(&item) == nil && item.Properties["label"].Value() == label {
-				id = item.ID
-				return true
-			}
-		}
-		return false
-	})
-	return id
-}
-
-func (d *desktop) clickTray(label string) {
-	d.t.Helper()
-	var id int32
-	testbed.Eventually(d.t, "the menu holds still", func() bool { // a click during a rebuild is lost
-		id = d.awaitTrayItem(label)
-		time.Sleep(300 * time.Millisecond)
-		return id == d.awaitTrayItem(label)
-	})
-	_ = d.tray().Call("com.canonical.dbusmenu.Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0)) // Quit may not reply
-}
 
 func TestRestartInTheTray(t *testing.T) {
 	h, api, ring := withFigma(t)

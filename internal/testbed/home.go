@@ -143,3 +143,12 @@ func StandInClaude(tb testing.TB) *exec.Cmd {
 	cmd.Args[0] = "sleep" // some systems have one program for many names
 	return cmd
 }
+
+// OpenClaude runs that stand-in for this home, until the test ends.
+func (h *Home) OpenClaude() *exec.Cmd {
+	h.tb.Helper()
+	claude := StandInClaude(h.tb)
+	claude.Env = h.Stripped()
+	Start(h.tb, claude)
+	return claude
+}

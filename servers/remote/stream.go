@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"github.com/tmaxmax/go-sse"
 
 	"mcptray/internal/wire"
@@ -31,6 +30,7 @@ type stream struct {
 	header    http.Header // of the latest success
 	lastEvent string
 	answer    wire.Message
+	pauses    *pauses
 }
 
 // exchange sends a request, and returns the line that answers it.
@@ -40,18 +40,17 @@ func (b *bridge) exchange(ctx context.Context, m wire.Message) string {
 		ctx, cancel = context.WithTimeout(ctx, briefly)
 		defer cancel()
 	}
-	s := &stream{bridge: b, request: m}
+	s := &stream{bridge: b, request: m, pauses: newPauses()}
 	reply, err := s.connect(ctx, http.MethodPost)
-	pauses := newPauses()
-	for idle := 0; s.answer.Raw == "" && s.header != nil && !hopeless(reply, err) && wait(ctx, pauses); idle++ {
+	for idle := 0; s.answer.Raw == "" && s.header != nil && !hopeless(reply, err) && s.pauses.wait(ctx, reply, err); idle++ {
 		before := s.lastEvent
 		switch {
 		case m.Method == wire.MethodListen:
 			reply, err = s.connect(ctx, http.MethodPost)
 		case s.lastEvent != "" && idle < maxResumes:
-			if reply, err = s.connect(ctx, http.MethodGet); s.lastEvent != before {
+			if reply, err = s.connect(ctx, http.MethodGet); s.lastEvent != before || s.pauses.invited(reply, err) {
 				idle = -1
-				pauses.Reset()
+				s.pauses.growing.Reset()
 			}
 		default:
 			return b.failure(m, kit.Reply{}, kit.Dropped(b.Title))
@@ -69,31 +68,16 @@ func (b *bridge) exchange(ctx context.Context, m wire.Message) string {
 
 // listen passes on what the server sends unasked, for as long as it offers that.
 func (b *bridge) listen(ctx context.Context) {
-	s := &stream{bridge: b}
-	for pauses := newPauses(); ; {
+	s := &stream{bridge: b, pauses: newPauses()}
+	for {
 		began := time.Now()
 		reply, err := s.connect(ctx, http.MethodGet)
 		if time.Since(began) > briefly {
-			pauses.Reset()
+			s.pauses.growing.Reset()
 		}
-		if hopeless(reply, err) && reply.Status != http.StatusConflict || !wait(ctx, pauses) { // a conflict is with our own dropped stream
+		if hopeless(reply, err) && reply.Status != http.StatusConflict || !s.pauses.wait(ctx, reply, err) { // a conflict is with our own dropped stream
 			return
 		}
-	}
-}
-
-func newPauses() *backoff.ExponentialBackOff {
-	pauses := backoff.NewExponentialBackOff()
-	pauses.Multiplier = 2
-	return pauses
-}
-
-func wait(ctx context.Context, pauses backoff.BackOff) bool {
-	select {
-	case <-time.After(pauses.NextBackOff()):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }
 
@@ -126,7 +110,7 @@ func (s *stream) read(body io.Reader) error {
 		}
 		return err
 	}
-	for event, err := range sse.Read(body, &sse.ReadConfig{MaxEventSize: wire.MaxLine}) {
+	for event, err := range sse.Read(io.TeeReader(body, s.pauses), &sse.ReadConfig{MaxEventSize: wire.MaxLine}) {
 		if err != nil {
 			return err
 		}
