@@ -185,6 +185,14 @@ func TestAServerThatHangsUpOnPurposeIsAskedAgainWhenItSays(t *testing.T) {
 	testbed.Holds(t, h.Open(h.Claude, "wiki", testbed.Legacy).Call("slow", `{}`), "finished")
 }
 
+func TestARemoteCallMayTakeLongerThanABundledServersChange(t *testing.T) {
+	t.Parallel()
+	s := host(t, &mcp.StreamableHTTPOptions{JSONResponse: true}) // which cannot be resumed
+	s.addTool(s.server.Load(), "slow", func(context.Context) { time.Sleep(32 * time.Second) })
+	h := withRemote(t, s)
+	testbed.Holds(t, h.Open(h.Claude, "wiki", testbed.Legacy).Call("slow", `{"city":"Oslo"}`), "Oslo")
+}
+
 func TestARemoteServerThatCannotBeUsedSaysWhy(t *testing.T) {
 	var leaked atomic.Bool
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {

@@ -37,7 +37,9 @@ type Request struct {
 
 	// Repeatable says that sending it twice does no harm, and costs the user nothing.
 	Repeatable bool
-	Limit      int64 // the most bytes in the reply, if not 32 MB
+	// Relayed says that it is an AI app's own, which decides how long to wait, and cancels by hanging up.
+	Relayed bool
+	Limit   int64 // the most bytes in the reply, if not 32 MB
 	// Opened, if set, is given the headers of a success before its body is read.
 	Opened func(http.Header)
 }
@@ -84,7 +86,7 @@ func Do(ctx context.Context, r Request) (Reply, error) {
 // try. An error of read's own is returned as it is.
 func Stream(ctx context.Context, r Request, read func(io.Reader) error) (Reply, error) {
 	r.Method = cmp.Or(r.Method, http.MethodGet)
-	if r.changes() {
+	if r.changes() && !r.Relayed {
 		return r.seeThrough(ctx, read)
 	}
 	pauses := backoff.NewExponentialBackOff()

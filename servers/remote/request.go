@@ -51,7 +51,7 @@ func (b *bridge) request(method string, m wire.Message) kit.Request {
 		}
 	}
 	return kit.Request{
-		Service: b.Title, Method: method, URL: b.URL, Header: header, Body: []byte(m.Raw),
+		Service: b.Title, Method: method, URL: b.URL, Header: header, Body: []byte(m.Raw), Relayed: true,
 		Repeatable: m.Method == wire.MethodInitialize || strings.HasSuffix(m.Method, "/list"),
 		Limit:      math.MaxInt64 - 1, // a stream has no end, and each message has its own limit
 	}
