@@ -70,7 +70,7 @@ bench:
 	@.ci/setup build test
 	npm install --silent --prefix build/peers --ignore-scripts $(PEERS)
 	$(BENCH) -bench 'Start$$|Figma|Files|Call|Restart' -count 5 ./internal/e2e
-	$(BENCH) -bench 'Tools|Commands|Claude|Logs|Jira|Shop|WindowShows' -benchtime 10x ./internal/e2e ./servers/inventory
+	$(BENCH) -bench 'Tools|Commands|Claude|Logs|Jira|Shop|Lanhu|WindowShows' -benchtime 10x ./internal/e2e ./servers/inventory ./servers/lanhu
 	$(BENCH) -bench 'Idle|Crowd|WindowPages|WindowHidden|Flood' -benchtime 1x ./internal/e2e
 
 BENCH := go test -p 1 -run '^$$' -timeout 60m

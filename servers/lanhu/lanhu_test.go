@@ -28,7 +28,7 @@ const (
 var args = testbed.Args
 
 // standIn is Lanhu as other programs report it. A design's id names its file in testdata.
-func standIn(t *testing.T, requests io.Writer, odd http.HandlerFunc) string {
+func standIn(t testing.TB, requests io.Writer, odd http.HandlerFunc) string {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		site, id := "http://"+r.Host, r.URL.Query().Get("image_id")
@@ -63,7 +63,7 @@ func standIn(t *testing.T, requests io.Writer, odd http.HandlerFunc) string {
 	return server.URL
 }
 
-func serve(t *testing.T, site, cookie string) (_ testbed.Served, exports string) {
+func serve(t testing.TB, site, cookie string) (_ testbed.Served, exports string) {
 	t.Helper()
 	exports = testbed.TempDir(t)
 	return testbed.Serve(t, lanhu.At(site), kit.Config{Token: cookie, Settings: kit.Settings{"export_folder": {exports}}}, nil), exports
