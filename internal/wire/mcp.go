@@ -19,6 +19,12 @@ const (
 	NoticeUpdated      = "notifications/resources/updated"
 )
 
+// Headers of the streamable HTTP transport.
+const (
+	HeaderSession = "Mcp-Session-Id"
+	HeaderVersion = "Mcp-Protocol-Version"
+)
+
 // Keys in _meta, as gjson paths.
 const (
 	MetaPrefix       = `io\.modelcontextprotocol/`

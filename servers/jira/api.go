@@ -89,7 +89,7 @@ func (a *api) signIn(ctx context.Context) (me user, _ error) {
 
 func (a *api) check(ctx context.Context) (kit.Verdict, error) {
 	me, err := a.signIn(ctx)
-	if codeOf(err) != toolerror.AuthExpired {
+	if !toolerror.Is(err, toolerror.AuthExpired) {
 		return kit.Verdict{Accepted: err == nil, Account: me.DisplayName}, nil
 	}
 	problem := health.From(kit.Rejected("Jira"))
@@ -100,13 +100,6 @@ func (a *api) check(ctx context.Context) (kit.Verdict, error) {
 		problem.Next = text.T("If your company runs Jira itself, leave the e-mail address empty. If not, check that address, or make a new token.")
 	}
 	return kit.Verdict{}, problem
-}
-
-func codeOf(err error) toolerror.Code {
-	if failure, ok := errors.AsType[*toolerror.Error](err); ok {
-		return failure.Code
-	}
-	return ""
 }
 
 // send makes a request as the user, and gives the body of a success.
@@ -122,7 +115,7 @@ func (a *api) send(ctx context.Context, method, path string, body []byte) ([]byt
 	}
 	if slices.Contains([]int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, reply.Status) {
 		switch _, err := a.signIn(ctx); { // a stranger is told that things do not exist
-		case codeOf(err) == toolerror.AuthExpired:
+		case toolerror.Is(err, toolerror.AuthExpired):
 			return nil, err
 		case err == nil && reply.Status == http.StatusUnauthorized && *a.root.Load() != a.site:
 			return nil, kit.Fail(toolerror.PermissionDenied, "The token's scopes do not allow that. Ask the user for one with read:jira-user, read:jira-work and write:jira-work.")

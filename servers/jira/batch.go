@@ -74,7 +74,7 @@ func (c creator) createPatiently(ctx context.Context, in createInput) (created, 
 		made, err := c.create(ctx, in)
 		refused, _ := errors.AsType[refusal](err)
 		wait := cmp.Or(refused.wait, time.Second)
-		if deadline, _ := ctx.Deadline(); codeOf(err) != toolerror.RateLimited || try == 3 || wait > min(maxPause, time.Until(deadline)-maxPause) {
+		if deadline, _ := ctx.Deadline(); !toolerror.Is(err, toolerror.RateLimited) || try == 3 || wait > min(maxPause, time.Until(deadline)-maxPause) {
 			return made, err
 		}
 		select {

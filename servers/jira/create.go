@@ -59,7 +59,7 @@ func (c creator) create(ctx context.Context, in createInput) (made created, err 
 	}
 	body, err := c.change(ctx, http.MethodPost, "/issue", change{Fields: fields})
 	var issue reference
-	if codeOf(err) == toolerror.Interrupted || err == nil && (json.Unmarshal(body, &issue) != nil || issue.Key == "") {
+	if toolerror.Is(err, toolerror.Interrupted) || err == nil && (json.Unmarshal(body, &issue) != nil || issue.Key == "") {
 		return made, kit.Fail(toolerror.Interrupted, "Jira gave no clear answer, so the work order may or may not exist. Wait a minute and look for it with search_work_orders, before creating it again.")
 	} else if err != nil {
 		return made, err

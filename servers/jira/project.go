@@ -24,7 +24,7 @@ func (s *server) project(ctx context.Context, named string) (string, error) {
 	switch i := find(all, named); {
 	case i >= 0 && !slices.ContainsFunc(all, func(p reference) bool { return p.Key == key }):
 		return all[i].Key, nil
-	case codeOf(err) == toolerror.AuthExpired:
+	case toolerror.Is(err, toolerror.AuthExpired):
 		return "", err
 	case invalid == nil:
 		return key, nil
@@ -70,7 +70,7 @@ func allPages[T any](ctx context.Context, a *api, path string) (all []T, _ error
 func (a *api) template(ctx context.Context, project, named string) (template, error) {
 	path := "/issue/createmeta/" + project + "/issuetypes"
 	types, err := allPages[issueType](ctx, a, path)
-	if codeOf(err) == toolerror.NotFound || err == nil && len(types) == 0 { // Jira will say what is wrong with the project, if anything is
+	if toolerror.Is(err, toolerror.NotFound) || err == nil && len(types) == 0 { // Jira will say what is wrong with the project, if anything is
 		return template{kind: reference{Name: cmp.Or(named, "Task")}}, nil
 	} else if err != nil {
 		return template{}, err

@@ -137,7 +137,7 @@ func (s *server) planEdit(ctx context.Context, in updateInput, done *updated) ([
 		meta, err := get[struct {
 			Fields form `json:"fields"`
 		}](ctx, s.api, "/issue/"+done.Key+"/editmeta", nil)
-		if err != nil && (codeOf(err) != toolerror.NotFound || len(in.Fields) > 0) { // a priority can go by its usual name
+		if err != nil && (!toolerror.Is(err, toolerror.NotFound) || len(in.Fields) > 0) { // a priority can go by its usual name
 			return nil, err
 		}
 		others, err := s.fill(ctx, meta.Fields, fields, in.Fields)

@@ -90,7 +90,7 @@ func (a *api) findUser(ctx context.Context, who string, scope url.Values) (user,
 	}
 	users, err := search(a.userQuery(who))
 	if err == nil && len(users) == 0 && a.isCloud() {
-		if users, err = search(url.Values{"accountId": {who}}); codeOf(err) == toolerror.InvalidArgument || codeOf(err) == toolerror.NotFound {
+		if users, err = search(url.Values{"accountId": {who}}); toolerror.Is(err, toolerror.InvalidArgument, toolerror.NotFound) {
 			err = nil // it is no id either
 		}
 	}

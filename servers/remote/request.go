@@ -13,8 +13,6 @@ import (
 	"mcptray/servers/kit"
 )
 
-const sessionHeader = "Mcp-Session-Id"
-
 // request makes the HTTP request for a message, which is empty unless the method is POST.
 func (b *bridge) request(method string, m wire.Message) kit.Request {
 	header := http.Header{}
@@ -32,8 +30,8 @@ func (b *bridge) request(method string, m wire.Message) kit.Request {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	set("Mcp-Protocol-Version", cmp.Or(m.ModernVersion(), b.version))
-	set(sessionHeader, b.session)
+	set(wire.HeaderVersion, cmp.Or(m.ModernVersion(), b.version))
+	set(wire.HeaderSession, b.session)
 	if m.IsModern() {
 		set("Mcp-Method", m.Method)
 		switch name := m.Params.Get("name").Str; m.Method {
@@ -91,7 +89,7 @@ func (b *bridge) learn(request, answer wire.Message, header http.Header) {
 	switch {
 	case answer.Failed():
 	case request.Method == wire.MethodInitialize:
-		b.session, b.version = header.Get(sessionHeader), answer.Result.Get("protocolVersion").Str
+		b.session, b.version = header.Get(wire.HeaderSession), answer.Result.Get("protocolVersion").Str
 	case request.Method == wire.MethodListTools && request.IsModern():
 		for _, tool := range answer.Result.Get("tools").Array() {
 			b.mirrored[tool.Get("name").Str] = mirrorsIn(tool.Get("inputSchema"), "arguments", 16)

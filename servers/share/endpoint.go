@@ -15,12 +15,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"mcptray/internal/wire"
 	"mcptray/servers/kit"
 )
 
 const (
-	sessionHeader = "Mcp-Session-Id"
-	firstModern   = "2026-07-28"
+	firstModern = "2026-07-28"
 
 	// maxRequests is how many one caller may have open, and maxBatch how many messages one may hold.
 	// Together they bound the answers that wait for a slow reader.
@@ -77,8 +77,8 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	message, ok := e.read(w, r)
 	switch method := message.Get("method").Str; {
 	case !ok:
-	case r.Header.Get("Mcp-Protocol-Version") >= firstModern && method != "initialize", message.Get(`params._meta.io\.modelcontextprotocol/protocolVersion`).Exists():
-		if method == "subscriptions/listen" { // it never ends by itself
+	case r.Header.Get(wire.HeaderVersion) >= firstModern && method != wire.MethodInitialize, message.Get("params._meta." + wire.MetaVersion).Exists():
+		if method == wire.MethodListen { // it never ends by itself
 			ctx, cancel := context.WithCancel(r.Context())
 			defer cancel()
 			go func() {
@@ -91,12 +91,12 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			r = r.WithContext(ctx)
 		}
 		e.modern.ServeHTTP(w, r)
-	case r.Header.Get(sessionHeader) != "":
+	case r.Header.Get(wire.HeaderSession) != "":
 		e.legacy.ServeHTTP(w, r)
-	case method == "initialize":
+	case method == wire.MethodInitialize:
 		e.open(w, r, caller)
 	default:
-		http.Error(w, "Send initialize first, and then its "+sessionHeader+" with each request.", http.StatusBadRequest)
+		http.Error(w, "Send initialize first, and then its "+wire.HeaderSession+" with each request.", http.StatusBadRequest)
 	}
 }
 
@@ -127,7 +127,7 @@ func (e *endpoint) open(w http.ResponseWriter, r *http.Request, caller string) {
 		return
 	}
 	e.legacy.ServeHTTP(w, r)
-	id := w.Header().Get(sessionHeader)
+	id := w.Header().Get(wire.HeaderSession)
 	for session := range e.server.Sessions() {
 		if id != "" && session.ID() == id {
 			go e.follow(session, e.log.With(slog.String("caller", caller), slog.String("session", id)))

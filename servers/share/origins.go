@@ -8,6 +8,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/text"
+	"mcptray/internal/wire"
 	"mcptray/servers/kit"
 )
 
@@ -39,7 +40,7 @@ func (o origins) guard(next http.Handler, refusals *refusals) http.Handler {
 			return
 		default:
 			w.Header().Set("Access-Control-Allow-Origin", origin)
-			w.Header().Set("Access-Control-Expose-Headers", sessionHeader+", WWW-Authenticate, Retry-After")
+			w.Header().Set("Access-Control-Expose-Headers", wire.HeaderSession+", WWW-Authenticate, Retry-After")
 			if r.Method == http.MethodOptions {
 				w.Header().Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
 				w.Header().Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
