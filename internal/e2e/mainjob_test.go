@@ -157,7 +157,8 @@ func TestFromAnEmptyLaptopToFigmaInBothApps(t *testing.T) {
 		t.Errorf("the config is now %q", got)
 	}
 	testbed.Lacks(t, testbed.ReadFile(t, h.Cursor), "figma")
-	testbed.Eventually(t, "its logs and data have gone", func() bool { // Windows keeps a folder until its watchers let go
+	testbed.Stop(follow) // Windows may keep an empty folder until its watcher lets go
+	testbed.Eventually(t, "its logs and data have gone", func() bool {
 		left, _ := filepath.Glob(h.Path(".mcptray", "*", "figma"))
 		return len(left) == 0
 	})

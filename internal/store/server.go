@@ -181,15 +181,20 @@ func (s Store) Purge(name string) error {
 }
 
 // removeFolder outlasts a launcher's last lines, which may land in a folder between its emptying and
-// its removal. Windows may also put off a removal that it has accepted, until the last handle closes.
+// its removal. Windows may also put off a removal that it has accepted until the last handle closes,
+// such as that of whoever follows the log. Such a folder counts as gone if it is empty.
 func removeFolder(dir string) error {
+	stays := &fs.PathError{Op: "remove", Path: dir, Err: fs.ErrExist}
 	_, err := backoff.Retry(context.Background(), func() (none struct{}, _ error) {
 		err := os.RemoveAll(dir)
 		if _, gone := os.Lstat(dir); err == nil && gone == nil {
-			err = &fs.PathError{Op: "remove", Path: dir, Err: fs.ErrExist}
+			err = stays
 		}
 		return none, err
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(25*time.Millisecond)), backoff.WithMaxTries(20))
+	if left, _ := os.ReadDir(dir); errors.Is(err, stays) && len(left) == 0 {
+		return nil
+	}
 	return err
 }
 

@@ -14,6 +14,7 @@ import (
 	"mcptray/internal/health"
 	"mcptray/internal/store"
 	"mcptray/internal/testbed"
+	"mcptray/internal/watch"
 )
 
 func newStore(t *testing.T) store.Store {
@@ -157,5 +158,22 @@ func TestPurgeOutlastsALaunchersLastLines(t *testing.T) {
 		if _, gone := os.Stat(logs.Target().Dir); err != nil || gone == nil {
 			t.Fatalf("the logs are still there: %v", err)
 		}
+	}
+}
+
+// Windows, and Wine, may keep a folder for as long as it is open, as it is for whoever follows the log.
+func TestPurgeSucceedsWhileTheLogIsFollowed(t *testing.T) {
+	s := newStore(t)
+	logs := s.Logs("notes")
+	if err := os.MkdirAll(logs.Target().Dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := logs.Appender("run").Append(store.LogLine{}); err != nil {
+		t.Fatal(err)
+	}
+	<-watch.Changes(t.Context(), func() []watch.Target { return []watch.Target{{Dir: logs.Target().Dir, Pattern: "none"}} })
+	err := s.Purge("notes")
+	if left, _ := os.ReadDir(logs.Target().Dir); err != nil || len(left) > 0 {
+		t.Errorf("got %v, with %v left", err, left)
 	}
 }
