@@ -52,9 +52,13 @@ func (c *checkup) checkApp(ctx context.Context, app manager.App, state manager.S
 	case app.Problem != nil:
 		return &Finding{Problem: *app.Problem, Remedy: c.repair(app)}
 	case len(app.Vanished) > 0 && len(app.Pending) == 0:
-		return explain(health.ConfigOverwritten, text.List(app.Vanished), &Remedy{
+		f := explain(health.ConfigOverwritten, text.List(app.Vanished), &Remedy{
 			Label: app.PutBackLabel(), Change: text.T("Adds %s to the file again.", text.List(app.Vanished)), Actions: app.PutBack(),
 		})
+		if len(app.Vanished) == 1 {
+			f.Message, f.Next = text.T("A server has gone from %s's settings.", app.Name), text.T("Put it back, or leave it out under AI apps.")
+		}
+		return f
 	case app.Hidden != "":
 		r := &Remedy{Label: text.T("Copy them over"), Change: text.T("Adds %s to the file that it reads.", text.List(app.Unloaded))}
 		for _, name := range app.Unloaded {
