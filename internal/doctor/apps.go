@@ -53,7 +53,7 @@ func (c *checkup) checkApp(ctx context.Context, app manager.App, state manager.S
 		return &Finding{Problem: *app.Problem, Remedy: c.repair(app)}
 	case len(app.Vanished) > 0 && len(app.Pending) == 0:
 		f := explain(health.ConfigOverwritten, text.List(app.Vanished), &Remedy{
-			Label: app.PutBackLabel(), Change: text.T("Adds %s to the file again.", text.List(app.Vanished)), Actions: app.PutBack(),
+			Label: app.PutBackLabel(), Change: text.T("Adds to %s's settings again: %s.", app.Name, text.List(app.Vanished)), Actions: app.PutBack(),
 		})
 		if len(app.Vanished) == 1 {
 			f.Message, f.Next = text.T("A server has gone from %s's settings.", app.Name), text.T("Put it back, or leave it out under AI apps.")
