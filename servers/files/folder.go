@@ -27,6 +27,9 @@ var (
 	errChanged   = errors.New("changed meanwhile")
 )
 
+// maxLooks is how often a file may be replaced under an attempt to open it.
+const maxLooks = 20
+
 // special are the kinds of entry that are never opened. OneDrive's files are irregular, and fine.
 const special = fs.ModeSymlink | fs.ModeNamedPipe | fs.ModeSocket | fs.ModeDevice
 
@@ -59,7 +62,17 @@ func (f folder) enter(name string) (folder, error) {
 	return folder{root, filepath.Join(f.path, name)}, nil
 }
 
-func (f folder) open(name string) (file, error) {
+// open looks again if the file is replaced as it is being opened, which is how most programs save.
+func (f folder) open(name string) (opened file, err error) {
+	for range maxLooks {
+		if opened, err = f.openOnce(name); !errors.Is(err, errChanged) {
+			break
+		}
+	}
+	return opened, err
+}
+
+func (f folder) openOnce(name string) (file, error) {
 	info, err := f.Lstat(name)
 	switch {
 	case err != nil:

@@ -2,15 +2,18 @@ package files_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"image"
 	"image/jpeg"
 	"image/png"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -142,4 +145,25 @@ func TestMediaComesInAFormThatAppsAccept(t *testing.T) {
 		t.Errorf("a drawing came as %v", got)
 	}
 	testbed.Holds(t, d.Fail("read_media_file", args("path", "large.bin")), "TOO_LARGE", "attach it")
+}
+
+func TestAFileIsReadWhileAnEditorKeepsSavingIt(t *testing.T) {
+	d := serve(t, map[string]string{"shared/a.txt": "saved"})
+	path := d.path("shared/a.txt")
+	ctx, stop := context.WithCancel(t.Context())
+	var editor sync.WaitGroup
+	defer editor.Wait()
+	defer stop()
+	editor.Go(func() {
+		for ctx.Err() == nil {
+			if os.WriteFile(path+"~", []byte("saved"), 0o600) == nil {
+				_ = os.Rename(path+"~", path) // Windows refuses while it is being read
+			}
+		}
+	})
+	for range 400 {
+		if seen, _ := d.Try("read_text_file", args("path", "a.txt")); seen != "saved" {
+			t.Fatalf("a reader saw %q", seen)
+		}
+	}
 }
