@@ -72,9 +72,9 @@ func (p *Probe) Run(ctx context.Context, c Command) error {
 // take acts on an answer, and reports whether the probe is over. params are those for a tool list.
 func (p *Probe) take(child *child, m wire.Message, params *string, bundled bool) (over bool) {
 	const modern = `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}`
-	switch greeting := m.ID.Str == "hello"; {
-	case greeting && explained(m, bundled) != nil:
-		p.Problem = explained(m, bundled)
+	switch greeting, problem := m.ID.Str == "hello", explained(m, bundled); {
+	case greeting && problem != nil:
+		p.Problem = problem
 		return true
 	case greeting && m.Failed(): // it may be of the era without a handshake
 		*params = modern

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/store"
-
 	"golang.org/x/mod/semver"
+
+	"mcptray/internal/store"
 )
 
 // A Finder looks for programs on one computer. It is a value so that each system's rules can be

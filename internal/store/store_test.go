@@ -139,9 +139,7 @@ func TestPurgeOutlastsALaunchersLastLines(t *testing.T) {
 	s := newStore(t)
 	for range 40 {
 		logs := s.Logs("notes")
-		if err := os.MkdirAll(logs.Target().Dir, 0o700); err != nil {
-			t.Fatal(err)
-		}
+		testbed.Must(t, os.MkdirAll(logs.Target().Dir, 0o700))
 		var launcher sync.WaitGroup
 		writing := make(chan struct{})
 		launcher.Go(func() {
@@ -165,12 +163,8 @@ func TestPurgeOutlastsALaunchersLastLines(t *testing.T) {
 func TestPurgeSucceedsWhileTheLogIsFollowed(t *testing.T) {
 	s := newStore(t)
 	logs := s.Logs("notes")
-	if err := os.MkdirAll(logs.Target().Dir, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := logs.Appender("run").Append(store.LogLine{}); err != nil {
-		t.Fatal(err)
-	}
+	testbed.Must(t, os.MkdirAll(logs.Target().Dir, 0o700))
+	testbed.Must(t, logs.Appender("run").Append(store.LogLine{}))
 	<-watch.Changes(t.Context(), func() []watch.Target { return []watch.Target{{Dir: logs.Target().Dir, Pattern: "none"}} })
 	err := s.Purge("notes")
 	if left, _ := os.ReadDir(logs.Target().Dir); err != nil || len(left) > 0 {

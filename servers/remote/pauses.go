@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"mcptray/servers/kit"
-
 	"github.com/cenkalti/backoff/v5"
+
+	"mcptray/servers/kit"
 )
 
 // leastPause keeps a server that asks for none from being called in a loop.
