@@ -3,6 +3,7 @@
 package definition
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -15,6 +16,7 @@ type Server struct {
 	Name   string `json:"-"`
 	Source Source `json:"-"`                // nil if its file cannot be read
 	Listed string `json:"listed,omitempty"` // its kind in the catalogue
+	Title  string `json:"title,omitempty"`  // what the user calls it, such as "Work Figma"
 
 	// ImportedFrom are the apps whose entry it was.
 	ImportedFrom []string `json:"importedFrom,omitempty"`
@@ -73,4 +75,4 @@ type Described struct {
 }
 
 // Title is the server's name as people know it.
-func (d Described) Title() string { return d.Form.TitleOf(d.Name) }
+func (d Described) Title() string { return cmp.Or(d.Server.Title, d.Form.TitleOf(d.Name)) }
