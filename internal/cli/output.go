@@ -54,6 +54,11 @@ func commandFor(p *health.Problem) string {
 	switch p.Fix {
 	case health.FixToken:
 		return strings.TrimSpace(text.T("Run: mcptray token set %s %s", p.Server, p.Setting))
+	case health.FixSignIn:
+		if p.Code == health.SignInAppNeeded {
+			return text.T("Run: mcptray sign-in %s --client-id ID", p.Server)
+		}
+		return text.T("Run: mcptray sign-in %s", p.Server)
 	case health.FixRestart:
 		return text.T("Run: mcptray restart %s", p.Server)
 	case health.FixConnect:

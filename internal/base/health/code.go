@@ -62,6 +62,8 @@ const (
 	SchemaRejected       Code = "schema-rejected"
 	ServerMissing        Code = "server-missing"
 	SettingMissing       Code = "setting-missing"
+	SignInAppNeeded      Code = "oauth-app-needed"
+	SignInFailed         Code = "sign-in-failed"
 	SignInNeeded         Code = "sign-in-needed"
 	SignInRefused        Code = "oauth-client-refused"
 	SignInStuck          Code = "oauth-bridge-stuck"

@@ -11,6 +11,7 @@ const (
 	FixRestart  Fix = "restart"
 	FixSettings Fix = "settings"
 	FixShowFile Fix = "show-file"
+	FixSignIn   Fix = "sign-in"
 	FixToken    Fix = "token" // someone else's entry is taken over for that
 )
 

@@ -213,6 +213,21 @@ var Rules = []Rule{
 
 	// The handshake and the tool list.
 	{
+		Code:    SignInNeeded,
+		Message: "%s needs you to sign in.",
+		Next:    "Open MCP Tray, and press Sign in.",
+	},
+	{
+		Code:    SignInAppNeeded,
+		Message: "%s lets you sign in only through an app that you make there first.",
+		Next:    "Make one in its developer settings, and give MCP Tray its client ID.",
+	},
+	{
+		Code:    SignInFailed,
+		Message: "The sign-in to %s did not work.",
+		Next:    "Try again. If it keeps happening, the details may help.",
+	},
+	{
 		Code:    SignInRefused,
 		Message: "The service behind %s lets only apps that it has approved sign in.",
 		Sign:    `"Forbidden" is not valid JSON|Registration rejected \(HTTP 403\)`,
