@@ -15,6 +15,8 @@ const (
 // A document is a config file that its app can read. Its edits splice the text.
 type document interface {
 	entries() map[string]Entry
+	// named returns one of the entries, or none.
+	named(name string) Entry
 	// with returns the text with the named entry added or replaced, as it is written in raw.
 	with(name, raw string) []byte
 	// without returns the text with the named entry, which must exist, taken out.
@@ -36,7 +38,7 @@ var errUneditable = errors.New("the servers are written in a way that cannot be 
 // put returns the document's text with next as the named entry, or nil if it is that already, and
 // the entry as that text has it. What an app has added to the entry stays.
 func (c Client) put(doc document, name string, next Entry) (text []byte, _ Entry, _ error) {
-	switch old := doc.entries()[name]; {
+	switch old := doc.named(name); {
 	case old.Starts() == next.Starts() && (next.Raw == "" || old.Raw != ""):
 		return nil, old, nil
 	case old.Exists() && old.Raw == "":
@@ -49,7 +51,7 @@ func (c Client) put(doc document, name string, next Entry) (text []byte, _ Entry
 		text = doc.with(name, doc.starting(name, old, next))
 	}
 	if after, err := c.parse(text); err == nil {
-		if now := after.entries()[name]; now.Starts() == next.Starts() {
+		if now := after.named(name); now.Starts() == next.Starts() {
 			return text, now, nil
 		}
 	}

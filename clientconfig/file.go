@@ -45,7 +45,7 @@ func (f File) Change(ctx context.Context, name string, next func(old Entry) (Ent
 			_, notKept := f.BackUp(before)
 			return nil, errors.Join(err, notKept)
 		}
-		old = doc.entries()[name]
+		old = doc.named(name)
 		entry, err := next(old)
 		if err != nil {
 			return nil, err

@@ -158,6 +158,13 @@ func (d *jsonDocument) entry(v *hujson.Value) Entry {
 	return Entry{Raw: d.raw(v), json: encode(value)}
 }
 
+func (d *jsonDocument) named(name string) Entry {
+	if v := member(d.servers, name); v != nil {
+		return d.entry(v)
+	}
+	return Entry{}
+}
+
 func (d *jsonDocument) entries() map[string]Entry {
 	entries := map[string]Entry{}
 	for _, m := range members(d.servers) {

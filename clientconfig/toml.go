@@ -103,6 +103,8 @@ func (d *tomlDocument) spans(name string) (spans []edit) {
 	return spans
 }
 
+func (d *tomlDocument) named(name string) Entry { return d.entries()[name] }
+
 func (d *tomlDocument) entries() map[string]Entry {
 	entries := map[string]Entry{}
 	for name, value := range d.servers.Map() {
