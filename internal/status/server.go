@@ -66,17 +66,17 @@ func (r Reader) Server(name string) (Server, error) {
 	if _, err := r.Title(name); err != nil {
 		return Server{}, err
 	}
-	return r.read(name, r.Apps.All()), nil
+	return r.read(name, r.Apps.All(), r.Host.Store.Runs(name)), nil
 }
 
-func (r Reader) read(name string, all []apps.App) Server {
+func (r Reader) read(name string, all []apps.App, runs []store.Run) Server {
 	files := r.Host.Store
 	stored, err := r.Host.Server(name)
 	in, calls := stored.Invocation(), files.RecentCalls(name)
 	s := Server{
 		Name: name, Title: stored.Title(), Facts: source.FactsOf(stored.Server), Form: stored.Form, Listed: stored.Listed,
 		Command: in.Command, Settings: stored.Settings, ToolsOff: stored.ToolsOff, Tokens: credential.TokensOf(stored, calls),
-		Offered: files.Offered(name), Runs: store.OfApps(files.Runs(name)), Problem: health.From(err),
+		Offered: files.Offered(name), Runs: store.OfApps(runs), Problem: health.From(err),
 	}
 	if in.URL != "" || len(in.Command) > 0 {
 		s.Setup = in.Lines()

@@ -30,8 +30,9 @@ type State struct {
 func (r Reader) State() (State, error) {
 	state := State{At: time.Now(), Servers: []Server{}, Apps: r.Apps.All(), Removed: r.Apps.Removed()}
 	names, err := r.Host.Store.Names()
+	runs := r.Host.Store.AllRuns()
 	for _, name := range names {
-		state.Servers = append(state.Servers, r.read(name, state.Apps))
+		state.Servers = append(state.Servers, r.read(name, state.Apps, runs[name]))
 	}
 	return state, err
 }

@@ -32,11 +32,11 @@ type App struct {
 	Backups string           `json:"-"` // their folder
 	Written time.Time        `json:"-"` // when its file was last changed
 
-	config  clientconfig.File
-	entries map[string]clientconfig.Entry
-	ledger  store.Ledger
-	damaged bool   // its ledger is
-	digest  string // of its file
+	config    clientconfig.File
+	entries   map[string]clientconfig.Entry
+	ledger    store.Ledger
+	ledgerErr error
+	digest    string // of its file, if that is broken
 }
 
 // Entry is a server in an AI app's file.

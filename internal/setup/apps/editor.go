@@ -163,10 +163,13 @@ type edit struct {
 }
 
 func (b *batch) edit(ctx context.Context, action Action) (*edit, error) {
-	if err := b.mendLedger(ctx, action.Client); err != nil { // one that cannot be read must not be written over
-		return nil, err
-	}
 	apps, err := b.Find(action.Client)
+	if err == nil && apps[0].ledgerErr != nil { // one that cannot be read must not be written over
+		if err := b.mendLedger(ctx, action.Client); err != nil {
+			return nil, err
+		}
+		apps, err = b.Find(action.Client)
+	}
 	switch {
 	case err != nil:
 		return nil, err

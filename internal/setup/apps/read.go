@@ -1,7 +1,6 @@
 package apps
 
 import (
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -67,10 +66,9 @@ func (e *Editor) readApp(c clientconfig.Client) App {
 	}
 	app.ID, app.Name, app.Found = c.ID, c.Name, e.System.Installed(c)
 	app.File, app.Backups, app.config = path, config.Backups, config
-	app.ledger, err = e.Host.Store.Ledger(c.ID)
-	if err != nil {
-		app.damaged = errors.Is(err, store.ErrDamaged)
-		app.ledger.Notices = []health.Problem{*unreadableLedger(c, err)}
+	app.ledger, app.ledgerErr = e.Host.Store.Ledger(c.ID)
+	if app.ledgerErr != nil {
+		app.ledger.Notices = []health.Problem{*unreadableLedger(c, app.ledgerErr)}
 	}
 	app.Pending, app.Notices, app.Changes = app.ledger.Pending, app.ledger.Notices, app.ledger.Changes
 	for _, name := range slices.Sorted(maps.Keys(app.ledger.Known)) {
@@ -123,13 +121,14 @@ func (e *Editor) readFile(config clientconfig.File) App {
 		return App{Problem: health.From(err)}
 	}
 	review := e.System.Review(config.Client, content)
-	app := App{Repairable: review.After != nil, entries: review.Entries, digest: store.Digest(string(content))}
+	app := App{Repairable: review.After != nil, entries: review.Entries}
 	for _, fault := range review.Faults {
 		app.Faults = append(app.Faults, text.Sentence(fault.Error()))
 		app.Spoiled = app.Spoiled || fault.Repairable && fault.Cause != clientconfig.WholeLine
 	}
 	if review.Broken {
 		app.Problem = health.From(config.Problem(&review.Faults[0]))
+		app.digest = store.Digest(string(content))
 	}
 	if review.Broken && app.Repairable {
 		app.Problem.Fix = health.FixRepair

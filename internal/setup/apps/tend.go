@@ -32,7 +32,7 @@ func (e *Editor) Tend(ctx context.Context) (err error) {
 		err = e.keepHouse(ctx)
 	}
 	for _, app := range e.All() {
-		needsMending := app.damaged || app.ledger.Begun != nil
+		needsMending := errors.Is(app.ledgerErr, store.ErrDamaged) || app.ledger.Begun != nil
 		if needsMending || len(app.unseen(retry)) > 0 || app.newlyBroken(retry) || e.isDue(ctx, app) {
 			err = errors.Join(err, e.locked(ctx, func(b *batch) error { return b.tend(ctx, app.Client()) }))
 		}
@@ -68,8 +68,11 @@ func (e *Editor) keepHouse(ctx context.Context) error {
 		return nil
 	}
 	return e.locked(ctx, func(b *batch) error {
-		if err := b.noteOldItems(); err != nil { // before any ledger changes
-			return err
+		if !b.store.OldItemsNoted() { // with no keychain, 50 MB of backups may stay plain for good
+			if err := b.noteOldItems(); err != nil { // before any ledger changes
+				return err
+			}
+			b.store.MarkOldItemsNoted()
 		}
 		_ = b.sealPlainSecrets(ctx)
 		return b.tendRemovals(ctx)

@@ -36,7 +36,7 @@ func (e *Editor) plainBackups() []string {
 
 func (e *Editor) unsealedLedgers() (clients []string) {
 	for _, c := range clientconfig.Clients {
-		if ledger, _ := e.Host.Store.Ledger(c.ID); !ledger.Sealed {
+		if !e.Host.Store.LedgerIsSealed(c.ID) {
 			clients = append(clients, c.ID)
 		}
 	}

@@ -47,3 +47,11 @@ func (s Store) SavePublicKey(key []byte) error {
 
 // OldVaultFile is where the first release listed the keychain items that its ledgers and backups refer to.
 func (s Store) OldVaultFile() string { return s.path("vault.json") }
+
+// OldItemsNoted reports whether those have been noted since the first release last listed any.
+func (s Store) OldItemsNoted() bool {
+	return exists(s.path("old-items-noted")) && !exists(s.OldVaultFile())
+}
+
+// MarkOldItemsNoted is best effort, since noting them again does no harm.
+func (s Store) MarkOldItemsNoted() { _ = os.WriteFile(s.path("old-items-noted"), nil, 0o600) }

@@ -1,12 +1,14 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"reflect"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"mcptray/internal/base/atomicfile"
 	"mcptray/internal/base/health"
@@ -58,11 +60,7 @@ type Change struct {
 // Ledger reads an app's ledger, which is empty at first. Its error wraps ErrDamaged if that is the cause.
 func (s Store) Ledger(client string) (Ledger, error) {
 	ledger := Ledger{Known: map[string]Known{}}
-	content, err := atomicfile.Read(s.LedgerFile(client))
-	if errors.Is(err, fs.ErrNotExist) {
-		ledger.Sealed = true
-		return ledger, nil
-	}
+	content, err := s.ledgerText(client)
 	if err != nil {
 		return ledger, err
 	}
@@ -75,6 +73,21 @@ func (s Store) Ledger(client string) (Ledger, error) {
 	return ledger, nil
 }
 
+// ledgerText gives that of an empty ledger if there is no file.
+func (s Store) ledgerText(client string) ([]byte, error) {
+	content, err := atomicfile.Read(s.LedgerFile(client))
+	if errors.Is(err, fs.ErrNotExist) {
+		return fileJSON(Ledger{Sealed: true})
+	}
+	return content, err
+}
+
+// LedgerIsSealed gives a ledger's Sealed, and is much quicker than decoding it.
+func (s Store) LedgerIsSealed(client string) bool {
+	content, _ := s.ledgerText(client)
+	return gjson.ValidBytes(content) && gjson.GetBytes(content, "sealed").Bool()
+}
+
 // ErrDamaged says that a file of ours does not hold what was written to it.
 var ErrDamaged = errors.New("the file is damaged")
 
@@ -83,8 +96,12 @@ func (s Store) LedgerFile(client string) string { return s.path("apps", client+"
 
 // SaveLedger writes it. Hold the Lock from reading it until then.
 func (s Store) SaveLedger(client string, ledger Ledger) error {
-	if stored, err := s.Ledger(client); err == nil && reflect.DeepEqual(stored, ledger) { // a write wakes whoever watches
+	content, err := fileJSON(ledger)
+	if err != nil {
+		return err
+	}
+	if stored, _ := s.ledgerText(client); bytes.Equal(stored, content) { // a write wakes whoever watches
 		return nil
 	}
-	return writeJSON(s.LedgerFile(client), ledger, atomicfile.Options{})
+	return write(s.LedgerFile(client), content, atomicfile.Options{})
 }

@@ -75,18 +75,23 @@ func (s Store) SaveRun(name string, run Run) error {
 }
 
 // Runs returns the live launchers of a server, oldest first, and clears away those that were killed.
-func (s Store) Runs(name string) []Run {
-	files, _ := namesIn(s.path("run"), name+".", ".json")
-	var runs []Run
+func (s Store) Runs(name string) []Run { return s.runsFrom(name + ".")[name] }
+
+// AllRuns is Runs for every server, by name.
+func (s Store) AllRuns() map[string][]Run { return s.runsFrom("") }
+
+func (s Store) runsFrom(prefix string) map[string][]Run {
+	files, _ := namesIn(s.path("run"), prefix, ".json")
+	runs := map[string][]Run{}
 	for _, file := range files {
-		id := strings.TrimSuffix(strings.TrimPrefix(file, name+"."), ".json")
+		name, id, _ := strings.Cut(strings.TrimSuffix(file, ".json"), ".")
 		lock := s.runLock(name, id)
 		free, err := lock.TryRLock()
 		if free || os.IsNotExist(err) {
 			_ = lock.Unlock()
 			s.removeRun(name, id)
 		} else if run, err := atomicfile.ReadJSON[Run](s.path("run", file)); err == nil {
-			runs = append(runs, run)
+			runs[name] = append(runs[name], run)
 		}
 	}
 	return runs

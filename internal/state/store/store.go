@@ -95,12 +95,17 @@ func (s Store) RecordBus(address string) error {
 	return write(s.path("bus"), []byte(address), volatile)
 }
 
-func writeJSON[T any](path string, v T, opts atomicfile.Options) error {
+func fileJSON(v any) ([]byte, error) {
 	data, err := json.MarshalIndent(v, "", "  ")
+	return append(data, '\n'), err
+}
+
+func writeJSON(path string, v any, opts atomicfile.Options) error {
+	data, err := fileJSON(v)
 	if err != nil {
 		return err
 	}
-	return write(path, append(data, '\n'), opts)
+	return write(path, data, opts)
 }
 
 // write makes the file's folder too.
