@@ -7,7 +7,8 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"sync"
+
+	"mcptray/internal/base/lazy"
 )
 
 // maxKeySize is well above the length of a private key, so some text is part of one only if the key
@@ -23,18 +24,14 @@ var keyForms = []struct {
 	pattern func() *regexp.Regexp
 }{
 	// PEM, OpenSSH, ssh.com and PGP, also as a string in JSON or in code.
-	{"PRIVATE KEY", lazyPattern(`BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)? ?-{4,5}` +
+	{"PRIVATE KEY", lazy.Regexp(`BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)? ?-{4,5}` +
 		`([^-]|-[^-]){0,400}?([A-Za-z0-9+/]|\\/){40}`)},
-	{"Private-Lines:", lazyPattern(`Private-Lines: \d+\s+[A-Za-z0-9+/]{20}`)}, // PuTTY
-	{"AGE-SECRET-KEY-1", lazyPattern(`AGE-SECRET-KEY-1[A-Z0-9]{58}`)},
-	{"PrivateKey", lazyPattern(`PrivateKey ?= ?[A-Za-z0-9+/]{43}=`)},     // WireGuard
-	{"-key-data", lazyPattern(`client-key-data"?: "?[A-Za-z0-9+/]{40}`)}, // Kubernetes
-	{"OpenVPN Static key", lazyPattern(`BEGIN OpenVPN Static key V1-{5}\s+[0-9a-f]{32}`)},
-	{`"kty"`, lazyPattern(`"d"\s*:\s*"[\w-]{40}`)}, // a JSON Web Key
-}
-
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+	{"Private-Lines:", lazy.Regexp(`Private-Lines: \d+\s+[A-Za-z0-9+/]{20}`)}, // PuTTY
+	{"AGE-SECRET-KEY-1", lazy.Regexp(`AGE-SECRET-KEY-1[A-Z0-9]{58}`)},
+	{"PrivateKey", lazy.Regexp(`PrivateKey ?= ?[A-Za-z0-9+/]{43}=`)},     // WireGuard
+	{"-key-data", lazy.Regexp(`client-key-data"?: "?[A-Za-z0-9+/]{40}`)}, // Kubernetes
+	{"OpenVPN Static key", lazy.Regexp(`BEGIN OpenVPN Static key V1-{5}\s+[0-9a-f]{32}`)},
+	{`"kty"`, lazy.Regexp(`"d"\s*:\s*"[\w-]{40}`)}, // a JSON Web Key
 }
 
 // holdsKey reports whether data is a private key, or has one anywhere in it as text.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcptray/internal/base/health"
+	"mcptray/internal/base/lazy"
 	"mcptray/internal/base/text"
 	"mcptray/internal/state/definition"
 	"mcptray/servers/internal/sheet"
@@ -74,7 +74,7 @@ func exportLink(place string) string {
 	if err != nil || !strings.EqualFold(u.Host, "docs.google.com") {
 		return place
 	}
-	parts := googleSheet.FindStringSubmatch(u.Path)
+	parts := googleSheet().FindStringSubmatch(u.Path)
 	if parts == nil {
 		return place
 	}
@@ -96,5 +96,5 @@ func exportLink(place string) string {
 	return u.String()
 }
 
-var googleSheet = regexp.MustCompile(
+var googleSheet = lazy.Regexp(
 	`^((?:/a/[^/]+)?/spreadsheets(?:/u/\d+)?/d/(e/)?[^/]+)(?:/(?:edit|view|preview|htmlview|pubhtml)(?:/sheet)?)?/?$`)

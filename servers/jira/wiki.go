@@ -2,10 +2,11 @@ package jira
 
 import (
 	"html"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"mcptray/internal/base/lazy"
 )
 
 // Data Center reads a description or a comment as wiki markup. A backslash keeps most marks as they
@@ -14,11 +15,11 @@ import (
 
 var (
 	// An address becomes a link as a whole, and an escape would become part of it.
-	wikiAddress  = regexp.MustCompile(`\b(?:https?|ftps?)://[-_.!~*';/?:@#&=%+$,()A-Za-z0-9]+`)
-	wikiEntity   = regexp.MustCompile(`^&#?[A-Za-z0-9]{1,32};`)
-	wikiIcon     = regexp.MustCompile(`(?i)^\((?:[-+!?/ynix]|on|off|flag|flagoff|\*[rgby]?)\)`)
-	wikiFace     = regexp.MustCompile(`^:-?[PpD]\b`)
-	wikiBlockTag = regexp.MustCompile(`(?i)^(?:h[1-6]|bq)$`) // before a full stop, it starts a heading or a quotation
+	wikiAddress  = lazy.Regexp(`\b(?:https?|ftps?)://[-_.!~*';/?:@#&=%+$,()A-Za-z0-9]+`)
+	wikiEntity   = lazy.Regexp(`^&#?[A-Za-z0-9]{1,32};`)
+	wikiIcon     = lazy.Regexp(`(?i)^\((?:[-+!?/ynix]|on|off|flag|flagoff|\*[rgby]?)\)`)
+	wikiFace     = lazy.Regexp(`^:-?[PpD]\b`)
+	wikiBlockTag = lazy.Regexp(`(?i)^(?:h[1-6]|bq)$`) // before a full stop, it starts a heading or a quotation
 )
 
 // toWiki returns the markup that shows plain as it is.
@@ -34,7 +35,7 @@ func toWiki(plain string) string {
 
 // writeWikiLine writes a line that has no indent.
 func writeWikiLine(out *strings.Builder, line string) {
-	addresses := wikiAddress.FindAllStringIndex(line, -1)
+	addresses := wikiAddress().FindAllStringIndex(line, -1)
 	for i, r := range line {
 		if len(addresses) > 0 && i >= addresses[0][1] {
 			addresses = addresses[1:]
@@ -42,17 +43,17 @@ func writeWikiLine(out *strings.Builder, line string) {
 		inAddress := len(addresses) > 0 && i >= addresses[0][0]
 		before, rest := line[:i], line[i:]
 		switch {
-		case r == '&' && wikiEntity.MatchString(rest):
+		case r == '&' && wikiEntity().MatchString(rest):
 			out.WriteString("&amp;")
 		case inAddress:
 			out.WriteRune(r)
 		case r == '\\':
 			out.WriteString("&#92;")
-		case r == '.' && wikiBlockTag.MatchString(before):
+		case r == '.' && wikiBlockTag().MatchString(before):
 			out.WriteString("&#46;")
 		case r == '|' && i == 0: // a table
 			out.WriteString("&#124;")
-		case r == ':' && wikiFace.MatchString(rest):
+		case r == ':' && wikiFace().MatchString(rest):
 			out.WriteString("&#58;")
 		case startsMarkup(before, rest):
 			out.WriteByte('\\')
@@ -85,7 +86,7 @@ func startsMarkup(before, rest string) bool {
 	case '?': // a citation
 		return next == '?' || previous == '?'
 	case '(':
-		return previous == ':' || previous == '-' || wikiIcon.MatchString(rest)
+		return previous == ':' || previous == '-' || wikiIcon().MatchString(rest)
 	case ')': // a face, whose eyes may also be the end of an entity
 		return strings.ContainsRune(`:;-\`, previous)
 	}
@@ -95,12 +96,12 @@ func startsMarkup(before, rest string) bool {
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // wikiEscape matches an escape, or else what only looks like one: a block of code, or a line break.
-var wikiEscape = regexp.MustCompile(`(?s)\\[-#*_+?^~|%{}\[\]()!@]|&(?:amp|#\d{2,3});|\\{2,}|` +
+var wikiEscape = lazy.Regexp(`(?s)\\[-#*_+?^~|%{}\[\]()!@]|&(?:amp|#\d{2,3});|\\{2,}|` +
 	`\{code(?::[^}]*)?\}.*?\{code\}|\{noformat(?::[^}]*)?\}.*?\{noformat\}`)
 
 // fromWiki undoes escapes, and so toWiki. Markup that people wrote in Jira stays, since it reads well.
 func fromWiki(markup string) string {
-	return wikiEscape.ReplaceAllStringFunc(markup, func(found string) string {
+	return wikiEscape().ReplaceAllStringFunc(markup, func(found string) string {
 		switch {
 		case found[0] == '&':
 			return html.UnescapeString(found)

@@ -2,9 +2,9 @@
 package cmdline
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"mcptray/internal/base/lazy"
 
 	"github.com/mattn/go-shellwords"
 )
@@ -16,9 +16,7 @@ const (
 )
 
 // kept matches a <placeholder like this>, and backslashes that escape no quote or space.
-var kept = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\*<\w[\w -]*\w>|\\+(?:[^"' \\]|$)`)
-})
+var kept = lazy.Regexp(`\\*<\w[\w -]*\w>|\\+(?:[^"' \\]|$)`)
 
 // Split follows a shell's quotes and comments, but keeps the backslashes of a Windows path, and the spaces of a
 // placeholder. It expands nothing, and an operator such as && is a word. It fails if a quote is not closed.

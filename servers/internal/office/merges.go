@@ -6,14 +6,15 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
+
+	"mcptray/internal/base/lazy"
 )
 
 // A Merge is a block of cells that shows its first cell's value. Rows and columns count from 1.
 type Merge struct{ Top, Left, Bottom, Right int }
 
-var mergeTag = regexp.MustCompile(`^(?:\w+:)?mergeCell\s[^>]*?ref\s*=\s*["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})["']`)
+var mergeTag = lazy.Regexp(`^(?:\w+:)?mergeCell\s[^>]*?ref\s*=\s*["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})["']`)
 
 // Merges lists a sheet's merged cells. They are stored after all its rows, so this skims the tags, which is many
 // times faster than decoding them.
@@ -39,7 +40,7 @@ func (b *Workbook) Merges(ctx context.Context, sheet Sheet) (merges []Merge, _ e
 		case !bytes.Contains(tag, []byte("mergeCell")):
 			continue
 		}
-		if ref := mergeTag.FindSubmatch(tag); ref != nil {
+		if ref := mergeTag().FindSubmatch(tag); ref != nil {
 			top, _ := strconv.Atoi(string(ref[2]))
 			bottom, _ := strconv.Atoi(string(ref[4]))
 			merges = append(merges, Merge{top, columnOf(string(ref[1])), bottom, columnOf(string(ref[3]))})

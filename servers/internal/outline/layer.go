@@ -7,10 +7,10 @@ package outline
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"mcptray/internal/base/lazy"
 )
 
 // Layer is one layer.
@@ -130,9 +130,7 @@ func Bare(s string) string {
 }
 
 // A name that a design tool made up says nothing that the kind does not.
-var madeUp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((Frame|Group|Rectangle|Ellipse|Vector|Union|Slot|编组|矩形|椭圆形|路径)( ?\d+)?|(Line|Polygon|Star) \d+)$`)
-})
+var madeUp = lazy.Regexp(`^((Frame|Group|Rectangle|Ellipse|Vector|Union|Slot|编组|矩形|椭圆形|路径)( ?\d+)?|(Line|Polygon|Star) \d+)$`)
 
 // Name is the Label of a layer that has no text.
 func Name(name string) string {

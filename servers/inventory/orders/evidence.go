@@ -2,11 +2,11 @@ package orders
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/govalues/decimal"
 
+	"mcptray/internal/base/lazy"
 	"mcptray/servers/internal/sheet"
 )
 
@@ -190,9 +190,9 @@ func (e *evidence) againstAmount(refunds, amounts *sheet.Column, others []*sheet
 }
 
 // hasFees reports whether the sheet is a statement of what a platform or a bank pays out.
-func (e *evidence) hasFees() bool { return slices.ContainsFunc(e.Headers(), feeHeader.MatchString) }
+func (e *evidence) hasFees() bool { return slices.ContainsFunc(e.Headers(), feeHeader().MatchString) }
 
-var feeHeader = regexp.MustCompile(`(?i)(^|[^a-z])(fees?|commission|payout)($|[^a-z])|手续费|佣金|服务费`)
+var feeHeader = lazy.Regexp(`(?i)(^|[^a-z])(fees?|commission|payout)($|[^a-z])|手续费|佣金|服务费`)
 
 // isAlwaysWhole reports whether each refund is its own line's whole value.
 func (e *evidence) isAlwaysWhole(refunds *sheet.Column, p pricing) bool {
