@@ -101,18 +101,23 @@ func (p *reviewPage) blankRow(blank snippet.Blank) fyne.CanvasObject {
 		}
 		p.validate()
 	}
+	inPlaceOf := ui.Caption(text.T("Your own, in the place of %s", blank.Sample))
 	if blank.Secret {
 		_, control := p.window.secretEntry(changed)
 		help := ui.Caption(text.T("It is kept in your keychain, and nowhere else. You can also add it later."))
+		if blank.IsAddress() { // its form is not obvious, as a token's is
+			return ui.Stack(ui.GapClose, name, control, inPlaceOf, help)
+		}
 		return ui.Stack(ui.GapClose, name, control, help)
 	}
 	entry := ui.NewEntry("")
 	entry.OnChanged = changed
 	control := ui.Spread(entry)
-	if strings.ContainsAny(blank.Sample, `/\`) {
+	if blank.IsPath() {
+		control.Add(ui.IconButton(text.T("File…"), theme.FileIcon(), func() { p.window.pickFile(entry.SetText) }))
 		control.Add(ui.IconButton(text.T("Folder…"), theme.FolderIcon(), func() { p.window.pickFolder(entry.SetText) }))
 	}
-	return ui.Stack(ui.GapClose, name, control, ui.Caption(text.T("Your own, in the place of %s", blank.Sample)))
+	return ui.Stack(ui.GapClose, name, control, inPlaceOf)
 }
 
 func (p *reviewPage) complete() bool {

@@ -65,6 +65,9 @@ func (c *cli) fillBlanks(ctx context.Context, n *gallery.Choice, ask bool) (err 
 			delete(n.Settings, blank.Variable)
 		case !ask || blank.Value != "":
 		case blank.Secret:
+			if blank.IsAddress() {
+				c.say(text.T("Your own, in the place of %s", blank.Sample))
+			}
 			prompt := text.T("Paste %s (it stays hidden), or press Enter to do that later: ", blank.Variable)
 			n.Answers[blank.Variable], err = c.readHidden(ctx, prompt, credential.MaxToken)
 		default:

@@ -127,7 +127,7 @@ func (d Draft) filled(answers map[string]string) definition.Invocation {
 	for _, blank := range d.Blanks {
 		answer := strings.TrimSpace(answers[blank.Variable])
 		if !blank.Secret && answer != "" && !redact.HoldsSecret(answer) {
-			plain[blank.Variable] = snippet.Typed(answer)
+			plain[blank.Variable] = blank.Meant(answer)
 		}
 	}
 	return d.template.Map(func(_, value string) string { return definition.Fill(value, plain) })
@@ -139,9 +139,8 @@ func (d Draft) Define(name string, answers map[string]string) (_ definition.Serv
 	for _, blank := range d.Blanks {
 		found := strings.TrimSpace(blank.Value)
 		answer := cmp.Or(strings.TrimSpace(answers[blank.Variable]), found)
-		isSample := answer == blank.Sample && !definition.Exists(answer) || snippet.IsPlaceholder(answer)
 		switch {
-		case answer != "" && isSample:
+		case answer != "" && blank.IsStillSample(answer):
 			return server, nil, snippet.StillSample(blank.Variable)
 		case blank.Secret || redact.HoldsSecret(answer):
 			server.SetSecret(blank.Variable, definition.Secret{

@@ -1,6 +1,7 @@
 package snippet
 
 import (
+	"cmp"
 	"os"
 	"strings"
 
@@ -15,6 +16,8 @@ type Blank struct {
 	Secret   bool
 	Value    string // a real secret that the snippet held
 	Sample   string // or else its placeholder
+	// MayBeReal says that the Sample only reads like one, as "mydb" does. The user may give it again.
+	MayBeReal bool
 	// Presumed says that nothing marks the Value as a secret. It is one because it is not plainly harmless.
 	Presumed bool
 	// Shown is set if the Value is a whole command line, which the user must see before it runs. Only what may
@@ -62,6 +65,9 @@ func (t *templater) template(e definition.Invocation) (definition.Invocation, []
 	return e, t.blanks
 }
 
+// isPasted reports whether the entry may come from instructions, and so may have any kind of sample.
+func (t *templater) isPasted() bool { return !t.typed && !t.exact }
+
 func (t *templater) inEnv(name string) bool {
 	_, ok := t.env[name]
 	return ok
@@ -75,12 +81,17 @@ func (t *templater) namesSecret(name string) bool {
 }
 
 func (t *templater) value(at definition.Place, name, value string) string {
-	if !t.typed && !t.exact {
+	if t.isPasted() {
 		value = expanded(value)
+	}
+	if blank, ok := t.example(at, name, value); ok {
+		return t.add(name, value, blank)
 	}
 	known := len(t.blanks)
 	template := t.withoutKnown(name, value)
-	if t.typed || isSample(value) || t.isHarmless(at, name, template) {
+	scheme := t.scheme(name, value)
+	isSchemeAndBlank := scheme != "" && isAll(holes, strings.TrimPrefix(template, scheme))
+	if t.typed || isSample(value) || isSchemeAndBlank || t.isHarmless(at, name, template) {
 		return template
 	}
 	return t.withoutPresumed(at, name, value, template, known)
@@ -91,22 +102,38 @@ func (t *templater) withoutKnown(name, value string) string {
 	if isFile(value) || value == "" && !t.namesSecret(name) {
 		return value
 	}
-	if !t.typed && !t.exact && matches(samplePaths, value) {
-		return t.add(name, value, Blank{Sample: value})
+	if len(t.pathParts(name, value)) > 0 {
+		return t.withoutParts(name, value)
 	}
-	scheme := redact.Scheme(value)
+	scheme := t.scheme(name, value)
 	rest := value[len(scheme):]
 	switch {
 	case t.typed && !t.inEnv(name) && matches(references, rest), redact.IsSwitch(rest):
 		return value
 	case t.exact && matches(marks, rest): // the parts round them are taken out later
 		return value
-	case !t.namesSecret(name) && scheme == "", strings.HasPrefix(rest, `{"`):
+	case !t.namesSecret(name) && scheme == "", strings.HasPrefix(rest, `{"`), isSeveralSamples(rest):
 		return t.withoutParts(name, value)
 	case strings.EqualFold(rest, name):
 		return scheme + t.add(name, value, Blank{Secret: true, Sample: rest})
 	}
-	return scheme + t.add(name, value, secretBlank(rest))
+	return scheme + t.add(name, value, t.secretBlank(rest))
+}
+
+// scheme returns the word that stays before a token, such as "Bearer ", with the header's name if the value has it.
+// Any word is one in an Authorization header, and before a sample that stands for a secret.
+func (t *templater) scheme(name, value string) string {
+	known := redact.Scheme(value)
+	found := pattern(`^(?:([\w-]+): ?)?[A-Za-z][A-Za-z-]*(?: +(?:[a-z]+=)?|[=:])`).FindStringSubmatch(value)
+	if found == nil || len(found[0]) < len(known) || IsPlaceholder(value) || matches(placeholders, found[0]) {
+		return known
+	}
+	header, rest := cmp.Or(found[1], name), value[len(found[0]):]
+	isTwoWords := strings.HasSuffix(found[0], " ") && !strings.Contains(rest, " ")
+	if isTwoWords && strings.EqualFold(header, definition.Authorization) || t.namesSecret(header) && IsPlaceholder(rest) {
+		return found[0]
+	}
+	return known
 }
 
 // isFile reports whether value is the path of something that exists. A bare word is not, since a password
@@ -122,9 +149,4 @@ func expanded(value string) string {
 	return strings.NewReplacer(
 		"${HOME}", home, "$HOME/", home+"/", "${userHome}", home, "%USERPROFILE%", home, "${/}", string(os.PathSeparator),
 	).Replace(value)
-}
-
-// Typed returns the value that a person meant for a placeholder. Explorer copies a path with quotes.
-func Typed(answer string) string {
-	return expanded(pattern(`^"([^"]*)"$`).ReplaceAllString(answer, "$1"))
 }

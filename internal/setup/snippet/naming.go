@@ -3,6 +3,7 @@ package snippet
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"mcptray/internal/state/definition"
@@ -37,16 +38,21 @@ func (t *templater) add(name, value string, b Blank) string {
 
 // stem is the best variable for a blank, though it may be taken. referred is the blank's own text as a variable.
 func (t *templater) stem(name, value, referred string, b Blank) string {
-	isPath := strings.ContainsAny(b.Sample, `/\`)
+	isPath := b.IsPath()
 	unnamedSecret := b.Secret && !t.namesSecret(name)
 	stem := asVariable(name)
 	switch {
 	case t.inEnv(name) && b.Value+b.Sample == value:
 		stem = name
 	case b.Presumed:
+	case b.IsAddress() && name == "":
+		stem = "ADDRESS"
+	case b.IsAddress() && !t.inEnv(name):
+	case isPath && (len(stem) == 1 || slices.Contains(mountOptions, name) || t.inEnv(name)): // the name says nothing of it
+		stem = ""
 	case b.Secret && strings.EqualFold(name, definition.Authorization), unnamedSecret && !t.namesSecret(referred):
 		stem = "API_TOKEN"
-	case b.Sample != "" && !isPath && (name == "" || t.inEnv(name) || unnamedSecret):
+	case b.Sample != "" && !isPath && (len(stem) <= 1 || t.inEnv(name) || unnamedSecret):
 		stem = referred
 	}
 	if stem == "" && isPath {

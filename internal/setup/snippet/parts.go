@@ -18,7 +18,7 @@ type part struct {
 // withoutParts takes out the parts of a value that are blanks, such as the key in an address. Of two that begin
 // together, the one that was found first counts.
 func (t *templater) withoutParts(name, value string) string {
-	parts := slices.Concat(t.parameterParts(value), t.sampleParts(name, value), t.keyParts(name, value))
+	parts := slices.Concat(t.pathParts(name, value), t.parameterParts(value), t.sampleParts(name, value), t.keyParts(name, value))
 	slices.SortStableFunc(parts, func(a, b part) int { return a.from - b.from })
 	var out strings.Builder
 	done := 0
@@ -39,7 +39,7 @@ func (t *templater) parameterParts(value string) (parts []part) {
 		switch {
 		case redact.IsSwitch(given):
 		case t.namesSecret(name):
-			parts = append(parts, part{at[4], at[5], name, secretBlank(given)})
+			parts = append(parts, part{at[4], at[5], name, t.secretBlank(given)})
 		case !t.typed && strings.Contains(value, "://") && isOdd(name, given):
 			parts = append(parts, part{at[4], at[5], name, Blank{Secret: true, Value: given, Presumed: true}})
 		}
@@ -53,7 +53,7 @@ func (t *templater) sampleParts(name, value string) (parts []part) {
 		for _, at := range pattern(expression).FindAllStringIndex(value, -1) {
 			text, before := value[at[0]:at[1]], value[max(0, at[0]-len(definition.Bearer)):at[0]]
 			afterBearer := strings.EqualFold(before, definition.Bearer)
-			secret := afterBearer || redact.MentionsSecret(text) || strings.Contains(text, "***")
+			secret := afterBearer || redact.MentionsSecret(text) || strings.Contains(text, "***") || t.namesSecret(name)
 			if IsPlaceholder(text) && (!t.typed || secret && !matches(references, text)) {
 				parts = append(parts, part{at[0], at[1], name, Blank{Secret: secret, Sample: text}})
 			}
@@ -65,7 +65,7 @@ func (t *templater) sampleParts(name, value string) (parts []part) {
 // keyParts finds what has the shape of a known kind of secret, or is as random as a key.
 func (t *templater) keyParts(name, value string) (parts []part) {
 	for _, at := range redact.Spans(value) {
-		parts = append(parts, part{at[0], at[1], name, secretBlank(value[at[0]:at[1]])})
+		parts = append(parts, part{at[0], at[1], name, t.secretBlank(value[at[0]:at[1]])})
 	}
 	isPathOrDetail := redact.NamesDetail(name) || matches(`^(?:[~.]*/|[A-Za-z]:[/\\])`, value)
 	if t.typed || isPathOrDetail && !strings.Contains(value, "://") {
@@ -81,9 +81,12 @@ func (t *templater) keyParts(name, value string) (parts []part) {
 }
 
 // secretBlank is for text that stands where a secret belongs.
-func secretBlank(text string) Blank {
-	if IsPlaceholder(text) {
+func (t *templater) secretBlank(text string) Blank {
+	switch {
+	case IsPlaceholder(text):
 		return Blank{Secret: true, Sample: text}
+	case t.isPasted() && matches(exampleSecrets, text):
+		return Blank{Secret: true, Sample: text, MayBeReal: true}
 	}
 	return Blank{Secret: true, Value: text}
 }

@@ -17,7 +17,12 @@ func isOdd(parameter, value string) bool {
 
 // isHarmless judges what is left of a value once its known blanks are out.
 func (t *templater) isHarmless(at definition.Place, name, template string) bool {
-	left := pattern(holes).ReplaceAllString(template, redact.Hole)
+	left := pattern(holes).ReplaceAllStringFunc(template, func(hole string) string {
+		if t.named[strings.Trim(hole, "{}")].IsPath() {
+			return "/" + redact.Hole
+		}
+		return redact.Hole
+	})
 	switch {
 	case at == definition.InProgram, isFile(template):
 		return true
@@ -58,10 +63,13 @@ func (t *templater) withoutPresumed(at definition.Place, name, value, template s
 		text := rest[:hole[0]]
 		if text == value || strings.ContainsFunc(text, isWordCharacter) {
 			blank := Blank{Secret: true, Value: text, Presumed: presumed}
-			if at == definition.InArgument && !t.namesSecret(name) && strings.ContainsAny(text, " \t\n(") {
-				blank.Shown = redact.MaskConfig(redact.MaskShapes(text))
+			if text != value && !t.exact { // a token is trimmed, so the spaces beside a hole stay in the template
+				blank.Value = strings.TrimSpace(text)
 			}
-			text = t.add(name, value, blank)
+			if at == definition.InArgument && !t.namesSecret(name) && strings.ContainsAny(text, " \t\n(") {
+				blank.Shown = redact.MaskConfig(redact.MaskShapes(blank.Value))
+			}
+			text = strings.Replace(text, blank.Value, t.add(name, value, blank), 1)
 		}
 		out.WriteString(text + rest[hole[0]:hole[1]])
 		rest = rest[hole[1]:]

@@ -70,6 +70,8 @@ func plainText(pasted string) string {
 	if !strings.Contains(pasted, `"`) { // a word processor or a chat has curled them all
 		pasted = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'").Replace(pasted)
 	}
+	pasted = pattern(`(?m)^((?:[^"“”\n]|"[^"\n]*")*)(?:"([^"“”\n]*)[“”]|[“”]([^"“”\n]*)")([\s,\]}]*?)$`).
+		ReplaceAllString(pasted, `$1"$2$3"$4`) // or only one of a line's last two
 	return pattern(`(?m)^(?:> ?)+`).ReplaceAllString(pasted, "") // quoted in Markdown or in a mail
 }
 

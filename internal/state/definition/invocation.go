@@ -53,6 +53,8 @@ func (in Invocation) MapPlaces(change func(at Place, name, value string) string)
 		switch {
 		case i == 0:
 			command[i] = change(InProgram, "", word)
+		case i > 1 && in.Command[i-1] == "--mount": // Docker's, whose value is a list of assignments
+			command[i] = change(InArgument, in.Command[i-1], word)
 		case isAssignment:
 			command[i] = name + "=" + change(InArgument, name, value)
 		case i > 1 && takesValue(in.Command[i-1]) && !strings.HasPrefix(word, "-"):
