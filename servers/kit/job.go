@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/puzpuzpuz/xsync/v4"
+
 	"mcptray/internal/base/toolerror"
 )
 
@@ -55,7 +57,10 @@ type jobs struct {
 	shelf  Shelf
 	starts string        // the tool that starts one
 	slots  chan struct{} // holds a value for each that runs here
-	local  *localJobs
+
+	// What this copy of the server knows of its own jobs without the disk, by their ids.
+	cancels *xsync.Map[string, func()]
+	unsaved *xsync.Map[string, ending] // few, since no job starts on a disk that takes nothing
 }
 
 func (j jobs) start(ctx context.Context, work func(context.Context) (json.RawMessage, error)) (JobStatus, error) {
@@ -102,8 +107,8 @@ func (j jobs) run(ctx context.Context, status JobStatus, work func(context.Conte
 	}}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	forget := j.local.running(status.ID, cancel)
-	defer forget()
+	j.cancels.Store(status.ID, cancel)
+	defer j.cancels.Delete(status.ID)
 	go j.watchForCancel(ctx, status.ID, cancel)
 
 	result, err := perform(ctx, c, jobLimit, work)
@@ -182,7 +187,7 @@ func (j jobs) cancel(ctx context.Context, id string) (JobStatus, error) {
 		return status, err
 	}
 	Audit(ctx, slog.String("job", id))
-	if cancel, here := j.local.canceller(id); here { // which needs nothing of the disk
+	if cancel, here := j.cancels.Load(id); here { // which needs nothing of the disk
 		cancel()
 	} else if err := os.WriteFile(j.shelf.Path(id+".cancel"), nil, 0o600); err != nil {
 		return status, err

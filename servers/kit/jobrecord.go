@@ -2,7 +2,6 @@ package kit
 
 import (
 	"encoding/json"
-	"sync"
 
 	"mcptray/internal/base/toolerror"
 )
@@ -11,36 +10,6 @@ import (
 type ending struct {
 	status JobStatus
 	result json.RawMessage
-}
-
-// localJobs is what one copy of the server knows of its own jobs without the disk, by their ids.
-type localJobs struct {
-	mu      sync.Mutex
-	cancels map[string]func()
-	unsaved map[string]ending // few, since no job starts on a disk that takes nothing
-}
-
-func newLocalJobs() *localJobs {
-	return &localJobs{cancels: map[string]func(){}, unsaved: map[string]ending{}}
-}
-
-// running notes how to stop a job, until forget.
-func (l *localJobs) running(id string, cancel func()) (forget func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.cancels[id] = cancel
-	return func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		delete(l.cancels, id)
-	}
-}
-
-func (l *localJobs) canceller(id string) (cancel func(), ok bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	cancel, ok = l.cancels[id]
-	return cancel, ok
 }
 
 // record saves how a job ended. What the disk does not take is kept in memory.
@@ -54,20 +23,16 @@ func (j jobs) record(ended ending) {
 		err = Save(j.shelf, id+".json", ended.status)
 	}
 
-	j.local.mu.Lock()
-	defer j.local.mu.Unlock()
 	if err == nil {
-		delete(j.local.unsaved, id)
+		j.unsaved.Delete(id)
 	} else {
-		j.local.unsaved[id] = ended
+		j.unsaved.Store(id, ended)
 	}
 }
 
 // unsavedEnding returns an ending that is only in memory, and offers it to the disk again.
 func (j jobs) unsavedEnding(id string) (ending, bool) {
-	j.local.mu.Lock()
-	ended, ok := j.local.unsaved[id]
-	j.local.mu.Unlock()
+	ended, ok := j.unsaved.Load(id)
 	if ok {
 		j.record(ended)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/puzpuzpuz/xsync/v4"
+
 	"mcptray/internal/base/toolerror"
 )
 
@@ -15,13 +17,13 @@ type jobInput struct {
 // get_sync_status, get_sync_result and cancel_sync. A job may run for an hour. It is on disk,
 // where every copy of the server sees it, for 24 hours. Out is records.
 func AddJob[In, Out any](s *Server, noun string, start Tool, run func(context.Context, In) (Out, error)) {
-	slots := newPerCaller(func() chan struct{} { return make(chan struct{}, maxJobs) })
-	local := newPerCaller(newLocalJobs)
+	byCaller := xsync.NewMap[string, jobs]() // there are only as many as there are keys
 	jobsOf := func(ctx context.Context) jobs {
-		return jobs{
+		j, _ := byCaller.LoadOrStore(callOf(ctx).caller, jobs{
 			server: s, shelf: s.config.Shelf(noun + "-jobs").Private(ctx), starts: start.Name,
-			slots: slots.of(callOf(ctx)), local: local.of(callOf(ctx)),
-		}
+			slots: make(chan struct{}, maxJobs), cancels: xsync.NewMap[string, func()](), unsaved: xsync.NewMap[string, ending](),
+		})
+		return j
 	}
 	statusTool := "get_" + noun + "_status"
 

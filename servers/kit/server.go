@@ -11,6 +11,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/puzpuzpuz/xsync/v4"
+	"golang.org/x/time/rate"
 
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/toolerror"
@@ -26,6 +28,7 @@ type Server struct {
 	log         slog.Handler
 	masker      *redact.Masker
 	web         *webclient.Client
+	limiters    *xsync.Map[[2]string, *rate.Limiter] // by caller and tool
 	upstream    atomic.Pointer[Upstream]
 
 	life       context.Context //nolint:containedctx // Calls come from go-sdk, whose contexts outlast Serve's.
@@ -39,9 +42,10 @@ func NewServer(d *Description, cfg Config, version string, logs io.Writer) *Serv
 		description: d, config: cfg,
 		mcp: mcp.NewServer(&mcp.Implementation{Name: "mcptray-" + d.Kind, Title: string(d.Title), Version: version},
 			&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{}}),
-		log:    slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: logLevels[cfg.Settings.Get(LogLevel.Key)]}),
-		masker: redact.NewMasker(cfg.Token),
-		web:    webclient.New(),
+		log:      slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: logLevels[cfg.Settings.Get(LogLevel.Key)]}),
+		masker:   redact.NewMasker(cfg.Token),
+		web:      webclient.New(),
+		limiters: xsync.NewMap[[2]string, *rate.Limiter](),
 	}
 	s.web.Observe = s.observe
 	s.life, s.stop = context.WithCancel(context.Background())

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -59,25 +58,4 @@ func (s *Server) Upstream() Upstream {
 		return *last
 	}
 	return NotAsked
-}
-
-// perCaller holds a T for each caller. There are only as many as there are keys.
-type perCaller[T any] struct {
-	create func() T
-
-	mu  sync.Mutex
-	all map[string]T
-}
-
-func newPerCaller[T any](create func() T) *perCaller[T] {
-	return &perCaller[T]{create: create, all: map[string]T{}}
-}
-
-func (p *perCaller[T]) of(c *call) T {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if _, ok := p.all[c.caller]; !ok {
-		p.all[c.caller] = p.create()
-	}
-	return p.all[c.caller]
 }

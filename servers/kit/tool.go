@@ -81,7 +81,6 @@ func AddTool[In, Out any](s *Server, t Tool, run func(context.Context, In) (Out,
 
 // addTool is all of AddTool that needs no type, so that the program holds it once and not for each tool.
 func (s *Server) addTool(t Tool, schema json.RawMessage, run func(context.Context, arguments) (Parts, error)) {
-	limiters := newPerCaller(func() *rate.Limiter { return t.limiter(s.config.Shared) })
 	tool := &mcp.Tool{
 		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: schema,
 		Annotations: &mcp.ToolAnnotations{
@@ -100,7 +99,8 @@ func (s *Server) addTool(t Tool, schema json.RawMessage, run func(context.Contex
 		c := s.begin("tool", t.Name, req)
 		c.progress = progressTo(ctx, req)
 		parts, err := perform(ctx, c, deadlines[t.Class], func(ctx context.Context) (Parts, error) {
-			if !limiters.of(c).Allow() {
+			limiter, _ := s.limiters.LoadOrStore([2]string{c.caller, t.Name}, t.limiter(s.config.Shared))
+			if !limiter.Allow() {
 				return nil, Fail(toolerror.RateLimited, "%s has been called too often. "+
 					"If this is a loop, stop and tell the user; otherwise wait a few seconds.", t.Name)
 			}

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/puzpuzpuz/xsync/v4"
+
 	"mcptray/internal/base/atomicfile"
 	"mcptray/servers/kit"
 )
@@ -17,14 +19,14 @@ import (
 // cannot be written is held in memory, until Flush finds room for it or the process ends.
 type Paid struct {
 	disk  Stash
-	spare spare
+	spare *xsync.Map[string, held] // the downloads that are held in memory, by name
 	// placing is held while a name gets new contents, so that Flush never puts older ones over them.
 	placing sync.Mutex
 }
 
 // NewPaid returns the Paid that keeps its files on shelf.
 func NewPaid(shelf kit.Shelf) *Paid {
-	return &Paid{disk: Stash{shelf}, spare: spare{byName: map[string]held{}}}
+	return &Paid{disk: Stash{shelf}, spare: xsync.NewMap[string, held]()}
 }
 
 // Keep keeps something small.
@@ -35,7 +37,7 @@ func (p *Paid) Keep(name string, label Label, content []byte) error {
 	if cause != nil {
 		return p.hold(name, label.summing(content), bytes.NewReader(content), cause)
 	}
-	p.spare.drop(name)
+	p.spare.Delete(name)
 	return nil
 }
 
@@ -53,14 +55,14 @@ func (p *Paid) Receive(name string, label Label, body io.Reader, check func(draf
 
 	p.placing.Lock()
 	defer p.placing.Unlock()
-	if h, inMemory := p.spare.get(draft); inMemory {
-		p.spare.set(name, h)
+	if h, inMemory := p.spare.Load(draft); inMemory {
+		p.spare.Store(name, h)
 		return nil
 	}
 	if cause := atomicfile.Rename(p.disk.Path(draft), p.disk.Path(name)); cause != nil {
 		return p.disk.Read(draft, func(_ Label, content io.Reader) error { return p.hold(name, label, content, cause) })
 	}
-	p.spare.drop(name)
+	p.spare.Delete(name)
 	return nil
 }
 
@@ -108,14 +110,14 @@ func (p *Paid) create(name string, label Label) (*os.File, error) {
 func (p *Paid) hold(name string, label Label, content io.Reader, cause error) error {
 	h, err := pack(label, content, cause)
 	if err == nil {
-		p.spare.set(name, h)
+		p.spare.Store(name, h)
 	}
 	return err
 }
 
 // Read is Stash's Read. What is in memory counts, unless another process has saved something newer.
 func (p *Paid) Read(name string, use func(Label, io.Reader) error) error {
-	if h, inMemory := p.spare.get(name); inMemory && !p.superseded(name, h) {
+	if h, inMemory := p.spare.Load(name); inMemory && !p.superseded(name, h) {
 		return use(h.label, h.content())
 	}
 	return p.disk.Read(name, use)
@@ -130,14 +132,14 @@ func (p *Paid) Get(name string) (label Label, content []byte, ok bool) { return 
 
 // Remove forgets what is under name.
 func (p *Paid) Remove(name string) {
-	p.spare.drop(name)
+	p.spare.Delete(name)
 	_ = os.Remove(p.disk.Path(name)) // it may never have been there
 }
 
 // Trim is Stash's Trim, and bounds the memory too.
 func (p *Paid) Trim() {
 	p.disk.Trim()
-	p.spare.trim()
+	p.trimSpare()
 }
 
 // Flush moves what is in memory to the disk, if that has room again.
@@ -146,29 +148,29 @@ func (p *Paid) Flush() {
 		return
 	}
 	defer p.placing.Unlock()
-	for name, h := range p.spare.all() {
+	for name, h := range p.spare.All() {
 		began := time.Now()
 		if isDraft(name) || began.Before(h.retry) {
 			continue
 		}
 		if p.superseded(name, h) {
-			p.spare.drop(name)
+			p.spare.Delete(name)
 			continue
 		}
 		h.cause = p.disk.Put(name, h.label, h.content())
 		if h.cause == nil {
-			p.spare.drop(name)
+			p.spare.Delete(name)
 			continue
 		}
 		// A large download that nearly fits takes long to fail, so trying gets a twentieth of the time.
 		h.retry = began.Add(20 * time.Since(began))
-		p.spare.set(name, h)
+		p.spare.Store(name, h)
 	}
 }
 
 // Trouble is why something is only in memory, or nil if nothing is.
 func (p *Paid) Trouble() error {
-	for _, h := range p.spare.all() {
+	for _, h := range p.spare.All() {
 		return h.cause
 	}
 	return nil

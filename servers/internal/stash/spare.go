@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -38,49 +37,19 @@ func pack(label Label, content io.Reader, cause error) (held, error) {
 
 func (h held) content() io.Reader { return flate.NewReader(bytes.NewReader(h.packed)) }
 
-// spare is the downloads that are held in memory, by name.
-type spare struct {
-	mu     sync.Mutex
-	byName map[string]held
-}
-
-func (s *spare) get(name string) (held, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	h, ok := s.byName[name]
-	return h, ok
-}
-
-func (s *spare) all() map[string]held {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return maps.Clone(s.byName)
-}
-
-func (s *spare) set(name string, h held) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.byName[name] = h
-}
-
-func (s *spare) drop(name string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.byName, name)
-}
-
-// trim lets the oldest go while there is too much. The newest stays, whatever its size.
-func (s *spare) trim() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	newestFirst := slices.SortedFunc(maps.Keys(s.byName), func(a, b string) int {
-		return s.byName[b].label.Fetched.Compare(s.byName[a].label.Fetched)
+// trimSpare lets the oldest go while there is too much. The newest stays, whatever its size.
+func (p *Paid) trimSpare() {
+	p.placing.Lock()
+	defer p.placing.Unlock()
+	all := maps.Collect(p.spare.All())
+	newestFirst := slices.SortedFunc(maps.Keys(all), func(a, b string) int {
+		return all[b].label.Fetched.Compare(all[a].label.Fetched)
 	})
 	size := 0
 	for i, name := range newestFirst {
-		size += len(s.byName[name].packed)
+		size += len(all[name].packed)
 		if i > 0 && size > maxSpare {
-			delete(s.byName, name)
+			p.spare.Delete(name)
 		}
 	}
 }
