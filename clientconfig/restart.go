@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"mcptray/internal/base/procgroup"
 )
 
 // AskToQuit asks an app that erases edits to quit, as its own menu would. It never forces it. reopen
@@ -25,7 +27,7 @@ func (s System) AskToQuit(ctx context.Context, c Client) (reopen func() error, e
 		args, _ := p.CmdlineSliceWithContext(ctx)
 		env, _ := p.EnvironWithContext(ctx)
 		cmd := s.opener(strings.TrimSuffix(program, " (deleted)"), args, env)
-		reopen = func() error { return startApart(cmd) }
+		reopen = func() error { return start(cmd) }
 		if s.OS == "windows" { // without /F, this only tells its windows to close
 			_ = exec.CommandContext(ctx, "taskkill", "/PID", strconv.Itoa(int(p.Pid))).Run()
 		} else { // Electron takes SIGTERM for Quit, and unlike an Apple event it needs no permission
@@ -48,7 +50,7 @@ func (s System) opener(program string, args, env []string) *exec.Cmd {
 		parts := strings.Split(folder, "_")
 		command = []string{"explorer.exe", `shell:AppsFolder\` + parts[0] + "_" + parts[len(parts)-1] + "!" + parts[0]}
 	}
-	cmd := exec.Command(command[0], command[1:]...) //nolint:noctx // It outlives MCP Tray.
+	cmd := procgroup.Command(context.Background(), command[0], command[1:]...) // it outlives MCP Tray and its terminal
 	cmd.Dir = s.Home
 	if s.OS == "linux" && len(args) > 0 {
 		// Chromium overwrites both of these with its title, and then this process's will do.
@@ -62,8 +64,7 @@ func (s System) opener(program string, args, env []string) *exec.Cmd {
 	return cmd
 }
 
-func startApart(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = apart()
+func start(cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
