@@ -80,11 +80,11 @@ func writeCopy(plainPath string, content []byte, c Copy) (string, error) {
 	extension := filepath.Ext(plainPath)
 	path := strings.TrimSuffix(plainPath, extension) + digestOf(content) + extension
 	if c.Sealed != "" {
-		if err := atomicfile.Write(sealedPath(path), strings.NewReader(c.Sealed), atomicfile.Options{}); err != nil {
+		if err := atomicfile.Save(sealedPath(path), strings.NewReader(c.Sealed), atomicfile.Options{}); err != nil {
 			return "", err
 		}
 	}
-	return path, atomicfile.Write(path, bytes.NewReader(c.Readable), atomicfile.Options{})
+	return path, atomicfile.Save(path, bytes.NewReader(c.Readable), atomicfile.Options{})
 }
 
 // ReadBackup returns the backup that was given this name when it was made.
@@ -130,16 +130,13 @@ func (f File) BackUp(content []byte) (string, error) {
 }
 
 func (f File) writeBackup(content []byte) (string, error) {
-	if err := os.MkdirAll(f.Backups, 0o700); err != nil {
-		return "", err
-	}
 	path := filepath.Join(f.Backups, time.Now().UTC().Format(timeLayout)+filepath.Ext(f.Path))
 	if f.Seal != nil {
 		if c, ok := f.Seal(content); ok {
 			return writeCopy(path, content, c)
 		}
 	}
-	return path, atomicfile.Write(path, bytes.NewReader(content), atomicfile.Options{})
+	return path, atomicfile.Save(path, bytes.NewReader(content), atomicfile.Options{})
 }
 
 // prune removes the oldest backups that are beyond the limits. What stays now goes the next time.

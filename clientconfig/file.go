@@ -86,7 +86,7 @@ func (f File) rewriteOnce(change func([]byte) ([]byte, error)) (backup string, _
 		return "", &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
 	}
 	backup, err = f.BackUp(before)
-	if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+	if err != nil {
 		return "", err
 	}
 	unchanged := func() error {
@@ -97,7 +97,7 @@ func (f File) rewriteOnce(change func([]byte) ([]byte, error)) (backup string, _
 		return err
 	}
 	options := atomicfile.Options{Mode: mode, Keep: true, BeforeRename: unchanged}
-	return backup, atomicfile.Write(path, bytes.NewReader(after), options)
+	return backup, atomicfile.Save(path, bytes.NewReader(after), options)
 }
 
 // Target is Path with its links followed, so that a write keeps them.

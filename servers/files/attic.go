@@ -52,15 +52,12 @@ func (a *attic) keep(ctx context.Context, t target) (string, error) {
 			"%s was left alone, because no copy of it could be kept: the copies would pass 4 GB. "+
 				"The user can do this themselves, or empty %s.", t.shown, a.shelf)
 	}
-	if err := a.shelf.Create(); err != nil {
-		return "", a.explain(t, err)
-	}
 	version := time.Now().UTC().Format("20060102-150405.000000")
 	name := strings.ToValidUTF8(t.name()[max(0, len(t.name())-150):], "")
 	path := a.shelf.Path(version + "_" + keyOf(t.place) + "_" + name)
 	content := &countingReader{from: io.NewSectionReader(t.old, 0, size), stop: ctx.Err}
 	opts := atomicfile.Options{Like: t.old.File, Mode: t.old.info.Mode().Perm()}
-	if err := atomicfile.Write(path, content, opts); err != nil {
+	if err := atomicfile.Save(path, content, opts); err != nil {
 		return "", a.explain(t, err)
 	}
 	a.size += size

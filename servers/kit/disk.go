@@ -33,10 +33,7 @@ func Save[T any](s Shelf, name string, v T) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Create(); err != nil {
-		return err
-	}
-	return atomicfile.Write(s.Path(name), bytes.NewReader(data), atomicfile.Options{})
+	return atomicfile.Save(s.Path(name), bytes.NewReader(data), atomicfile.Options{})
 }
 
 // Load reads what Save wrote.

@@ -54,6 +54,14 @@ func Write(path string, content io.Reader, opts Options) error {
 	return WriteIn(anywhere{}, path, content, opts)
 }
 
+// Save is Write for a file whose folder may be missing. It makes that as an owner-only one.
+func Save(path string, content io.Reader, opts Options) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return Write(path, content, opts)
+}
+
 // WriteIn is Write for a name inside a Folder.
 func WriteIn(folder Folder, name string, content io.Reader, opts Options) error {
 	dir := filepath.Dir(name)

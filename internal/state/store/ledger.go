@@ -103,5 +103,5 @@ func (s Store) SaveLedger(client string, ledger Ledger) error {
 	if stored, _ := s.ledgerText(client); bytes.Equal(stored, content) { // a write wakes whoever watches
 		return nil
 	}
-	return write(s.LedgerFile(client), content, atomicfile.Options{})
+	return atomicfile.Save(s.LedgerFile(client), bytes.NewReader(content), atomicfile.Options{})
 }

@@ -57,15 +57,12 @@ func (s Store) InstallProgram(source, version string) error {
 			return nil
 		}
 	}
-	if err := os.MkdirAll(s.path("bin"), ownerOnly); err != nil {
-		return err
-	}
 	opts := atomicfile.Options{Mode: ownerOnly}
 	if runtime.GOOS == "windows" {
 		opts.BeforeRename = s.moveProgramAside
 	}
 	sum := crc32.NewIEEE()
-	if err := atomicfile.Write(s.Program(), io.TeeReader(f, sum), opts); err != nil {
+	if err := atomicfile.Save(s.Program(), io.TeeReader(f, sum), opts); err != nil {
 		return err
 	}
 	next.Checksum = sum.Sum32()

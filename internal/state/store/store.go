@@ -92,7 +92,7 @@ func (s Store) RecordBus(address string) error {
 	if address == s.Bus() {
 		return nil
 	}
-	return write(s.path("bus"), []byte(address), volatile)
+	return atomicfile.Save(s.path("bus"), strings.NewReader(address), volatile)
 }
 
 func fileJSON(v any) ([]byte, error) {
@@ -105,15 +105,7 @@ func writeJSON(path string, v any, opts atomicfile.Options) error {
 	if err != nil {
 		return err
 	}
-	return write(path, data, opts)
-}
-
-// write makes the file's folder too.
-func write(path string, content []byte, opts atomicfile.Options) error {
-	if err := os.MkdirAll(filepath.Dir(path), ownerOnly); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, bytes.NewReader(content), opts)
+	return atomicfile.Save(path, bytes.NewReader(data), opts)
 }
 
 // namesIn lists the files in dir that have the given prefix and suffix, sorted. A folder that

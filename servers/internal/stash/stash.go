@@ -56,11 +56,8 @@ func Name(parts ...string) string {
 
 // Put keeps content, whole or not at all.
 func (s Stash) Put(name string, label Label, content io.Reader) error {
-	if err := s.Create(); err != nil {
-		return err
-	}
 	whole := io.MultiReader(bytes.NewReader(label.line()), content)
-	return atomicfile.Write(s.Path(name), whole, atomicfile.Options{Volatile: true})
+	return atomicfile.Save(s.Path(name), whole, atomicfile.Options{Volatile: true})
 }
 
 // Save is Put with a checksum, by which Get knows if the file is damaged later, as by a power cut.
