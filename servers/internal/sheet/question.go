@@ -51,6 +51,15 @@ func (t *Table) Answer(q Question, subject string) string {
 	return ""
 }
 
+// Answered is Answer, and lets the user change in the preview what they have said.
+func (t *Table) Answered(q Question, subject string) string {
+	meaning := t.Answer(q, subject)
+	if meaning != "" {
+		t.Offer(q, subject, "")
+	}
+	return meaning
+}
+
 // Offer lets the user say in the preview what the subject means, from some of the meanings or else all.
 func (t *Table) Offer(q Question, subject, sample string, meanings ...string) {
 	pick := definition.Pick{Key: t.schema.setting(q.Key), Label: text.T("“%s”", brief(subject, 40)), Sample: sample}

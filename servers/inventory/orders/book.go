@@ -20,7 +20,7 @@ type Book struct {
 	first, last sheet.Day
 	orders      int // one more than the greatest order of a line
 
-	products                       products
+	products                       numbering[product]
 	channels, statuses, currencies names
 
 	notes, warnings []string

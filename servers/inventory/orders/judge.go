@@ -16,14 +16,7 @@ type judge struct {
 	others []*sheet.Column // every column that could be the amount
 }
 
-// answer gives what the user has said of a column, and lets them change it.
-func (j *judge) answer(c *sheet.Column) string {
-	meaning := j.Answer(moneyQuestion, c.Subject())
-	if meaning != "" {
-		j.Offer(moneyQuestion, c.Subject(), "")
-	}
-	return meaning
-}
+func (j *judge) answer(c *sheet.Column) string { return j.Answered(moneyQuestion, c.Subject()) }
 
 func (j *judge) take(c *sheet.Column, meaning string) {
 	switch meaning {

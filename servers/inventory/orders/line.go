@@ -213,14 +213,14 @@ func (r *reader) spreadCurrency(lines []line) {
 func (r *reader) productOf(i int) int32 {
 	if id := r.sku.ID(i); id != 0 {
 		if r.bySKU[id] == 0 {
-			r.bySKU[id] = r.book.products.id(r.sku.Text(i), r.name.Text(i), r.category.Text(i))
+			r.bySKU[id] = r.book.productID(r.sku.Text(i), r.name.Text(i), r.category.Text(i))
 		}
 		return r.bySKU[id]
 	}
 	key := [2]int32{r.name.ID(i), r.variant.ID(i)}
 	id, ok := r.byName[key]
 	if !ok {
-		id = r.book.products.id("", stock.VariantName(r.name.Text(i), r.variant.Text(i)), r.category.Text(i))
+		id = r.book.productID("", stock.VariantName(r.name.Text(i), r.variant.Text(i)), r.category.Text(i))
 		r.byName[key] = id
 	}
 	return id

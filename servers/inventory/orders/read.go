@@ -23,7 +23,7 @@ const largeSheet = 250_000
 
 // NewBinder returns one with no sheets.
 func NewBinder() *Binder {
-	return &Binder{book: &Book{products: newProducts(), channels: newNames(), statuses: newNames(), currencies: newNames()}}
+	return &Binder{book: &Book{products: newNumbering[product](), channels: newNames(), statuses: newNames(), currencies: newNames()}}
 }
 
 // Add takes a table's orders, and releases it. It may add to its doubts, and to what it lets the user choose.
@@ -89,7 +89,9 @@ func newReader(b *Book, s *sheet.Table, saved time.Time) *reader {
 
 	r.bySKU = make([]int32, len(r.sku.Distinct()))
 	r.byName = map[[2]int32]int32{}
-	r.channels = b.channels.of(r.channel)
+	for _, name := range r.channel.Distinct() {
+		r.channels = append(r.channels, b.channels.id(name))
+	}
 	r.currencies, r.statusIDs = map[string]int32{}, map[string]int32{}
 	for _, name := range r.currency.Distinct() {
 		code, _ := sheet.Currency(name)

@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"cmp"
 	"strings"
 
 	"mcptray/internal/state/definition"
@@ -148,19 +149,12 @@ func readStatuses(t *sheet.Table, f *format, field sheet.Key) statusColumn {
 		if id < maxStatuses || field == cancelled {
 			meaning = f.meaningIn(field, cell)
 		}
-		if answer, ok := answeredOutcomes[t.Answer(statusQuestion, cell)]; ok {
-			meaning = answer
-			t.Offer(statusQuestion, cell, "")
-		}
+		meaning = cmp.Or(answeredOutcomes[t.Answered(statusQuestion, cell)], meaning)
 		saysSold = saysSold || meaning == sold
 		c.meanings = append(c.meanings, meaning)
 	}
 	if saysSold && t.Layout < 0 && (field == status || field == payment) {
-		c.meanings[0] = unknown
-		if answer, ok := answeredOutcomes[t.Answer(statusQuestion, blankStatus)]; ok {
-			c.meanings[0] = answer
-			t.Offer(statusQuestion, blankStatus, "")
-		}
+		c.meanings[0] = cmp.Or(answeredOutcomes[t.Answered(statusQuestion, blankStatus)], unknown)
 	}
 	return c
 }
