@@ -59,14 +59,8 @@ func (v *visit) using(label stash.Label, version string, failure error) {
 	v.note(note)
 }
 
-// note adds a remark to the answer's heading.
-func (v *visit) note(note string) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if len(v.notes) == 0 { // one is enough for a batch
-		v.notes = append(v.notes, "["+note+"]")
-	}
-}
+// note adds a remark to the answer's heading, unless it has one. One is enough for a batch.
+func (v *visit) note(note string) { v.remark.CompareAndSwap(nil, &note) }
 
 func reason(err error) string {
 	if errors.Is(err, context.DeadlineExceeded) {

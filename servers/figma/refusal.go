@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"mcptray/internal/base/toolerror"
+	"mcptray/internal/base/webclient"
 	"mcptray/servers/kit"
 )
 
@@ -84,7 +85,7 @@ func (r refusal) Unwrap() error {
 }
 
 func (r refusal) rateLimited() error {
-	when := kit.When(r.RetryAfter())
+	when := webclient.When(r.RetryAfter())
 	switch {
 	case r.Header.Get("X-Figma-Plan-Tier") == "starter" && r.RetryAfter() > time.Minute:
 		return kit.Fail(toolerror.RateLimited,

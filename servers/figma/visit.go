@@ -71,8 +71,7 @@ type visit struct {
 
 	damaged atomic.Bool // a copy of the file was there, and could not be read
 
-	mu    sync.Mutex
-	notes []string
+	remark atomic.Pointer[string]
 }
 
 func (s *server) locate(in target) (*visit, error) {
@@ -149,14 +148,14 @@ func (v *visit) label() stash.Label { return stash.Label{Stamp: v.stamp, Fetched
 
 // heading puts the notes after an answer's first line, where a model cannot miss them.
 func (v *visit) heading(title string) string {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	lines := append([]string{title}, v.notes...)
-	if cause := v.stash.Trouble(); cause != nil {
-		lines = append(lines, "["+kit.WhyUnsaved(cause)+" What was read from Figma is kept only while this server runs. "+
-			"Tell the user: until that is put right, a restart or another AI app spends another read.]")
+	if remark := v.remark.Load(); remark != nil {
+		title += "\n[" + *remark + "]"
 	}
-	return strings.Join(lines, "\n")
+	if cause := v.stash.Trouble(); cause != nil {
+		title += "\n[" + kit.WhyUnsaved(cause) + " What was read from Figma is kept only while this server runs. " +
+			"Tell the user: until that is put right, a restart or another AI app spends another read.]"
+	}
+	return title
 }
 
 // patiently runs work that spends a read, under a lock that every copy of the server shares. A read

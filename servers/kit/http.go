@@ -6,7 +6,6 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
-	"time"
 
 	"mcptray/internal/base/webclient"
 )
@@ -50,6 +49,3 @@ func (s *Server) observe(req *http.Request, status int) {
 		s.upstream.Store(new(Up))
 	}
 }
-
-// When completes "Try again …" for a wait.
-func When(wait time.Duration) string { return webclient.When(wait) }
