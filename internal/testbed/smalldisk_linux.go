@@ -2,10 +2,7 @@ package testbed
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -18,32 +15,15 @@ type SmallDisk struct {
 	t   *testing.T
 }
 
-const insideNamespace = "MCPTRAY_TEST_OWN_MOUNTS"
-
-// OnSmallDisk runs test with a SmallDisk. Only a process with mounts of its own can have one, so the
-// calling test, which must be a top-level one, is run again in such a process.
+// OnSmallDisk runs a top-level test with a SmallDisk.
 func OnSmallDisk(t *testing.T, test func(SmallDisk)) {
 	t.Helper()
-	if os.Getenv(insideNamespace) != "" {
+	withOwnMounts(t, func() []string { return nil }, func() {
 		d := SmallDisk{Dir: TempDir(t), t: t}
 		Must(t, syscall.Mount("tmpfs", d.Dir, "tmpfs", 0, "size=4m,nr_inodes=500,mode=0700"))
 		t.Cleanup(func() { _ = syscall.Unmount(d.Dir, syscall.MNT_DETACH) })
 		test(d)
-		return
-	}
-
-	unshare := func(command ...string) *exec.Cmd {
-		return exec.CommandContext(t.Context(), "unshare", append([]string{"--map-root-user", "--mount"}, command...)...)
-	}
-	if out, err := unshare("mount", "-t", "tmpfs", "tmpfs", TempDir(t)).CombinedOutput(); err != nil {
-		t.Skipf("this system lets no test mount a disk: %v %s", err, out)
-	}
-	again := unshare(os.Args[0], "-test.v", "-test.run=^"+regexp.QuoteMeta(t.Name())+"$")
-	again.Env = append(os.Environ(), insideNamespace+"=1")
-	out, err := again.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	})
 }
 
 func (d SmallDisk) ballast() string { return filepath.Join(d.Dir, "ballast") }

@@ -58,6 +58,7 @@ const (
 	PythonEncoding       Code = "python-encoding"
 	RateLimit            Code = "rate-limit"
 	ResultTooLarge       Code = "result-too-large"
+	RuntimeUnfit         Code = "runtime-unfit"
 	RuntimeTooOld        Code = "node-too-old"
 	SchemaRejected       Code = "schema-rejected"
 	ServerMissing        Code = "server-missing"

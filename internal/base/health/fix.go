@@ -24,6 +24,7 @@ const (
 	FixEndOrphans  Fix = "end-orphans"
 	FixGoBack      Fix = "go-back"
 	FixImport      Fix = "import"
+	FixInstall     Fix = "install" // fetches the runtime that a server lacks, and installs its package
 	FixLetRun      Fix = "let-run" // the cause ends when MCP Tray starts the server as it does a pasted one
 	FixPutBack     Fix = "put-back"
 	FixRepair      Fix = "repair"

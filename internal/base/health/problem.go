@@ -24,6 +24,8 @@ type Problem struct {
 	Client  string `json:"client,omitempty"`  // the id of the AI app that it concerns
 	Link    string `json:"link,omitempty"`    // the page that FixDownload or FixOpenPage opens
 	File    string `json:"file,omitempty"`    // the file that FixShowFile shows
+	Runtime string `json:"runtime,omitempty"` // what FixInstall must fetch: node, uv or python
+	Least   string `json:"least,omitempty"`   // and the oldest version of it that will do
 }
 
 func (p *Problem) Error() string { return strings.TrimSpace(p.Message + " " + p.Next) }

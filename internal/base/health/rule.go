@@ -22,8 +22,8 @@ type Rule struct {
 	When func(Evidence) bool // what else must hold, where one sign has several causes
 	// InUse says that the cause can show in a server that starts well.
 	InUse bool
-	// Installing says that the cause shows only in npm's output as MCP Tray installs a package. Its Message is
-	// about that package.
+	// Installing says that the cause shows only as MCP Tray installs a package or a runtime, which its Message
+	// is about.
 	Installing bool
 
 	Fixes []Fix // the first that suits the server is offered
@@ -62,7 +62,7 @@ func (r Rule) fits(e Evidence) bool {
 type Evidence struct {
 	Title, Output string
 	Started       bool // it got as far as its tool list
-	Installing    bool // the output is npm's
+	Installing    bool // the output is npm's or uv's, or a download's
 	Proxy         bool // the computer has a proxy that the server was not given
 }
 
@@ -108,3 +108,6 @@ func Recognise(e Evidence) *Problem {
 	}
 	return nil
 }
+
+// DiesOnNewMCP reports whether a Python server's output shows that it was written for version 1 of the SDK.
+func DiesOnNewMCP(output string) bool { return regexp.MustCompile(oldMCP).MatchString(output) }

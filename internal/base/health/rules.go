@@ -4,6 +4,7 @@ const (
 	letRun      = "That ends when MCP Tray runs it."
 	newToken    = "Make a new token, and put it in MCP Tray."
 	unreachable = `fetch failed|UND_ERR_CONNECT_TIMEOUT|ECONNRESET|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|ENETUNREACH`
+	oldMCP      = `No module named 'mcp\.|cannot import name '\w+' from 'mcp[.']|'Server' object has no attribute`
 )
 
 // Rules are the causes that the check-up knows. Those with a sign are tried in order, so a cause comes
@@ -85,7 +86,7 @@ var Rules = []Rule{
 
 	// The program.
 	{
-		Code: ProgramMissing, Fixes: []Fix{FixSwap, FixCorrect},
+		Code: ProgramMissing, Fixes: []Fix{FixInstall, FixSwap, FixCorrect},
 		Message: "The program for %s is not on this computer.",
 		Next:    "Install it, or correct its path.",
 	},
@@ -120,7 +121,7 @@ var Rules = []Rule{
 
 	// The start.
 	{
-		Code: RuntimeTooOld, Fixes: []Fix{FixLetRun},
+		Code: RuntimeTooOld, Fixes: []Fix{FixInstall, FixLetRun},
 		Message: "%s is started with a Node.js that is too old for it.",
 		Next:    "Let MCP Tray run it with a newer one, or install that first.",
 		Sign:    `ReferenceError: (?:TransformStream|ReadableStream|File|fetch|performance) is not defined|Unexpected token '?(?:&&=|\|\|=|\?\?)|You must supply a command`,
@@ -132,7 +133,7 @@ var Rules = []Rule{
 		Sign:    `root-owned files|EACCES.*_cacache`,
 	},
 	{
-		Code: PackageMissing, Fixes: []Fix{FixCorrect},
+		Code: PackageMissing, Fixes: []Fix{FixInstall, FixCorrect},
 		Message: "The package for %s does not exist.",
 		Next:    "Check its name against the server's own instructions.",
 		Sign:    `code E404|is not in this registry|code ETARGET|not found in the package registry`,
@@ -156,10 +157,10 @@ var Rules = []Rule{
 		Sign:    `(?s:(?:ERR_MODULE_NOT_FOUND|Cannot find module|ENOTEMPTY).{0,400}_npx)`,
 	},
 	{
-		Code: UpdateBrokeIt, Fixes: []Fix{FixGoBack, FixOldMCP},
+		Code: UpdateBrokeIt, Fixes: []Fix{FixGoBack, FixOldMCP, FixLetRun},
 		Message: "%s stopped working after an update.",
 		Next:    "Go back to the version that worked.",
-		Sign:    `No module named 'mcp\.server\.fastmcp'`,
+		Sign:    oldMCP,
 	},
 	{
 		Code:    ModuleMissing,
@@ -341,7 +342,7 @@ var Rules = []Rule{
 		Next:    "Its entry is sound and its program is there. The details have its last words.",
 	},
 
-	// Our own installation of a package. npm's codes, unlike its sentences, do not change.
+	// Our own installation of a package or a runtime. npm's codes, unlike its sentences, do not change.
 	{
 		Code: PackageMissing, Installing: true,
 		Message: "npm has no package %s, or lacks one that it needs.",
@@ -355,6 +356,30 @@ var Rules = []Rule{
 		Sign:    `code ETARGET|code ENOVERSIONS`,
 	},
 	{
+		Code: PackageMissing, Installing: true,
+		Message: "PyPI has no package %s, or lacks one that it needs.",
+		Next:    "Check the name against the server's own instructions.",
+		Sign:    `not\s+found\s+in\s+the\s+package\s+registry`,
+	},
+	{
+		Code: PackageMissing, Installing: true,
+		Message: "PyPI has no version of %s that fits what was asked for.",
+		Next:    "Take the version off its name, to get the latest. If it has none, its maker can help with the details.",
+		Sign:    `No solution found`,
+	},
+	{
+		Code: InstallFailed, Installing: true,
+		Message: "The download of %s is not the one that its makers published, so it was thrown away.",
+		Next:    "A company filter or a Wi-Fi sign-in page may be in the way. Try another network, or ask IT.",
+		Sign:    `Hash mismatch|code EINTEGRITY`,
+	},
+	{
+		Code: DownloadBlocked, Installing: true,
+		Message: "%s cannot be downloaded, because this computer's proxy does not answer.",
+		Next:    "Check your proxy or VPN, then try again.",
+		Sign:    `proxy does not answer|tunnel error`,
+	},
+	{
 		Code: DownloadBlocked, Installing: true,
 		Message: "The download of %s was refused.",
 		Next:    "If it is a private package, sign in with npm login. On a company network, ask IT.",
@@ -362,21 +387,21 @@ var Rules = []Rule{
 	},
 	{
 		Code: CertificateUntrusted, Installing: true,
-		Message: "%s cannot be downloaded, because npm's certificate is not trusted.",
+		Message: "%s cannot be downloaded, because the site's certificate is not trusted.",
 		Next:    "A company filter may be in the way. Try another network, or ask IT.",
-		Sign:    `CERT|UNABLE_TO_VERIFY`,
+		Sign:    `CERT|UNABLE_TO_VERIFY|invalid peer certificate|does not trust the certificate`,
 	},
 	{
 		Code: DownloadBlocked, Installing: true,
 		Message: "%s cannot be downloaded.",
-		Next:    "Check the internet connection, then try again.",
-		Sign:    `ENOTFOUND|EAI_AGAIN|ECONN|ETIMEDOUT|ENETUNREACH|ESOCKETTIMEDOUT`,
+		Next:    "Check the internet connection, then try again. In mainland China, turn on the mirrors under Settings.",
+		Sign:    `ENOTFOUND|EAI_AGAIN|ECONN|ETIMEDOUT|ENETUNREACH|ESOCKETTIMEDOUT|download failed|Failed to (?:fetch|download) ?:?\s+.?http|error sending request`,
 	},
 	{
 		Code: InstallFailed, Installing: true,
 		Message: "The disk is too full for %s.",
 		Next:    "Free some space, then try again.",
-		Sign:    `ENOSPC`,
+		Sign:    `ENOSPC|No space left on device|not enough space on the disk`,
 	},
 	{
 		Code: InstallFailed, Installing: true,
