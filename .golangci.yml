@@ -67,10 +67,10 @@ linters:
           files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet}/**"]
           deny: [{pkg: mcptray/internal/setup/snippet, desc: imports run one way}]
         programs:
-          files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet,programs}/**"]
+          files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet,packages,programs}/**"]
           deny: [{pkg: mcptray/internal/setup/programs, desc: imports run one way}]
         relay:
-          files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet,programs,relay}/**"]
+          files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet,packages,programs,relay}/**"]
           deny: [{pkg: mcptray/internal/relay, desc: imports run one way}]
         keychain:
           files: ["**/*.go", "!$test", "!**/{credential,keychain}/**"]

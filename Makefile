@@ -21,6 +21,7 @@ package:
 
 test:
 	@.ci/setup build test
+	.ci/runtimes
 	$(MAKE) lint cross secrets
 	go test -race -count=1 -timeout 30m ./...
 

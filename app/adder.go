@@ -9,9 +9,11 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"mcptray/app/ui"
+	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/apps"
 	"mcptray/internal/setup/gallery"
+	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/setup/source"
 	"mcptray/internal/status"
 )
@@ -32,6 +34,8 @@ type adder struct {
 	add      *ui.Button
 	adding   bool
 
+	download  *fyne.Container // says what must be fetched for it, before anything is typed
+	mayFetch  bool            // the user has been shown that
 	plan      *fyne.Container // what someone else's server would run
 	planning  ui.Job
 	unplanned bool // nothing can be added before its plan has been seen
@@ -40,7 +44,7 @@ type adder struct {
 func newAdder(w *window, title string, ready func() bool, server func() gallery.Choice) *adder {
 	a := &adder{
 		window: w, title: title, ready: ready, server: server, declined: map[string]bool{},
-		ticks: ui.Stack(0), plan: ui.Stack(0), problem: ui.Slot(0),
+		ticks: ui.Stack(0), download: ui.Slot(0), plan: ui.Stack(0), problem: ui.Slot(0),
 	}
 	a.add = ui.Primary("", a.submit)
 	return a
@@ -105,20 +109,23 @@ func (a *adder) submit() {
 		return
 	}
 	w := a.window
-	server := a.server()
+	server, install := a.server(), w.manager.Host.Install
+	if a.mayFetch {
+		install = w.manager.Host.Provide
+	}
 	a.adding = true
 	a.validate()
 	w.install(text.T("Adding %s", a.title), func(ctx context.Context, progress source.Progress) error {
 		if server.Name == "" {
 			server.Name = w.manager.Apps.FreeName(server.Kind)
 		}
-		return w.manager.Add(ctx, server, progress)
+		return w.manager.AddBy(ctx, install, server, progress)
 	}, func(err error) {
 		if err != nil { // stay, so that a token that the service showed only once is not lost
 			a.adding = false
 			a.validate()
 			if problem := failure(err); problem != nil {
-				ui.Refill(a.problem, w.fixBanner(problem))
+				a.showFailure(problem)
 			}
 			return
 		}
@@ -128,18 +135,55 @@ func (a *adder) submit() {
 	})
 }
 
+// showFailure offers what the next try would need: a runtime that only the package knew of, or the mirrors.
+func (a *adder) showFailure(problem *health.Problem) {
+	w, depot := a.window, a.window.manager.Host.Finder().Depot()
+	var again []fyne.CanvasObject
+	switch {
+	case problem.Runtime != "":
+		problem.Server = ""
+		again = append(again, ui.NewButton(runtimes.InstallLabel(problem), func() {
+			a.mayFetch = true
+			a.submit()
+		}))
+	case problem.Code == health.DownloadBlocked && !depot.InChina():
+		again = append(again, ui.NewButton(text.T("Use mirrors in China"), func() {
+			w.alert(depot.SetInChina(true))
+			a.submit()
+		}))
+	}
+	ui.Refill(a.problem, w.fixBanner(problem, again...))
+}
+
 // showPlan works out what a draft would run, off Fyne's goroutine, since that searches the disk for programs.
 func (a *adder) showPlan(title string, draft gallery.Draft, answers map[string]string) {
 	a.unplanned = len(a.plan.Objects) == 0
 	a.validate()
+	host, isFirst := a.window.manager.Host, a.unplanned
 	a.planning.Run(func() func() {
-		plan := draft.Plan(a.window.manager.Host.Finder(), answers)
+		plan := draft.Plan(host.Finder(), answers)
+		var offer runtimes.Offer
+		if isFirst { // no answer changes it
+			offer = host.Forecast(a.window.ctx, draft.Outline())
+		}
 		return func() {
 			ui.Refill(a.plan, ui.Section(title, setupCard(plan.Lines), ui.Caption(plan.Summary)))
+			if isFirst {
+				a.showDownload(offer)
+			}
 			a.unplanned = false
 			a.validate()
 		}
 	})
+}
+
+func (a *adder) showDownload(offer runtimes.Offer) {
+	if offer.IsEmpty() {
+		return
+	}
+	a.mayFetch = true
+	needs := text.T("It needs %s. You do not have to install anything.", offer.Names())
+	ui.Refill(a.download, ui.Banner(ui.Info, ui.Message(needs, offer.String())))
 }
 
 func setupCard(lines []string) fyne.CanvasObject {

@@ -14,6 +14,7 @@ import (
 	"mcptray/internal/base/text"
 	"mcptray/internal/doctor"
 	"mcptray/internal/setup/apps"
+	"mcptray/internal/setup/source"
 )
 
 // checkupPage runs the check-up, and offers each finding's fix. The window keeps it, so that its findings
@@ -126,6 +127,8 @@ func (p *checkupPage) findingRows() (rows []fyne.CanvasObject) {
 func (p *checkupPage) button(f doctor.Finding) *ui.Button {
 	fix := p.window.fixButton(&f.Problem)
 	switch {
+	case f.Remedy != nil && f.Remedy.Downloads && f.Managed: // its words have said all that it does
+		return ui.Primary(f.Remedy.Label, func() { p.apply(text.T("Fixing"), *f.Remedy, true) })
 	case f.Remedy != nil:
 		return ui.Primary(text.T("%s…", f.Remedy.Label), func() { p.offer(*f.Remedy) })
 	case f.Managed && (fix == nil || f.Fix == health.FixRestart):
@@ -156,7 +159,10 @@ func (p *checkupPage) offer(r doctor.Remedy) {
 func (p *checkupPage) apply(title string, r doctor.Remedy, offerUndo bool) {
 	w := p.window
 	p.stop()
-	w.change(title, func(ctx context.Context) apps.Result { return doctor.Apply(ctx, w.manager, r) }, func(err error) {
+	apply := func(ctx context.Context, progress source.Progress) apps.Result {
+		return doctor.Apply(ctx, w.manager, progress, r)
+	}
+	w.change(title, apply, func(err error) {
 		w.alert(err)
 		var undo *doctor.Remedy
 		if err == nil && offerUndo {

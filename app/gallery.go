@@ -30,7 +30,7 @@ func (g *galleryPage) content() fyne.CanvasObject {
 	how := text.T("Paste the set-up text from its instructions, or give its address.")
 	paste := ui.NewButton(text.T("Add other…"), g.window.showPaste)
 	aboutBuiltIn := text.T("These are built in, so there is nothing more to install. They keep working when MCP Tray is closed.")
-	aboutListed := text.T("These are someone else's code. Most need Node.js, and MCP Tray tells you if it is missing.")
+	aboutListed := text.T("These are someone else's code. Most need Node.js, which MCP Tray gets for you if it is missing.")
 	return ui.Scrolling(ui.Stack(ui.GapLarge,
 		ui.Stack(ui.GapClose, g.title, g.found),
 		g.problems,

@@ -11,6 +11,7 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/apps"
+	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/state/store"
 )
 
@@ -98,6 +99,16 @@ func (w *window) fixButton(p *health.Problem) *ui.Button {
 		return ui.Primary(text.T("Open the page"), func() { w.openPage(p.Link) })
 	case health.FixDownload:
 		return ui.Primary(text.T("Get it"), func() { w.openPage(p.Link) })
+	case health.FixInstall:
+		if _, isAdded := w.state.Server(p.Server); isAdded {
+			return ui.Primary(runtimes.InstallLabel(p), func() { w.provide(p.Server, p.Runtime) })
+		}
+		return nil
+	case health.FixCorrect:
+		if server, _ := w.state.Server(p.Server); server.Editable {
+			return ui.Primary(text.T("Edit the command…"), func() { w.editCommand(p.Server) })
+		}
+		return nil
 	case health.FixShowFile:
 		return ui.Primary(text.T("Show the file"), func() { w.showFolder(p.File) })
 	default: // a setting is changed just below the banner

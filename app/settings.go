@@ -33,6 +33,7 @@ func (w *window) showSettings() {
 		ui.Heading(text.T("Settings")),
 		w.looksCard(),
 		ui.Card(ui.Labelled(text.T("Start at login"), aboutLogin, login)),
+		w.runtimesSection(),
 		ui.Card(ui.Labelled(text.T("Stop using MCP Tray"), aboutUninstall, uninstall)),
 		ui.Caption(text.T("MCP Tray %s. It collects nothing about you, and goes online only when you ask it to.", version)),
 	))})

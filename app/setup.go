@@ -26,7 +26,7 @@ type setupPage struct {
 
 func (p *setupPage) content() fyne.CanvasObject {
 	d := p.form
-	form := ui.Stack(ui.GapSection, pageTitle(d.Kind, text.T("Add %s", d.Title), d.Summary.String()))
+	form := ui.Stack(ui.GapSection, pageTitle(d.Kind, text.T("Add %s", d.Title), d.Summary.String()), p.download)
 	if d.Notice != "" {
 		form.Add(ui.Banner(ui.Info, ui.Paragraph(d.Notice.String())))
 	}

@@ -35,15 +35,16 @@ func (w *window) checkForUpdate(server status.Server) {
 	}
 	update := ui.Primary(text.T("Update"), func() {
 		w.install(text.T("Updating %s", server.Title), func(ctx context.Context, progress source.Progress) error {
-			return w.manager.Host.Update(ctx, server.Name, version, progress)
+			update := func() error { return w.manager.Host.Update(ctx, server.Name, version, progress) }
+			return w.manager.Host.Fetching(ctx, progress, update)
 		}, w.report(server.Name, text.T("Version %s is in use.", version)))
 	})
-	w.Progress(ui.Moment, text.T("Checking for an update"), ui.Note(text.T("Asking npm…")), check, func(err error) {
+	w.Progress(ui.Moment, text.T("Checking for an update"), ui.Note(text.T("Asking its makers…")), check, func(err error) {
 		if err != nil || version == "" {
 			w.report(server.Name, text.T("It has the latest version."))(err)
 			return
 		}
-		about := text.T("The new version is tried first. You keep %s, and can go back to it.", server.Package.Version)
+		about := text.T("The new version is tried first. You keep %s, and can go back to it. If it needs a newer Node.js or Python, that is downloaded too.", server.Package.Version)
 		w.Ask(text.T("Update %s to %s?", server.Title, version), ui.Paragraph(about), update)
 	})
 }

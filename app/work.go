@@ -11,6 +11,7 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/apps"
+	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/setup/source"
 )
 
@@ -28,12 +29,12 @@ func (w *window) refreshed(done func(error)) func(error) {
 	return func(err error) { w.refresh(func() { done(err) }) }
 }
 
-// change is perform for work on AI apps' files. If an open app would erase a part of it, the user is asked about
+// change is install for work on AI apps' files. If an open app would erase a part of it, the user is asked about
 // that first.
-func (w *window) change(title string, work func(context.Context) apps.Result, done func(error)) {
+func (w *window) change(title string, work func(context.Context, source.Progress) apps.Result, done func(error)) {
 	var blocked []apps.Action
-	w.perform(title, func(ctx context.Context) error {
-		result := work(ctx)
+	w.install(title, func(ctx context.Context, progress source.Progress) error {
+		result := work(ctx, progress)
 		blocked = result.Blocked
 		return result.Err
 	}, func(err error) {
@@ -55,7 +56,8 @@ func failure(err error) *health.Problem {
 
 // act changes AI apps' files.
 func (w *window) act(title string, done func(error), actions ...apps.Action) {
-	w.change(title, func(ctx context.Context) apps.Result { return w.manager.Apps.Do(ctx, actions...) }, done)
+	do := func(ctx context.Context, _ source.Progress) apps.Result { return w.manager.Apps.Do(ctx, actions...) }
+	w.change(title, do, done)
 }
 
 // askAboutOpenApp has the user choose what becomes of actions that an open AI app would erase.
@@ -97,14 +99,11 @@ func (w *window) install(title string, work func(context.Context, source.Progres
 	status := ui.Note(keychainHint.String())
 	bar := ui.NewProgressBar()
 	bar.Box.Hide()
-	progress := func(fetched, total int) {
+	progress := func(step runtimes.Step) {
 		fyne.Do(func() {
-			status.Set(text.T("Finding what it needs…"))
-			if total > 0 {
-				status.Set(text.T("Downloading: %d of %d parts", fetched, total))
-			}
-			bar.Set(float64(fetched), float64(max(1, total)))
-			bar.Box.Show()
+			status.Set(step.Words)
+			bar.Set(float64(step.Done), float64(max(1, step.Total)))
+			bar.Box.Hidden = step.Total == 0
 			bar.Box.Refresh()
 		})
 	}

@@ -14,9 +14,9 @@ import (
 )
 
 func (c *cli) doctor() *cobra.Command {
-	var asJSON, fix, report, wait bool
+	var asJSON, fix, report, wait, yes bool
 	cmd := &cobra.Command{
-		Use:   "doctor [--json] [--fix] [--report] [--wait]",
+		Use:   "doctor [--json] [--fix [--yes]] [--report] [--wait]",
 		Short: text.T("Check every server in every AI app, and say what is wrong"),
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -26,7 +26,7 @@ func (c *cli) doctor() *cobra.Command {
 			}
 			findings, err := c.check(ctx, wait || c.interactive(), !asJSON && !report && !fix)
 			if fix && err == nil {
-				findings, err = c.mend(ctx, findings, wait)
+				findings, err = c.mend(ctx, findings, wait, yes)
 			}
 			c.out = out
 			switch {
@@ -54,6 +54,7 @@ func (c *cli) doctor() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&asJSON, "json", false, text.T("print JSON"))
 	flags.BoolVar(&fix, "fix", false, text.T("apply the fixes, and check again"))
+	flags.BoolVarP(&yes, "yes", "y", false, text.T("agree to downloading Node.js or Python"))
 	flags.BoolVar(&report, "report", false, text.T("print a report to send, without tokens or your name"))
 	flags.BoolVar(&wait, "wait", false, text.T("wait up to a minute for slow servers, as it does in a terminal"))
 	return c.writesConfigs(cmd, nil)
@@ -90,12 +91,13 @@ func (c *cli) tell(f doctor.Finding) {
 }
 
 // mend applies the remedies that the user agrees to, and returns what a new check-up finds.
-func (c *cli) mend(ctx context.Context, findings []doctor.Finding, wait bool) ([]doctor.Finding, error) {
+func (c *cli) mend(ctx context.Context, findings []doctor.Finding, wait, mayFetch bool) ([]doctor.Finding, error) {
 	return doctor.Mender{
-		Agree: func(f doctor.Finding) *doctor.Remedy { return c.agreeTo(ctx, f) },
+		Agree: func(f doctor.Finding) *doctor.Remedy { return c.agreeTo(ctx, f, mayFetch) },
 		Check: func() ([]doctor.Finding, error) { return c.check(ctx, wait, false) },
 		Apply: func(remedies []doctor.Remedy) error {
-			result := doctor.Apply(ctx, c.manager, remedies...)
+			result := doctor.Apply(ctx, c.manager, c.showProgress, remedies...)
+			c.endProgress()
 			done, err := c.finish(ctx, result)
 			if done && len(result.Done)+len(result.Blocked) > 0 {
 				c.say(text.T("Done. To take that back, run: mcptray undo") + "\n")
@@ -106,7 +108,7 @@ func (c *cli) mend(ctx context.Context, findings []doctor.Finding, wait bool) ([
 }
 
 // agreeTo shows a finding's remedy, and asks what it needs to. It gives nil if the user declines.
-func (c *cli) agreeTo(ctx context.Context, f doctor.Finding) *doctor.Remedy {
+func (c *cli) agreeTo(ctx context.Context, f doctor.Finding, mayFetch bool) *doctor.Remedy {
 	c.say(f.Message + "\n  " + strings.ReplaceAll(f.Remedy.Change, "\n", "\n  "))
 	if q := f.Remedy.Question; q != nil {
 		answer, _ := c.ask(ctx, text.T("%s, or Enter to skip: ", q.Label))
@@ -117,7 +119,8 @@ func (c *cli) agreeTo(ctx context.Context, f doctor.Finding) *doctor.Remedy {
 		return q.Answered(answer)
 	}
 	allowed := f.Code == health.ClientNotRestarted && c.restartApp
-	if f.Remedy.Asks && !allowed && !c.agrees(ctx, text.T("Go ahead? [y/N] ")) {
+	mustAsk := f.Remedy.Asks && !allowed || f.Remedy.Downloads && !mayFetch
+	if mustAsk && !c.agrees(ctx, text.T("Go ahead? [y/N] ")) {
 		return nil
 	}
 	return f.Remedy

@@ -41,6 +41,7 @@ func (c *cli) importEntries() *cobra.Command {
 				success := text.Count(len(actions), "Imported 1 server.", "Imported %d servers.")
 				success += " " + text.T("Restart your AI apps to load that. To take it back, run: mcptray undo")
 				err = errors.Join(err, c.agreeAndDo(cmd.Context(), yes, text.T("Import them? [y/N] "), success, actions))
+				c.showLacking()
 				return errors.Join(err, c.showNotices(cmd.Context()))
 			case len(names) > 0:
 				return errors.Join(err, health.Invalid(text.T("No AI app has a server of that name that can be imported."),
@@ -87,4 +88,16 @@ func (c *cli) showNotices(ctx context.Context) (err error) {
 		}
 	}
 	return err
+}
+
+// showLacking names, once each, the runtimes that servers need and the computer lacks.
+func (c *cli) showLacking() {
+	state, _ := c.manager.Status.State() // the import has said what is wrong with that
+	var told []string
+	for _, server := range state.Servers {
+		if p := server.Problem; p != nil && p.Runtime != "" && !slices.Contains(told, p.Runtime) {
+			told = append(told, p.Runtime)
+			c.say(strings.Join(describe(p), "\n"))
+		}
+	}
 }

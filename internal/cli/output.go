@@ -9,6 +9,7 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
+	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/status"
 )
 
@@ -73,6 +74,11 @@ func commandFor(p *health.Problem) string {
 		return text.T("See %s", p.Link)
 	case health.FixDownload:
 		return text.T("Get it at %s", p.Link)
+	case health.FixInstall:
+		if p.Server == "" {
+			return text.T("To agree to that, add --yes.")
+		}
+		return text.T("Run: mcptray doctor --fix")
 	case health.FixShowFile:
 		if !strings.Contains(p.Details, p.File) {
 			return text.T("The file is %s", p.File)
@@ -83,17 +89,18 @@ func commandFor(p *health.Problem) string {
 }
 
 // showProgress draws a bar for a person, and nothing for a script.
-func (c *cli) showProgress(done, total int) {
+func (c *cli) showProgress(step runtimes.Step) {
 	const width = 30
 	if c.interactive() {
-		filled := width * done / max(1, total)
+		filled := int(width * min(step.Done, step.Total) / max(1, step.Total))
 		c.drawing = true
-		_, _ = fmt.Fprintf(c.err, "\r%s [%s%s]", text.T("Installing"), strings.Repeat("#", filled), strings.Repeat(" ", width-filled))
+		_, _ = fmt.Fprintf(c.err, "\r[%s%s] %-44s", strings.Repeat("#", filled), strings.Repeat(" ", width-filled), step.Words)
 	}
 }
 
 func (c *cli) endProgress() {
 	if c.drawing {
+		c.drawing = false
 		_, _ = fmt.Fprintln(c.err)
 	}
 }

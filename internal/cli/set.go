@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,13 +13,20 @@ import (
 
 func (c *cli) set() *cobra.Command {
 	return &cobra.Command{
-		Use:   "set NAME KEY=VALUE...",
+		Use:   "set NAME [KEY=VALUE]... [-- COMMAND [ARG]...]",
 		Short: text.T("Change settings, and restart the server; an empty value removes one"),
 		Args:  cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			values, err := pairs(args[1:])
-			if err == nil {
+			dash := len(args)
+			if cmd.ArgsLenAtDash() > 0 {
+				dash = cmd.ArgsLenAtDash()
+			}
+			values, err := pairs(args[1:dash])
+			if err == nil && len(values) > 0 {
 				err = c.manager.Set(cmd.Context(), args[0], values)
+			}
+			if err == nil && dash < len(args) {
+				err = c.editStart(cmd.Context(), args[0], args[dash:])
 			}
 			if err != nil {
 				return err
@@ -29,6 +37,17 @@ func (c *cli) set() *cobra.Command {
 			return err
 		},
 	}
+}
+
+// editStart takes a whole command, or for an installed package only its arguments.
+func (c *cli) editStart(ctx context.Context, name string, words []string) error {
+	start, err := c.manager.Start(name)
+	if err != nil {
+		return err
+	}
+	start.Words = words
+	defer c.endProgress()
+	return c.manager.EditStart(ctx, name, start, c.showProgress)
 }
 
 // pairs reads KEY=VALUE arguments. A key may come more than once.

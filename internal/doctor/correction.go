@@ -37,7 +37,7 @@ func (p patient) wrongText() (string, Question) {
 	switch code := p.problem.Code; {
 	case code == health.PlaceholderLeft:
 		sample, _ := p.placeholder()
-		return sample, Question{Label: text.T("Your own value"), Folder: strings.ContainsAny(sample, `/\`)}
+		return sample, Question{Label: text.T("Your own value"), Folder: snippet.Blank{Sample: sample}.IsPath()}
 	case code == health.FolderWrong:
 		return missingPath(p.subject, ""), Question{Label: text.T("Where it is now"), Folder: true}
 	case code == health.PackageMissing:

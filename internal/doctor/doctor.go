@@ -84,6 +84,7 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 					p.Findings = append(p.Findings, *r.finding)
 				}
 			}
+			p.Findings = byRuntime(p.Findings, p.Answered())
 			return p
 		}
 		now := progress()

@@ -114,11 +114,11 @@ func TestAFaultIsOneFindingWhoseRemedyEndsItAndCanBeUndone(t *testing.T) {
 			if remedy.Question != nil {
 				remedy = remedy.Question.Answered("design")
 			}
-			testbed.Must(t, Apply(t.Context(), h.Manager, *remedy).Err)
+			testbed.Must(t, Apply(t.Context(), h.Manager, nil, *remedy).Err)
 			scratch.Equal(t, check(t, h), nil)
 			testbed.Lacks(t, h.Config(scratch.Cursor)+h.Stored(), "swordfish")
 
-			testbed.Must(t, Apply(t.Context(), h.Manager, *remedy.Undo(h.Apps.All())).Err)
+			testbed.Must(t, Apply(t.Context(), h.Manager, nil, *remedy.Undo(h.Apps.All())).Err)
 			if want != health.ConfigOverwritten { // an entry that the user takes out has not vanished
 				only(t, h, want)
 			}
@@ -168,7 +168,7 @@ func TestMendingGoesOnToWhatAFaultHidAndOffersEachRemedyOnce(t *testing.T) {
 			}
 			return f.Remedy
 		},
-		Apply: func(remedies []Remedy) error { return Apply(t.Context(), h.Manager, remedies...).Err },
+		Apply: func(remedies []Remedy) error { return Apply(t.Context(), h.Manager, nil, remedies...).Err },
 		Check: func() ([]Finding, error) { return check(t, h), nil },
 	}.Mend(check(t, h))
 	testbed.Must(t, err)

@@ -27,6 +27,7 @@ var fixes = map[health.Fix]func(patient) *Remedy{
 	health.FixEndOrphans:  patient.endOrphans,
 	health.FixGoBack:      patient.goBack,
 	health.FixCorrect:     patient.correction,
+	health.FixInstall:     patient.install,
 	health.FixLetRun:      patient.letRun,
 
 	health.FixTakeOver: func(p patient) *Remedy { return p.takeOver("") },
@@ -39,7 +40,7 @@ var fixes = map[health.Fix]func(patient) *Remedy{
 	health.FixIsolated: func(p patient) *Remedy {
 		return p.takeOverGiving(apps.WithIsolated, strings.Contains(p.problem.Details, "already in use"))
 	},
-	health.FixOldMCP: func(p patient) *Remedy { return p.takeOverGiving(apps.WithOldMCP, p.program() == "uvx") },
+	health.FixOldMCP: patient.holdToOldMCP,
 	health.FixMirror: patient.useMirror,
 	health.FixTakeToken: func(p patient) *Remedy {
 		if _, isToken := p.placeholder(); !isToken {
@@ -156,7 +157,7 @@ func (p patient) letRun() *Remedy {
 	}
 	return &Remedy{
 		Label: text.T("Let MCP Tray start it"),
-		Change: text.T("%s will start as a pasted server does, with any npm package installed once. Undoing its import takes that back.",
+		Change: text.T("%s will start as a pasted server does, with any package installed once. Undoing its import takes that back.",
 			p.title),
 		run: func(ctx context.Context) error { return p.StartAsPasted(ctx, p.server.Name) },
 	}
@@ -169,7 +170,7 @@ func (p patient) takeOver(with string) *Remedy {
 	}
 	r := &Remedy{Label: text.T("Let MCP Tray run it"), actions: p.onEntry(store.TakeOver)}
 	r.actions[0].With = with
-	r.Change = text.T("%s in %s will start through MCP Tray, with any token in your keychain, and any npm package installed once.",
+	r.Change = text.T("%s in %s will start through MCP Tray, with any token in your keychain, and any package installed once.",
 		p.title, p.app.Name)
 	return r
 }

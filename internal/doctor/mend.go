@@ -46,5 +46,5 @@ func (m Mender) Mend(findings []Finding) (_ []Finding, failures error) {
 
 // SameAs reports whether two findings have one cause in one place.
 func (f Finding) SameAs(other Finding) bool {
-	return f.Code == other.Code && f.Client == other.Client && f.Server == other.Server
+	return f.Code == other.Code && f.Client == other.Client && f.Server == other.Server && f.Runtime == other.Runtime
 }

@@ -10,6 +10,7 @@ import (
 	"mcptray/internal/manager"
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/setup/apps"
+	"mcptray/internal/setup/source"
 )
 
 // A Remedy is one of a diagnosis's fixes, made ready for one finding. It needs only the user's consent, or one answer.
@@ -18,12 +19,15 @@ type Remedy struct {
 	Change string `json:"change"` // what it will do
 	// Asks says that it reaches beyond the set-up, and so is never applied without a question.
 	Asks bool `json:"asks,omitempty"`
+	// Downloads says that it fetches a runtime, which needs the user's consent too.
+	Downloads bool `json:"downloads,omitempty"`
 	// Question, if set, is what the user must be asked first.
 	Question *Question `json:"question,omitempty"`
 
 	actions []apps.Action // the changes to AI apps' files, which can be undone
 	run     func(context.Context) error
-	undo    *Remedy // for run
+	install func(context.Context, source.Progress) error // is run, for work that may take minutes
+	undo    *Remedy                                      // for run
 }
 
 // A Question asks for the right text, where only the user can know it.
@@ -35,16 +39,35 @@ type Question struct {
 }
 
 // Apply carries out remedies. What they change in AI apps' files can be undone as one.
-func Apply(ctx context.Context, m *manager.Manager, remedies ...Remedy) apps.Result {
+func Apply(ctx context.Context, m *manager.Manager, progress source.Progress, remedies ...Remedy) (result apps.Result) {
 	var actions []apps.Action
 	var failures error
 	for _, r := range remedies {
-		actions = append(actions, r.actions...)
 		if r.run != nil {
 			failures = errors.Join(failures, r.run(ctx))
 		}
+		if r.install != nil {
+			if err := r.install(ctx, progress); err != nil {
+				failures = errors.Join(failures, err)
+				continue // its actions need what it was to fetch
+			}
+		}
+		actions = append(actions, r.actions...)
 	}
-	result := m.Apps.Do(ctx, actions...)
+	downloads := slices.ContainsFunc(remedies, func(r Remedy) bool { return r.Downloads })
+	act := func() error {
+		if len(actions) > 0 && downloads {
+			progress.Tell(text.T("Installing the servers…"), 0, 0)
+		}
+		result = m.Apps.Do(ctx, actions...)
+		return result.Err
+	}
+	if downloads {
+		err := m.Host.Fetching(ctx, progress, act)
+		result.Err = err
+	} else {
+		_ = act() // the result has it
+	}
 	result.Err = errors.Join(failures, result.Err)
 	return result
 }
@@ -103,6 +126,8 @@ func (p patient) finding() *Finding {
 	}
 	switch {
 	case f.Remedy == nil:
+	case p.problem.Fix == health.FixInstall:
+		f.Fix = health.FixInstall
 	case f.Remedy.Question != nil:
 		f.Fix = health.FixCorrect
 	case len(f.Remedy.actions) > 0:

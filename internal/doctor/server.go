@@ -102,7 +102,8 @@ var setUpCodes = []health.Code{health.TokenMissing, health.SettingMissing, healt
 
 // beforeStart finds what shows in the set-up alone.
 func (c *checkup) beforeStart(s subject) *health.Problem {
-	if s.isOurs() {
+	sample, _ := s.placeholder()
+	if s.isOurs() && sample == "" {
 		p := c.standing(s)
 		saidByServer := p != nil && p.Code == health.TokenMissing && p.Details != ""
 		if p == nil || saidByServer || !slices.Contains(setUpCodes, p.Code) {
@@ -110,8 +111,9 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		}
 		return p
 	}
-	sample, _ := s.placeholder()
 	switch {
+	case s.isOurs():
+		return health.Explain(health.PlaceholderLeft, s.title).WithDetails(sample)
 	case s.starts.URL != "" && s.app.Client().OnlyCommands():
 		return health.Explain(health.URLInDesktop, s.title)
 	case s.app.Client().Unsplit(s.starts):
@@ -120,8 +122,10 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		return health.Explain(health.PlaceholderLeft, s.title).WithDetails(sample)
 	case s.isPadded():
 		return health.Explain(health.TokenWhitespace, s.title)
+	case s.app.Client().Obstacle(s.app.Raw(s.entry.Name)) != "":
+		return nil
 	}
-	return nil
+	return c.Host.Lacks(s.title, s.starts)
 }
 
 func (c *checkup) start(ctx context.Context, s subject, command launcher.Command, probe *trial.Probe) *health.Problem {

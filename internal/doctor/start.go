@@ -103,6 +103,6 @@ func (c *checkup) notFound(title, program string) *health.Problem {
 	if found := c.Host.Finder().All(programs.BaseName(program)); len(found) > 0 {
 		return health.Explain(health.GUIPath, title).WithDetails(found[0])
 	}
-	p := cmp.Or(programs.Missing(title, program), health.Explain(health.ProgramMissing, title))
+	p := cmp.Or(c.Host.Finder().Missing(title, program), health.Explain(health.ProgramMissing, title))
 	return p.WithDetails(redact.MaskShapes(program))
 }

@@ -20,7 +20,8 @@ type subject struct {
 	server *status.Server // nil unless it is ours
 	app    apps.App
 	entry  apps.Entry
-	// starts is what someone else's entry starts. It holds that entry's secrets.
+	// starts is what someone else's entry starts. It holds that entry's secrets. Of an imported server it has
+	// the command, which nobody has looked at for samples.
 	starts definition.Invocation
 
 	key    string // under which the store remembers its last check-up
@@ -31,7 +32,11 @@ type subject struct {
 func (c *checkup) subjects(state status.State) (all []subject) {
 	for i, server := range state.Servers {
 		stored, _ := c.Host.Store.Server(server.Name)
-		all = append(all, subject{title: server.Title, server: &state.Servers[i], key: server.Name, traits: store.TraitsOf(stored)})
+		s := subject{title: server.Title, server: &state.Servers[i], key: server.Name, traits: store.TraitsOf(stored)}
+		if server.AsImported {
+			s.starts = definition.Invocation{Command: server.Command}
+		}
+		all = append(all, s)
 	}
 	for _, app := range state.Apps {
 		for _, e := range app.Entries {
@@ -70,7 +75,8 @@ func (s subject) placeholder() (sample string, secret bool) {
 		// A server or a shell may expand a reference in an argument, but nothing does in a variable.
 		isReference := strings.HasPrefix(b.Sample, "$") || strings.HasPrefix(b.Sample, "%")
 		expanded := variables != nil && variables.MatchString(b.Sample) || isReference && in.Env[b.Variable] != b.Sample
-		if b.Sample != "" && !expanded && !definition.Exists(b.Sample) {
+		isOurMark := s.isOurs() && strings.Contains(b.Sample, "{{")
+		if b.Sample != "" && !b.MayBeReal && !expanded && !isOurMark && !definition.Exists(b.Sample) {
 			return b.Sample, b.Secret
 		}
 	}

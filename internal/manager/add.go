@@ -11,8 +11,16 @@ import (
 	"mcptray/internal/state/definition"
 )
 
-// Add adds a server, and installs it if it comes from npm. If anything fails, nothing is added.
+// Add adds a server, and installs it if it comes from npm or PyPI. If anything fails, nothing is added.
 func (m *Manager) Add(ctx context.Context, choice gallery.Choice, progress source.Progress) error {
+	return m.AddBy(ctx, m.Host.Install, choice, progress)
+}
+
+// An Installer is Host.Install, or Host.Provide for a user who has agreed to the download of Node.js or Python.
+type Installer func(context.Context, *definition.Server, source.Progress) error
+
+// AddBy is Add with a choice of Installer.
+func (m *Manager) AddBy(ctx context.Context, install Installer, choice gallery.Choice, progress source.Progress) error {
 	server, found, err := choice.Define()
 	if err != nil {
 		return err
@@ -25,7 +33,7 @@ func (m *Manager) Add(ctx context.Context, choice gallery.Choice, progress sourc
 		return err
 	}
 	hadData := m.store.HasData(server.Name)
-	if err := m.Host.Install(ctx, &server, progress); err != nil {
+	if err := install(ctx, &server, progress); err != nil {
 		return err
 	}
 	err = m.save(ctx, server, tokens)
@@ -72,20 +80,4 @@ func (m *Manager) save(ctx context.Context, server definition.Server, tokens map
 	}
 	server.Screened = true
 	return m.store.Save(server)
-}
-
-// StartAsPasted has an imported server start from now on as a pasted one does.
-func (m *Manager) StartAsPasted(ctx context.Context, name string) error {
-	converted, err := m.store.Server(name)
-	if err != nil {
-		return err
-	}
-	converted.TakenOver = true
-	if err := m.Host.Install(ctx, &converted, nil); err != nil {
-		return err
-	}
-	return m.store.Reconfigure(ctx, name, func(server *definition.Server) error {
-		server.Source, server.TakenOver = converted.Source, true
-		return nil
-	})
 }

@@ -20,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) { testbed.Main(m) }
 
-const pasted = `{"command": "uvx", "args": ["notes-mcp", "--odd", "lime"], "env": {"NOTES_TOKEN": "swordfish", "FLAVOUR": "mint"}}`
+const pasted = `{"command": "notes", "args": ["serve", "--odd", "lime"], "env": {"NOTES_TOKEN": "swordfish", "FLAVOUR": "mint"}}`
 
 // withPuppet returns a home whose server "notes" is the puppet, with a token.
 func withPuppet(t *testing.T) *scratch.Home {
@@ -69,7 +69,7 @@ func TestAHarmlessValueLeavesTheKeychainForItsPlace(t *testing.T) {
 	testbed.Lacks(t, h.Stored(), "swordfish", "mint", "lime")
 	testbed.Must(t, h.MarkHarmless(t.Context(), "notes", "FLAVOUR"))
 	testbed.Must(t, h.MarkHarmless(t.Context(), "notes", "ODD"))
-	testbed.Holds(t, fmt.Sprint(h.Server("notes").Invocation().Lines()), "notes-mcp --odd lime FLAVOUR=mint")
+	testbed.Holds(t, fmt.Sprint(h.Server("notes").Invocation().Lines()), "serve --odd lime FLAVOUR=mint")
 	scratch.Equal(t, h.Keychain.Items(), 1)
 	scratch.Equal(t, h.Server("notes").HasToken("NOTES_TOKEN"), true)
 }

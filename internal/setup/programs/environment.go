@@ -10,6 +10,7 @@ import (
 
 	"mcptray/internal/base/computer"
 	"mcptray/internal/base/webclient"
+	"mcptray/internal/setup/runtimes"
 )
 
 // Inherited returns the terminal's variables that this process lacks, as NAME=VALUE. The proxy's go
@@ -38,18 +39,26 @@ func (f Finder) lacking(variables map[string]string) (env []string) {
 func (f Finder) Environment(ctx context.Context, program string) []string {
 	variables := f.terminalVariables()
 	maps.Copy(variables, map[string]string{
-		"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1", "NODE_USE_SYSTEM_CA": "1",
+		"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1",
+		"NODE_USE_SYSTEM_CA": "1", "UV_SYSTEM_CERTS": "1",
 	})
+	for name, mirror := range f.Depot().Mirrors() {
+		variables[name] = cmp.Or(variables[name], variables[strings.ToUpper(name)], mirror)
+	}
+	if f.Depot().Holds(program) {
+		maps.Copy(variables, f.Depot().Confinement())
+	}
 	f.addProxy(ctx, variables)
 	if f.OS == "windows" {
 		variables["PATHEXT"] = ".COM;.EXE;.BAT;.CMD"
 		maps.Copy(variables, f.WindowsDefaults())
 	}
-	path := slices.Concat(f.Terminal.Path, filepath.SplitList(f.Getenv("PATH")))
-	// A script finds "node" on the PATH, where an AI app may have put the oldest one first.
+	path := slices.Concat(f.Terminal.Path, filepath.SplitList(f.Getenv("PATH")), f.ownFolders(runtimes.Kinds...))
+	// A script finds "node" on the PATH, where an AI app may have put the oldest one first. Likewise for the
+	// programs of a virtual environment, which has "activate".
 	folder := filepath.Dir(program)
 	isBeside := func(name string) bool { return computer.Exists(filepath.Join(folder, name)) }
-	if filepath.IsAbs(program) && slices.ContainsFunc([]string{"node", "node.exe", "uv", "docker"}, isBeside) {
+	if filepath.IsAbs(program) && slices.ContainsFunc([]string{"node", "node.exe", "uv", "docker", "activate"}, isBeside) {
 		path = slices.Insert(path, 0, folder)
 	}
 	return append(f.lacking(variables), "PATH="+strings.Join(distinct(path), string(filepath.ListSeparator)))

@@ -1,4 +1,4 @@
-// Package programs finds and installs what other people's servers need, and gives them the
+// Package programs finds what other people's servers need, and gives them the
 // surroundings that they would have in the user's terminal.
 package programs
 
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"mcptray/internal/base/computer"
+	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/state/store"
 )
 
@@ -56,12 +57,25 @@ func (f Finder) folders() []string {
 	}
 	for _, place := range usual {
 		top, _ := f.Split(place)
-		version := func(folder string) string { return versionIn(strings.TrimPrefix(folder, filepath.Clean(top))) }
+		version := func(folder string) string {
+			return runtimes.VersionIn(strings.TrimPrefix(folder, filepath.Clean(top)))
+		}
 		matches := f.Glob(place)
 		slices.SortStableFunc(matches, func(a, b string) int { return semver.Compare(version(b), version(a)) })
 		folders = append(folders, matches...)
 	}
-	return searchPath(folders)
+	return searchPath(append(folders, f.ownFolders(runtimes.Kinds...)...))
+}
+
+// Depot has MCP Tray's own runtimes.
+func (f Finder) Depot() runtimes.Depot { return runtimes.In(f.Computer) }
+
+// ownFolders have the programs of those.
+func (f Finder) ownFolders(kinds ...runtimes.Kind) (folders []string) {
+	for _, kept := range f.Depot().Kept(kinds...) {
+		folders = append(folders, filepath.Dir(kept.Program))
+	}
+	return folders
 }
 
 // searchPath leaves out the folders that are repeated, or depend on the current one.
@@ -79,11 +93,6 @@ func distinct(all []string) (kept []string) {
 		}
 	}
 	return kept
-}
-
-// versionIn returns the first version in text, as the semver package wants it.
-func versionIn(text string) string {
-	return "v" + regexp.MustCompile(`\d+(\.\d+){0,2}`).FindString(text)
 }
 
 // All returns each program of the given name, the one that a terminal would run first.
@@ -117,7 +126,7 @@ func BaseName(program string) string {
 // file that only starts a script becomes Node and that script, so that no shell reads the arguments.
 func (f Finder) Locate(command []string) (_ []string, found bool) {
 	program := command[0]
-	if strings.ContainsAny(program, `/\`) {
+	if !isBare(program) {
 		found = computer.Exists(program) || f.OS == "windows" && computer.Exists(program+".exe")
 	} else {
 		program = cmp.Or(f.All(program)...)

@@ -2,17 +2,10 @@ package programs
 
 import (
 	"regexp"
-	"slices"
 	"strings"
-)
 
-// A Package is a server on npm.
-type Package struct {
-	Name     string
-	Version  string // before it is installed, any tag or range
-	Bin      string // which of its programs, if not the usual one
-	Registry string // if not the user's usual one
-}
+	"mcptray/internal/state/definition"
+)
 
 // runners are the commands that fetch a package and run it.
 var runners = [][]string{{"npx"}, {"bunx"}, {"pnpx"}, {"npm", "exec"}, {"pnpm", "dlx"}, {"yarn", "dlx"}}
@@ -20,31 +13,21 @@ var runners = [][]string{{"npx"}, {"bunx"}, {"pnpx"}, {"npm", "exec"}, {"pnpm", 
 // idleOptions are those of the runners that change nothing about what is run.
 var idleOptions = []string{"-y", "--yes", "-q", "--quiet", "-s", "--silent", "--prefer-online", "--prefer-offline", "--"}
 
-// PackageIn returns the package that a command would fetch and run, and the arguments for it. It
+// PackageIn returns the package on npm that a command would fetch and run, and the arguments for it. It
 // reports false for any other command, and for one whose options it does not know.
-func PackageIn(command []string) (p Package, args []string, ok bool) {
-	i := slices.IndexFunc(runners, func(runner []string) bool {
-		n := len(runner)
-		return len(command) > n && BaseName(command[0]) == runner[0] && slices.Equal(command[1:n], runner[1:])
-	})
-	if i < 0 {
+func PackageIn(command []string) (p definition.Package, args []string, ok bool) {
+	runner := runnerOf(command, runners)
+	if runner == nil {
 		return p, nil, false
 	}
+	options, args := optionsIn(command[len(runner):], idleOptions)
 	spec := ""
-	for args = command[len(runners[i]):]; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
-		option, value, joined := strings.Cut(args[0], "=")
-		if slices.Contains(idleOptions, option) {
-			continue
-		}
-		if !joined && len(args) > 1 {
-			args = args[1:]
-			value = args[0]
-		}
+	for _, o := range options {
 		switch {
-		case (option == "-p" || option == "--package") && spec == "":
-			spec = value
-		case option == "--registry":
-			p.Registry = value
+		case (o.name == "-p" || o.name == "--package") && spec == "":
+			spec = o.value
+		case o.name == "--registry":
+			p.Registry = o.value
 		default:
 			return p, nil, false
 		}
@@ -63,7 +46,7 @@ func PackageIn(command []string) (p Package, args []string, ok bool) {
 	}
 	p.Name, p.Version = parts[1], parts[2]
 	args = args[1:]
-	if runners[i][0] == "npm" && len(args) > 0 && args[0] == "--" {
+	if runner[0] == "npm" && len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
 	return p, args, true

@@ -40,7 +40,7 @@ func TestTheNodeThatIsChosenIsNewEnoughAndFirstOnThePath(t *testing.T) {
 	needsUnix(t)
 	f := emptyDisk(t, "darwin", map[string]string{"PATH": "ROOT/home/.nvm/versions/node/v14.1.0/bin", "HTTPS_PROXY": "http://127.0.0.1:9"})
 	_, err := f.Node(t.Context(), "Notes", "")
-	if p := health.From(err); p.Code != health.ProgramMissing || !strings.Contains(p.Link, "nodejs.org") {
+	if p := health.From(err); p.Code != health.ProgramMissing || p.Fix != health.FixInstall || p.Runtime != "node" {
 		t.Errorf("got %+v", p)
 	}
 	install := func(version string) string {
@@ -106,10 +106,47 @@ func TestOnlyAPackageFromARegistryIsInstalled(t *testing.T) {
 	} {
 		got := ""
 		if p, args, ok := PackageIn(strings.Fields(line)); ok {
-			got = fmt.Sprint(p, args)
+			got = fmt.Sprintf("{%s %s %s %s} %v", p.Name, p.Version, p.Bin, p.Registry, args)
 		}
 		if got != want {
 			t.Errorf("%s gave %q, want %q", line, got, want)
 		}
 	}
+}
+
+func TestOnlyAPackageFromPyPIIsLocked(t *testing.T) {
+	for line, want := range map[string]string{
+		"uvx notes":                                        "notes    [] []",
+		"uvx.exe -q Notes.MCP@latest --from x":             "Notes.MCP    [] [--from x]",
+		"uv tool run --python=3.12 notes[pdf]@1.2.post1 a": "notes[pdf] 1.2.post1  3.12 [] [a]",
+		"uvx --from notes>=1,<3 --with mcp<2 -w pip serve": "notes >=1,<3 serve  [mcp<2 pip] []",
+		"pipx run --spec notes==1.0 serve a":               "notes 1.0 serve  [] [a]",
+
+		"uvx --from git+https://example.com/notes serve": "", "uvx --from . serve": "", "uvx notes.whl": "", "uvx": "",
+		"uvx --with ./extra notes": "", "uvx --python /bin/python notes": "", "uvx --env-file .env notes": "",
+		"uvx -i https://{{TOKEN}}@example.com notes": "", "uvx python x.py": "", "uv run notes": "", "npx notes": "",
+	} {
+		got := ""
+		if p, args, ok := PythonPackageIn(strings.Fields(line)); ok {
+			got = fmt.Sprintf("%s %s %s %s %v %v", p.Name+p.Python.Extras, p.Version, p.Bin, p.Python.Version, p.Python.With, args)
+		}
+		if got != want {
+			t.Errorf("%s gave %q, want %q", line, got, want)
+		}
+	}
+}
+
+func FuzzNoWordOfACommandBecomesAnOptionOfUV(f *testing.F) {
+	f.Add("uvx --from notes[pdf]>=1 --with mcp<2 -p 3.12 serve a")
+	f.Fuzz(func(t *testing.T, line string) {
+		p, _, ok := PythonPackageIn(strings.Split(line, " "))
+		if !ok {
+			return
+		}
+		for _, wanted := range append(p.Python.With, p.Name+p.Python.Extras+p.Version) {
+			if strings.HasPrefix(wanted, "-") || strings.ContainsAny(wanted, "\r\n/\\") {
+				t.Errorf("uv would be asked for %q", wanted)
+			}
+		}
+	})
 }

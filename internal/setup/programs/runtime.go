@@ -3,7 +3,6 @@ package programs
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,46 +14,71 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/procgroup"
 	"mcptray/internal/base/text"
+	"mcptray/internal/setup/runtimes"
 )
 
-// A Runtime is something that servers need and users install.
-type Runtime struct {
-	Name     string
+// A requirement is something that servers need, and that is no part of them.
+type requirement struct {
+	kind     runtimes.Kind // empty if MCP Tray cannot fetch it
+	name     string
 	programs []string // the first tells its version
 	least    string
 	page     string
 }
 
-var runtimes = []Runtime{
-	{"Node.js", []string{"node", "npx", "npm"}, "v18", "https://nodejs.org/en/download"},
-	{"uv", []string{"uv", "uvx"}, "v0.4", "https://docs.astral.sh/uv/getting-started/installation/"},
-	{"Docker", []string{"docker"}, "v20.10", "https://www.docker.com/products/docker-desktop/"},
+var (
+	needsNode = requirement{runtimes.Node, "Node.js", []string{"node", "npx", "npm"}, "v18", "https://nodejs.org/en/download"}
+	needsUV   = requirement{
+		runtimes.UV, "uv", []string{"uv", "uvx"}, "v0.4", "https://docs.astral.sh/uv/getting-started/installation/",
+	}
+	needsPython = requirement{
+		runtimes.Python, "Python", []string{"python3", "python"}, "v3.10", "https://www.python.org/downloads/",
+	}
+	needsDocker = requirement{"", "Docker", []string{"docker"}, "v20.10", "https://www.docker.com/products/docker-desktop/"}
+)
+
+// requirementOf tells what a program is a part of. A Python with a path is none, unless it is ours: it has the
+// server's packages, and no other can take its place.
+func (f Finder) requirementOf(program string) (requirement, bool) {
+	for _, r := range []requirement{needsNode, needsUV, needsPython, needsDocker} {
+		if slices.Contains(r.programs, BaseName(program)) {
+			return r, r.kind != runtimes.Python || isBare(program) || f.Depot().Holds(program)
+		}
+	}
+	return requirement{}, false
 }
 
-func runtimeOf(program string) (Runtime, bool) {
-	i := slices.IndexFunc(runtimes, func(r Runtime) bool { return slices.Contains(r.programs, BaseName(program)) })
-	return runtimes[max(0, i)], i >= 0
-}
+func isBare(program string) bool { return !strings.ContainsAny(program, `/\`) }
 
-// Missing explains a program that was not found, or gives nil if it is no part of a Runtime.
-func Missing(title, program string) *health.Problem {
-	r, ok := runtimeOf(program)
+// Missing explains a program that was not found, or gives nil if it is no part of Node, uv, Python or Docker.
+func (f Finder) Missing(title, program string) *health.Problem {
+	r, ok := f.requirementOf(program)
 	if !ok {
 		return nil
 	}
-	return &health.Problem{
-		Code: health.ProgramMissing, Fix: health.FixDownload, Link: r.page,
-		Message: text.T("%s needs %s, which is not on this computer.", title, r.Name),
-		Next:    text.T("Install %s, then try again.", r.Name),
-	}
+	return f.unmet(title, r, r.least, "")
 }
 
-func (r Runtime) tooOld(title, least, found string) *health.Problem {
-	return &health.Problem{
-		Code: health.RuntimeTooOld, Fix: health.FixDownload, Link: r.page,
-		Message: text.T("%s needs %s %s or later, and this computer has %s.", title, r.Name, least[1:], found[1:]),
-		Next:    text.T("Install a newer %s, then try again.", r.Name),
+// unmet is the problem of a computer that has no version of something, or only the one that was found.
+func (f Finder) unmet(title string, r requirement, least, found string) *health.Problem {
+	if r.kind == runtimes.UV && found == "" && len(f.candidates(needsPython)) == 0 {
+		r, least = needsPython, needsPython.least // which people have heard of, and which brings uv
 	}
+	p := &health.Problem{
+		Code: health.ProgramMissing, Fix: health.FixDownload, Link: r.page,
+		Message: text.T("%s needs %s, which is not on this computer.", title, r.name),
+		Next:    text.T("Install %s, then try again.", r.name),
+	}
+	if found != "" {
+		p.Code = health.RuntimeTooOld
+		p.Message = text.T("%s needs %s %s or later, and this computer has %s.", title, r.name, least[1:], found[1:])
+		p.Next = text.T("Install a newer %s, then try again.", r.name)
+	}
+	if need := (runtimes.Need{Kind: r.kind, Least: least}); f.Depot().CanMeet(need) {
+		p.Fix, p.Link, p.Runtime, p.Least = health.FixInstall, "", string(need.Kind), least
+		p.Next = f.Depot().Offer(need).String()
+	}
+	return p
 }
 
 func output(ctx context.Context, program string, args ...string) string {
@@ -64,32 +88,64 @@ func output(ctx context.Context, program string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// Choose is Locate for a command that is being added. Of a Runtime it takes the first that is new
+// Choose is Locate for a command that is being added. Of Node, uv or Docker it takes the first that is new
 // enough, and fails if there are only older ones. A program that is missing is left for later.
 func (f Finder) Choose(ctx context.Context, title string, command []string) ([]string, error) {
-	r, isRuntime := runtimeOf(command[0])
-	if isRuntime && !strings.ContainsAny(command[0], `/\`) && len(f.All(r.programs[0])) > 0 {
+	r, isRequired := f.requirementOf(command[0])
+	switch {
+	case !isRequired || !isBare(command[0]) || len(f.candidates(r)) == 0:
+	case r.kind == runtimes.Python:
+		return slices.Concat([]string{f.pythonCalled(command[0])}, command[1:]), nil
+	default:
 		chosen, err := f.choose(ctx, title, r, r.least)
 		if err != nil {
 			return nil, err
 		}
 		f.Terminal.Path = append([]string{filepath.Dir(chosen)}, f.Terminal.Path...) // f is a copy
 	}
+	if isRequired && r.kind == runtimes.Python {
+		return command, nil // and not a stand-in that offers to install one
+	}
 	located, _ := f.Locate(command)
 	return located, nil
 }
 
-// choose returns the first of a Runtime's programs that is at least a version.
-func (f Finder) choose(ctx context.Context, title string, r Runtime, least string) (string, error) {
+// pythonCalled takes the Python that a terminal would, whatever its version, since it may have the server's
+// packages. If none has that name, it takes any.
+func (f Finder) pythonCalled(name string) string {
+	return slices.Concat(f.pythons(name), f.candidates(needsPython))[0]
+}
+
+// pythons leaves out the stand-ins with which macOS and Windows offer to install one.
+func (f Finder) pythons(name string) []string {
+	return slices.DeleteFunc(f.All(name), func(program string) bool {
+		if f.OS == "darwin" && program == f.Path("/usr/bin/python3") {
+			return len(f.Glob("/Library/Developer/CommandLineTools/usr/bin/python3", "{applications}/Xcode.app")) == 0
+		}
+		isAlias := f.OS == "windows" && filepath.Base(filepath.Dir(program)) == "WindowsApps"
+		return isAlias && len(f.Glob("{local}/Microsoft/WindowsApps/PythonSoftwareFoundation.*")) == 0
+	})
+}
+
+// candidates are the programs that may meet a requirement, the computer's own first.
+func (f Finder) candidates(r requirement) []string {
+	if r.kind == runtimes.Python {
+		return slices.Concat(f.pythons("python3"), f.pythons("python"))
+	}
+	return f.All(r.programs[0])
+}
+
+// choose returns the first of a requirement's programs that is at least a version.
+func (f Finder) choose(ctx context.Context, title string, r requirement, least string) (string, error) {
 	newest := ""
-	for _, program := range f.All(r.programs[0]) {
-		version := versionIn(output(ctx, program, "--version"))
+	for _, program := range f.candidates(r) {
+		version := runtimes.VersionIn(output(ctx, program, "--version"))
 		if semver.Compare(version, least) < 0 {
 			newest = newestOf(newest, version)
 			continue
 		}
 		// A version manager's shim needs its shell's variables, or its link ends with that shell.
-		if r.programs[0] == "node" && regexp.MustCompile(`(?i)shims|volta.bin|multishells`).MatchString(program) {
+		if r.kind == runtimes.Node && regexp.MustCompile(`(?i)shims|volta.bin|multishells`).MatchString(program) {
 			program = cmp.Or(output(ctx, program, "-p", "process.execPath"), program)
 		}
 		return program, nil
@@ -97,24 +153,75 @@ func (f Finder) choose(ctx context.Context, title string, r Runtime, least strin
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
-	if semver.IsValid(newest) {
-		return "", r.tooOld(title, least, newest)
-	}
-	return "", Missing(title, r.programs[0])
+	return "", f.unmet(title, r, least, newest)
 }
 
 // Node returns a Node that is at least each of some versions, such as "v22". Those may be empty.
 func (f Finder) Node(ctx context.Context, title string, least ...string) (string, error) {
-	node := runtimes[0]
-	return f.choose(ctx, title, node, newestOf(append(least, node.least)...))
+	return f.choose(ctx, title, needsNode, newestOf(append(least, needsNode.least)...))
+}
+
+// UV returns a uv that is new enough to install a server.
+func (f Finder) UV(ctx context.Context, title string) (string, error) {
+	return f.choose(ctx, title, needsUV, needsUV.least)
+}
+
+// Python is Node for a Python to install a server's packages on. It prefers our own, which no upgrade of the
+// system takes away.
+func (f Finder) Python(ctx context.Context, title string, least ...string) (string, error) {
+	f.Terminal.Path = slices.Concat(f.ownFolders(runtimes.Python), f.Terminal.Path) // f is a copy
+	return f.choose(ctx, title, needsPython, newestOf(append(least, needsPython.least)...))
+}
+
+// Needs lists the runtimes that would have to be fetched for a command. leastNode may be empty.
+func (f Finder) Needs(ctx context.Context, command []string, leastNode string) (needs []runtimes.Need) {
+	note := func(_ string, err error) {
+		if need, ok := runtimes.NeedIn(health.From(err)); ok {
+			needs = append(needs, need)
+		}
+	}
+	if len(command) == 0 {
+		return nil
+	}
+	r, _ := f.requirementOf(command[0])
+	_, _, isFromNPM := PackageIn(command)
+	python, _, isFromPyPI := PythonPackageIn(command)
+	switch _, isThere := f.Locate(command); {
+	case isFromPyPI:
+		note(f.UV(ctx, ""))
+		note(f.Python(ctx, "", LeastPython(python)))
+	case isFromNPM:
+		note(f.Node(ctx, "", leastNode))
+	case isThere && !isBare(command[0]):
+	case r.kind == runtimes.Node:
+		note(f.Node(ctx, "", leastNode))
+	case r.kind == runtimes.UV:
+		uv, err := f.UV(ctx, "")
+		note(uv, err)
+		if err != nil || f.Depot().Holds(uv) { // the user's own uv sees to its Python
+			note(f.Python(ctx, ""))
+		}
+	case r.kind == runtimes.Python && isBare(command[0]) && len(f.candidates(r)) == 0:
+		note(f.Python(ctx, ""))
+	}
+	return needs
+}
+
+// Lacks is Missing for a command whose program is nowhere on this computer. It runs nothing.
+func (f Finder) Lacks(title string, command []string) *health.Problem {
+	r, ok := f.requirementOf(command[0])
+	if _, isThere := f.Locate(command); !ok || isThere && !isBare(command[0]) || len(f.candidates(r)) > 0 {
+		return nil
+	}
+	return f.unmet(title, r, r.least, "")
 }
 
 func newestOf(versions ...string) string { return slices.MaxFunc(versions, semver.Compare) }
 
-// leastOf is the oldest version that a package's "engines" allows, or "" if it sets no such limit.
-func leastOf(engines string) (least string) {
-	for alternative := range strings.SplitSeq(engines, "||") {
-		version := versionIn(alternative)
+// LeastOf is the oldest version that a range such as npm's "engines" allows, or "" if it sets no such limit.
+func LeastOf(allowed string) (least string) {
+	for alternative := range strings.SplitSeq(allowed, "||") {
+		version := runtimes.VersionIn(alternative)
 		if strings.HasPrefix(strings.TrimSpace(alternative), "<") || !semver.IsValid(version) {
 			return ""
 		}
@@ -125,8 +232,8 @@ func leastOf(engines string) (least string) {
 	return least
 }
 
-// npmOf returns the script of the npm that came with a Node, or else that of any other.
-func (f Finder) npmOf(node string) string {
+// NPM returns the script of the npm that came with a Node, or else that of any other, or "".
+func (f Finder) NPM(node string) string {
 	const script = "node_modules/npm/bin/npm-cli.js"
 	resolved, _ := filepath.EvalSymlinks(node)
 	candidates := []string{
@@ -141,17 +248,4 @@ func (f Finder) npmOf(node string) string {
 		candidates = append(candidates, scriptOfBatch(npm))
 	}
 	return firstExisting(candidates...)
-}
-
-// isScript reports whether a package's program is JavaScript, and not a native one or a shell's.
-func isScript(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start := make([]byte, 80)
-	n, _ := file.Read(start)
-	first, _, _ := strings.Cut(string(start[:n]), "\n")
-	return strings.HasSuffix(path, "js") || strings.HasPrefix(first, "#!") && strings.Contains(first, "node")
 }

@@ -47,7 +47,7 @@ func unhold(p *definition.Package) {
 // changeOver stops every copy of a server, carries its files to another version, and has it start there.
 // If that fails, it starts again as it was. Hold the shelf's LockVersions.
 func (h Host) changeOver(ctx context.Context, server installed, next definition.Package, progress Progress) error {
-	if err := h.listVersions(ctx, server, progress, server.npm.Package, next); err != nil {
+	if err := h.listVersions(ctx, server, progress, server.pkg.Package, next); err != nil {
 		return err
 	}
 	unlock, err := h.shelf(server.Name).LockStarts(ctx)
@@ -67,7 +67,7 @@ func (h Host) changeOver(ctx context.Context, server installed, next definition.
 	err = h.carryOver(ctx, server, next.Version)
 	if err == nil {
 		_, err = h.restartWith(ctx, server.Name, func(p *definition.Package) {
-			p.Start, p.Previous, p.Version = next.Start, p.Version, next.Version
+			p.Start, p.Previous, p.Version, p.Python = next.Start, p.Version, next.Version, next.Python
 		})
 	}
 	if err != nil {
@@ -83,8 +83,8 @@ func (h Host) restartWith(ctx context.Context, name string, change func(*definit
 		if err != nil {
 			return err
 		}
-		change(&now.npm.Package)
-		server.Source = now.npm.Package
+		change(&now.pkg.Package)
+		server.Source = now.pkg.Package
 		server.Restart()
 		return nil
 	})
@@ -104,11 +104,11 @@ func (h Host) carryOver(ctx context.Context, server installed, version string) e
 		if !allStopped {
 			return &health.Problem{
 				Code:    health.StartTimeout,
-				Message: text.T("%s did not stop, so it still has version %s.", server.Title(), server.npm.Version),
+				Message: text.T("%s did not stop, so it still has version %s.", server.Title(), server.pkg.Version),
 				Next:    text.T("Quit the AI app that uses it, then try again."),
 			}
 		}
-		if err := h.shelf(server.Name).CarryOver(server.npm.Name, server.npm.Version, version); err != nil {
+		if err := h.shelf(server.Name).CarryOver(server.pkg.Name, server.pkg.Version, version); err != nil {
 			return err
 		}
 		isNew := func(run store.Run) bool {
@@ -138,8 +138,8 @@ func (h Host) afterHold(ctx context.Context, name string) (definition.Server, er
 		return server.Server, err
 	}
 	_, _ = h.restartWith(ctx, name, unhold) // on a full disk, the next start tries again
-	unhold(&server.npm.Package)
-	server.Source = server.npm.Package
+	unhold(&server.pkg.Package)
+	server.Source = server.pkg.Package
 	return server.Server, nil
 }
 

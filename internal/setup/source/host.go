@@ -14,6 +14,7 @@ import (
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/setup/credential"
 	"mcptray/internal/setup/programs"
+	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/state/definition"
 	"mcptray/internal/state/store"
 )
@@ -59,9 +60,8 @@ func (h Host) InstallSelf() error {
 	return h.Store.InstallProgram(h.Self, h.Version)
 }
 
-// Progress is told, from another goroutine, how many of a server's packages have been downloaded.
-// The total is zero until it is known. It may be nil.
-type Progress func(done, total int)
+// Progress is told how far an installation has got. It may be nil.
+type Progress = runtimes.Progress
 
 // Install makes a server start the same way every time: by a full path, and from a package that is already here.
 // It may take minutes, so do not hold the store's lock.
@@ -71,6 +71,10 @@ func (h Host) Install(ctx context.Context, server *definition.Server, progress P
 			return err
 		}
 	}
+	return h.install(ctx, server, progress)
+}
+
+func (h Host) install(ctx context.Context, server *definition.Server, progress Progress) error {
 	hadData := h.Store.HasData(server.Name)
 	source, err := kindOf(*server).install(ctx, h, Describe(*server), progress)
 	if err != nil {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -16,10 +17,26 @@ const PassedPrefix = "MCPTRAY_VALUE_" //nolint:gosec // A name, not a credential
 // imported is a program that was an AI app's entry.
 type imported struct{ program }
 
-func (imported) facts() Facts { return Facts{AsImported: true} }
+func (imported) facts() Facts { return Facts{AsImported: true, Editable: true} }
 
-// missing knows of nothing, since only its app knows its PATH.
-func (imported) missing(Host, definition.Described) error { return nil }
+// missing knows only of a runtime that is nowhere on the computer, since only its app knows its PATH.
+func (imported) missing(h Host, server definition.Described) error {
+	if problem := h.Lacks(server.Title(), server.Invocation()); problem != nil {
+		return problem
+	}
+	return nil
+}
+
+// install takes off a "cmd /c", which a pasted server would not have.
+func (i imported) install(
+	ctx context.Context, h Host, server definition.Described, progress Progress,
+) (definition.Source, error) {
+	in := server.Invocation()
+	if inner := unwrapped(in); maps.Equal(inner.Env, in.Env) {
+		server.Source = definition.SourceOf(inner)
+	}
+	return i.program.install(ctx, h, server, progress)
+}
 
 // command gives the server just what its app gave it before: the launcher has that app's folder and environment.
 // For another app, or with a program that the app could not have found, it starts as any program does.

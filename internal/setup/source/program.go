@@ -23,6 +23,8 @@ import (
 // program is anyone's command. Its settings are its environment variables.
 type program struct{ plain }
 
+func (program) facts() Facts { return Facts{Editable: true} }
+
 func (program) form(server definition.Server) definition.Form {
 	form := listedForm(server)
 	form.TakesAnyToken = true
@@ -74,9 +76,8 @@ func (program) configure(server *definition.Server, changes definition.Settings)
 func (program) install(ctx context.Context, h Host, server definition.Described, progress Progress) (definition.Source, error) {
 	in := server.Invocation()
 	if wanted, args, ok := PackageOf(in); ok {
-		p := definition.Package{Name: wanted.Name, Version: wanted.Version, Bin: wanted.Bin, Registry: wanted.Registry}
-		p.Args = args
-		return npmPackage{Package: p}.install(ctx, h, server, progress)
+		wanted.Args = args
+		return packaged{Package: wanted}.install(ctx, h, server, progress)
 	}
 	if server.TakenOver && !definition.Exists(in.Command[0]) { // its path may be that of an old version
 		in.Command = byName(in.Command)
@@ -121,7 +122,7 @@ func (h Host) locate(ctx context.Context, server definition.Described) ([]string
 	if _, err := exec.LookPath(command[0]); err == nil && filepath.IsAbs(command[0]) {
 		return command, nil
 	}
-	missingRuntime := programs.Missing(title, command[0])
+	missingRuntime := h.Finder().Missing(title, command[0])
 	if missingRuntime != nil {
 		command = byName(command)
 	}
@@ -131,7 +132,7 @@ func (h Host) locate(ctx context.Context, server definition.Described) ([]string
 	}
 	_, err = exec.LookPath(command[0])
 	switch {
-	case err == nil:
+	case err == nil && (missingRuntime == nil || filepath.IsAbs(command[0])):
 		return command, nil
 	case missingRuntime != nil:
 		return nil, missingRuntime
@@ -150,8 +151,8 @@ func MissingFolder(title, dir string) *health.Problem {
 		return health.From(err)
 	}
 	return &health.Problem{
-		Code:    health.FolderMissing,
+		Code: health.FolderMissing, Fix: health.FixCorrect,
 		Message: text.T("%s works in the folder %s, which is not there.", title, dir),
-		Next:    text.T("Put the folder back, or plug in its disk. If it has moved for good, remove the server and add it again."),
+		Next:    text.T("Put the folder back, or plug in its disk. If it has moved for good, edit the command."),
 	}
 }

@@ -43,7 +43,7 @@ func kindOf(server definition.Server) kind {
 	case definition.Imported:
 		return imported{}
 	case definition.Package:
-		return npmPackage{Package: source}
+		return packaged{Package: source}
 	case definition.Remote:
 		return remote{Remote: source}
 	}
@@ -56,6 +56,7 @@ type Facts struct {
 	URL        string              `json:"url,omitempty"`
 	Package    *definition.Package `json:"package,omitempty"`
 	AsImported bool                `json:"-"` // it starts just as its app used to start it
+	Editable   bool                `json:"-"` // it has a Start
 }
 
 // BuiltIn reports whether the server is one of MCP Tray's own.

@@ -3,8 +3,6 @@ package source
 import (
 	"context"
 
-	"golang.org/x/mod/semver"
-
 	"mcptray/internal/base/disk"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
@@ -13,10 +11,10 @@ import (
 	"mcptray/internal/state/definition"
 )
 
-// An installed is a server from npm.
+// An installed is a server from npm or PyPI.
 type installed struct {
 	definition.Described
-	npm npmPackage
+	pkg packaged
 }
 
 func asInstalled(server definition.Server) (installed, error) {
@@ -26,7 +24,7 @@ func asInstalled(server definition.Server) (installed, error) {
 			text.T("MCP Tray did not install %s, so it has no versions to choose from.", described.Title()),
 			text.T("A built-in server is updated with MCP Tray. For any other, see its own instructions."))
 	}
-	return installed{described, npmPackage{Package: *p}}, nil
+	return installed{described, packaged{Package: *p}}, nil
 }
 
 func (h Host) installed(name string) (installed, error) {
@@ -46,25 +44,23 @@ func (h Host) NewerVersion(ctx context.Context, name string) (string, error) {
 	if err := h.Survey(ctx); err != nil {
 		return "", err
 	}
-	wanted := server.npm.request(server.Described, nil).Package
-	wanted.Version = ""
-	latest, err := h.Finder().Latest(ctx, server.Title(), wanted)
-	if err != nil || semver.Compare("v"+latest, "v"+server.npm.Version) <= 0 {
-		return "", err
-	}
-	return latest, nil
+	return server.pkg.registry(h.Finder()).Newer(ctx, server.pkg.request(server.Described, nil))
 }
 
 // Update installs a version beside the one in use, and changes over if it starts.
 func (h Host) Update(ctx context.Context, name, version string, progress Progress) error {
 	return h.withVersions(ctx, name, func(server installed) error {
-		wanted := server.npm
+		wanted := server.pkg
 		wanted.Version = version
-		version, err := h.Finder().Install(ctx, h.shelf(name), wanted.request(server.Described, progress))
-		if err != nil || version == server.npm.Version {
+		if wanted.Python != nil { // the new version may have been written for the new SDK
+			wanted.Python = new(*wanted.Python)
+			wanted.Python.OldMCP = false
+		}
+		version, err := wanted.registry(h.Finder()).Install(ctx, h.shelf(name), wanted.request(server.Described, progress))
+		if err != nil || version == server.pkg.Version {
 			return err
 		}
-		next, err := server.npm.inVersion(ctx, h, server.Described, version)
+		next, err := server.pkg.inVersion(ctx, h, server.Described, version)
 		if err != nil {
 			return err
 		}
@@ -78,12 +74,12 @@ func (h Host) Update(ctx context.Context, name, version string, progress Progres
 // GoBack returns a server to the version that it had before its last change, and says which.
 func (h Host) GoBack(ctx context.Context, name string) (version string, _ error) {
 	err := h.withVersions(ctx, name, func(server installed) error {
-		version = server.npm.Previous
+		version = server.pkg.Previous
 		if version == "" {
-			return health.Invalid(text.T("%s has had no version before %s.", server.Title(), server.npm.Version),
+			return health.Invalid(text.T("%s has had no version before %s.", server.Title(), server.pkg.Version),
 				text.T("For another, remove the server and add it with that version after its name."))
 		}
-		next, err := server.npm.inVersion(ctx, h, server.Described, version)
+		next, err := server.pkg.inVersion(ctx, h, server.Described, version)
 		if err != nil {
 			return err
 		}
@@ -114,7 +110,7 @@ func (h Host) withVersions(ctx context.Context, name string, change func(install
 	err = change(server)
 	if now, err := h.installed(name); err == nil {
 		h.Store.AwaitNotice(ctx, now.Server)
-		h.shelf(name).Keep(now.npm.Name, now.npm.Version, now.npm.Previous)
+		h.shelf(name).Keep(now.pkg.Name, now.pkg.Version, now.pkg.Previous)
 	}
 	return err
 }
@@ -139,7 +135,7 @@ func (h Host) tryVersion(ctx context.Context, server installed, next definition.
 	return &health.Problem{
 		Code: health.InstallFailed, Details: cause.Message + "\n" + cause.Details,
 		Message: text.T("Version %s of %s does not start.", next.Version, server.Title()),
-		Next:    text.T("You still have %s. Look for another update later.", server.npm.Version),
+		Next:    text.T("You still have %s. Look for another update later.", server.pkg.Version),
 	}
 }
 
@@ -147,8 +143,8 @@ func (h Host) tryVersion(ctx context.Context, server installed, next definition.
 // fetched does without, and then more files are carried over than need be, never fewer.
 func (h Host) listVersions(ctx context.Context, server installed, progress Progress, versions ...definition.Package) error {
 	for _, version := range versions {
-		request := npmPackage{Package: version}.request(server.Described, progress)
-		if err := h.Finder().EnsureListed(ctx, h.shelf(server.Name), request); disk.Full(err) {
+		request := packaged{Package: version}.request(server.Described, progress)
+		if err := server.pkg.registry(h.Finder()).EnsureListed(ctx, h.shelf(server.Name), request); disk.Full(err) {
 			return err
 		}
 	}

@@ -40,15 +40,24 @@ func (Imported) redefined(in Invocation) Source {
 	return Imported{Command{Words: in.Command, Dir: in.Dir}}
 }
 
-// Package is a package from npm, installed in the server's data folder.
+// Package is a package from npm or PyPI, installed in the server's data folder.
 type Package struct {
 	Name     string   `json:"name"`
 	Version  string   `json:"version"`
 	Previous string   `json:"previous,omitempty"` // the version to go back to
 	Bin      string   `json:"bin,omitempty"`
 	Registry string   `json:"registry,omitempty"`
-	Start    []string `json:"-"` // the words that come before Args: Node, and the package's script
+	Start    []string `json:"-"` // the words that come before Args, such as Node and the package's script
 	Args     []string `json:"args,omitempty"`
+	Python   *Python  `json:"python,omitempty"` // set if it is from PyPI
+}
+
+// Python is what only a package from PyPI has.
+type Python struct {
+	Extras  string   `json:"extras,omitempty"`  // as they follow its name, such as [pdf]
+	With    []string `json:"with,omitempty"`    // the other packages that its instructions ask for
+	Version string   `json:"version,omitempty"` // the Python that they ask for, such as 3.12
+	OldMCP  bool     `json:"oldMCP,omitempty"`  // this version of it is held to mcp<2
 }
 
 func (p Package) invocation() Invocation { return Invocation{Command: slices.Concat(p.Start, p.Args)} }

@@ -3,6 +3,7 @@
 package scratch
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -93,12 +94,13 @@ func (h *Home) Do(actions ...apps.Action) {
 	testbed.Must(h.tb, h.Apps.Do(h.tb.Context(), actions...).Err)
 }
 
-// Paste adds the first server in a text.
+// Paste adds the first server in a text. It installs nothing.
 func (h *Home) Paste(name, pasted string) {
 	h.tb.Helper()
 	drafts, err := gallery.Read(pasted)
 	testbed.Must(h.tb, err)
-	testbed.Must(h.tb, h.Add(h.tb.Context(), gallery.Choice{Name: name, Draft: &drafts[0]}, nil))
+	asItIs := func(context.Context, *definition.Server, source.Progress) error { return nil }
+	testbed.Must(h.tb, h.AddBy(h.tb.Context(), asItIs, gallery.Choice{Name: name, Draft: &drafts[0]}, nil))
 }
 
 // Server reads a server as it is now.

@@ -1,4 +1,4 @@
-package programs
+package packages
 
 import (
 	"bytes"
@@ -18,7 +18,7 @@ import (
 
 // The listings that an installation keeps at its top.
 const (
-	// shippedList has all that was there when npm had finished. Older versions of MCP Tray left it empty.
+	// shippedList has all that was there when npm or uv had finished. Older versions of MCP Tray left it empty.
 	shippedList = ".installed"
 	// spareList has those of the server's own files that another installation has too.
 	spareList = ".spare"
@@ -35,7 +35,7 @@ const (
 
 var codeEndings = []string{
 	".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".map", ".wasm", ".node",
-	".exe", ".dll", ".so", ".dylib", ".cmd", ".ps1", ".sh", ".py",
+	".exe", ".dll", ".so", ".dylib", ".cmd", ".ps1", ".sh", ".py", ".pyd",
 }
 
 // isCode reports whether a file is a part of a program, and so belongs to one version alone.
@@ -50,11 +50,14 @@ func isCode(file string, mode fs.FileMode) bool {
 	return mode.IsRegular() && mode&0o100 != 0
 }
 
-// walk visits the files, folders and links of an installation, but for its listings.
+// walk visits the files, folders and links of an installation, but for its listings and Python's caches.
 func walk(dir string, visit func(file string, mode fs.FileMode) error) error {
 	return filepath.WalkDir(dir, func(full string, entry fs.DirEntry, err error) error {
 		if err != nil || full == dir {
 			return err
+		}
+		if entry.IsDir() && entry.Name() == "__pycache__" {
+			return fs.SkipDir
 		}
 		file := filepath.ToSlash(full[len(dir)+1:])
 		isOrdinary := entry.Type()&^(fs.ModeDir|fs.ModeSymlink) == 0

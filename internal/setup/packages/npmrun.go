@@ -1,4 +1,4 @@
-package programs
+package packages
 
 import (
 	"bufio"
@@ -10,36 +10,31 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/base/health"
 	"mcptray/internal/base/procgroup"
-	"mcptray/internal/base/redact"
+	"mcptray/internal/setup/programs"
 )
 
 // An npm is one that works in a folder of its own. Its cache is there too, since the user's may be
 // damaged or belong to root.
 type npm struct {
-	finder       Finder
+	Request
+	finder       programs.Finder
 	node, script string
 	dir          string
-	of           Package
 }
 
-func (f Finder) npm(ctx context.Context, title, leastNode, parent string, p Package) (_ *npm, done func(), _ error) {
-	node, err := f.Node(ctx, title, leastNode)
+func (f NPM) npm(ctx context.Context, parent string, r Request) (_ *npm, done func(), _ error) {
+	node, err := f.Node(ctx, r.Title, r.LeastNode)
 	if err != nil {
 		return nil, nil, err
 	}
-	n := &npm{finder: f, node: node, script: f.npmOf(node), of: p}
+	n := &npm{Request: r, finder: f.Finder, node: node, script: f.Finder.NPM(node)}
 	if n.script == "" {
-		return nil, nil, Missing(title, "npm")
+		return nil, nil, f.Missing(r.Title, "npm")
 	}
-	if err := os.MkdirAll(parent, 0o700); err != nil {
+	if n.dir, done, err = scratch(parent); err != nil {
 		return nil, nil, err
 	}
-	if n.dir, err = os.MkdirTemp(parent, scratchPrefix); err != nil {
-		return nil, nil, err
-	}
-	done = func() { _ = os.RemoveAll(n.dir) }
 	if err := os.WriteFile(filepath.Join(n.dir, "package.json"), []byte(`{"private":true}`), 0o600); err != nil {
 		done()
 		return nil, nil, err
@@ -59,8 +54,8 @@ func (n *npm) run(ctx context.Context, fetched func(), args ...string) (string, 
 		"--cache", n.cache(), "--loglevel", "http", "--no-audit", "--no-fund", "--no-update-notifier", "--no-color",
 		"--fetch-retries", "1", "--fetch-retry-mintimeout", "1000", "--fetch-retry-maxtimeout", "3000",
 	}
-	if n.of.Registry != "" {
-		options = append(options, "--registry", n.of.Registry)
+	if n.Registry != "" {
+		options = append(options, "--registry", n.Registry)
 	}
 	cmd := procgroup.Command(ctx, n.node, slices.Concat([]string{n.script}, args[:1], inOwnFolder, options, args[1:])...)
 	var out, complaints strings.Builder
@@ -83,23 +78,7 @@ func (n *npm) run(ctx context.Context, fetched func(), args ...string) (string, 
 	}
 	_, _ = io.Copy(io.Discard, log) // after a line too long to scan
 	if err := <-ended; err != nil {
-		return "", cmp.Or[error](ctx.Err(), n.explain(redact.MaskShapes(cmp.Or(complaints.String(), err.Error()))))
+		return "", cmp.Or[error](ctx.Err(), n.explain(cmp.Or(complaints.String(), err.Error())))
 	}
 	return out.String(), nil
-}
-
-func (n *npm) explain(details string) *health.Problem {
-	evidence := health.Evidence{Title: n.of.Name, Output: details + "\n", Installing: true}
-	return health.Recognise(evidence).WithDetails(strings.TrimSpace(details)) // the last rule takes any output
-}
-
-// Latest returns the newest version of a package.
-func (f Finder) Latest(ctx context.Context, title string, p Package) (string, error) {
-	n, done, err := f.npm(ctx, title, "", os.TempDir(), p)
-	if err != nil {
-		return "", err
-	}
-	defer done()
-	version, err := n.run(ctx, func() {}, "view", "--no-json", "--", p.Name+"@latest", "version")
-	return strings.TrimSpace(version), err
 }

@@ -1,4 +1,4 @@
-package programs
+package packages
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -98,7 +99,9 @@ func TestAFileThatOnlyAnOldVersionHasIsSetAside(t *testing.T) {
 }
 
 func TestLinksFoldersAndDatesAreCarriedButNoVersionsCode(t *testing.T) {
-	needsUnix(t)
+	if runtime.GOOS == "windows" {
+		t.Skip("a link takes a privilege there")
+	}
 	shelf := Shelf(testbed.TempDir(t))
 	in := func(version, file string) string { return filepath.Join(shelf.folder(version), ownFolder, file) }
 	for _, version := range []string{"1", "2"} {

@@ -1,4 +1,4 @@
-package programs
+package packages
 
 import (
 	"context"
