@@ -35,12 +35,12 @@ func (c *cli) add() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			n.Name, n.Command = args[0], args[1:]
 			n.Settings, err = pairs(settings)
+			agreed := false // to a download
 			if err == nil && paste {
-				err = c.paste(cmd.Context(), &n, yes)
+				agreed, err = c.paste(cmd.Context(), &n, yes)
 			}
 			if err == nil {
-				err = c.manager.Add(cmd.Context(), n, c.showProgress)
-				c.endProgress()
+				err = c.addServer(cmd.Context(), n, yes || agreed)
 			}
 			if err != nil {
 				return err
@@ -63,7 +63,7 @@ func (c *cli) add() *cobra.Command {
 		text.T("a setting, a command's environment variable, or a placeholder's value; repeat the key for a list"))
 	flags.BoolVar(&paste, "paste", false,
 		text.T("read the set-up text from a server's instructions, from a prompt or a pipe"))
-	flags.BoolVarP(&yes, "yes", "y", false, text.T("with --paste, do not ask first"))
+	flags.BoolVarP(&yes, "yes", "y", false, text.T("do not ask first, even to download Node.js or Python"))
 	flags.StringVar(&n.URL, "url", "", text.T("the address of a remote server"))
 	flags.StringArrayVar(&n.Headers, "header", nil,
 		text.T("a header for it, such as 'X-Api-Key: YOUR_KEY'; the token itself comes later"))

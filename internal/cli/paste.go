@@ -13,10 +13,10 @@ import (
 )
 
 // paste reads a server's set-up text into n, shows what it would run, and asks for consent.
-func (c *cli) paste(ctx context.Context, n *gallery.Choice, yes bool) error {
+func (c *cli) paste(ctx context.Context, n *gallery.Choice, yes bool) (withDownload bool, _ error) {
 	pasted, err := c.readHidden(ctx, text.T("Paste the set-up text (it stays hidden), then press Enter: "), snippet.MaxSize)
 	if err != nil {
-		return err
+		return false, err
 	}
 	drafts, err := gallery.Read(pasted)
 	if err == nil {
@@ -26,14 +26,18 @@ func (c *cli) paste(ctx context.Context, n *gallery.Choice, yes bool) error {
 		err = c.fillBlanks(ctx, n, c.interactive())
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
 	plan := n.Draft.Plan(c.manager.Host.Finder(), n.Answers)
 	c.say(plan.Summary + "\n\n  " + strings.Join(plan.Lines, "\n  ") + "\n")
-	if !yes && (!c.interactive() || !c.agrees(ctx, text.T("Add it? [y/N] "))) {
-		return health.Invalid(text.T("Nothing was added or run."), text.T("If you trust it, answer y, or add --yes."))
+	offer := c.manager.Host.Forecast(ctx, n.Draft.Outline())
+	if !offer.IsEmpty() {
+		c.say(offer.String())
 	}
-	return nil
+	if !yes && (!c.interactive() || !c.agrees(ctx, text.T("Add it? [y/N] "))) {
+		return false, health.Invalid(text.T("Nothing was added or run."), text.T("If you trust it, answer y, or add --yes."))
+	}
+	return !offer.IsEmpty(), nil
 }
 
 // choose takes the first draft with the given name, or the first if they all have one name.

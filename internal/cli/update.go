@@ -15,7 +15,7 @@ func (c *cli) update() *cobra.Command {
 	var await int
 	cmd := &cobra.Command{
 		Use:   "update NAME [--yes] [--back]",
-		Short: text.T("Look for a newer version of a server from npm, or go back to the one before"),
+		Short: text.T("Look for a newer version of a server from npm or PyPI, or go back to the one before"),
 		Args: func(cmd *cobra.Command, args []string) error {
 			if await > 0 {
 				return cobra.MinimumNArgs(1+await)(cmd, args)
@@ -72,8 +72,13 @@ func (c *cli) updateServer(ctx context.Context, name string, yes bool) error {
 	case !yes && !c.agrees(ctx, text.T("Version %s is out. Update? [y/N] ", version)):
 		return health.Invalid(text.T("Nothing was updated."), text.T("Answer y, or add --yes, to update it."))
 	}
-	err = c.manager.Host.Update(ctx, name, version, c.showProgress)
+	update := func() error { return c.manager.Host.Update(ctx, name, version, c.showProgress) }
+	err = update()
 	c.endProgress()
+	if err != nil && (yes && health.From(err).Runtime != "" || c.agreesToFetch(ctx, err)) {
+		err = c.manager.Host.Fetching(ctx, c.showProgress, update)
+		c.endProgress()
+	}
 	if err == nil {
 		c.say(text.T("Version %s is in use.", version))
 		c.say(text.T("If it misbehaves, run: mcptray update %s --back", name))

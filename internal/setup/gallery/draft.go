@@ -189,7 +189,9 @@ func (d Draft) Plan(finder programs.Finder, answers map[string]string) Plan {
 		return Plan{text.T("Nothing is installed. What your AI apps ask of it goes to this address."), in.Lines()}
 	}
 	summary := text.T("This is someone else's program. It can do all that you can on this computer.")
-	if p, args, ok := source.PackageOf(in); ok {
+	if p, args, ok := source.PackageOf(in); ok && p.Python != nil {
+		summary = text.T("%s It is installed once from %s, and kept at that version.", summary, cmp.Or(p.Registry, "PyPI"))
+	} else if ok {
 		summary = text.T("%s It is installed once from %s, and kept at that version.", summary, cmp.Or(p.Registry, "npm"))
 		script := strings.TrimSuffix(p.Name+"@"+cmp.Or(p.Version, "latest")+"/"+p.Bin, "/")
 		in.Command = slices.Concat([]string{"node", script}, args)
