@@ -103,7 +103,7 @@ func (w *window) install(title string, work func(context.Context, source.Progres
 		fyne.Do(func() {
 			status.Set(step.Words)
 			bar.Set(float64(step.Done), float64(max(1, step.Total)))
-			bar.Box.Hidden = step.Total == 0
+			bar.Box.Show()
 			bar.Box.Refresh()
 		})
 	}
