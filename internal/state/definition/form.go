@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 // the server's Source.
 type Form struct {
 	Kind    string // in the gallery, where it is the name on the command line and of the icon; or else empty
+	Icon    string // the file of a picture, if it has one of its own
 	Title   text.Phrase
 	Summary text.Phrase
 	Notice  text.Phrase // what to know before spending any effort on it
@@ -37,6 +39,9 @@ func (f Form) TitleOf(name string) string {
 	return strings.TrimSpace(f.Title.String() + " " + strings.TrimSuffix(rest, "-"))
 }
 
+// Picture names its icon: a file's full path, or else its Kind.
+func (f Form) Picture() string { return cmp.Or(f.Icon, f.Kind) }
+
 // Token returns the token that goes in a variable. Of one that the form lacks, only the variable is known.
 func (f Form) Token(variable string) *Token {
 	if i := slices.IndexFunc(f.Tokens, func(t *Token) bool { return t.Variable == variable }); i >= 0 {
@@ -47,7 +52,7 @@ func (f Form) Token(variable string) *Token {
 
 // MainToken returns the token that the gallery asks for, or nil.
 func (f Form) MainToken() *Token {
-	if len(f.Tokens) == 0 || !f.Tokens[0].Known() {
+	if len(f.Tokens) == 0 || !f.Tokens[0].Known() || f.Tokens[0].OfBundle {
 		return nil
 	}
 	return f.Tokens[0]
@@ -70,6 +75,7 @@ type Token struct {
 	Steps    text.Phrase // what to do on that page
 	Boxes    []Box
 	Optional bool
+	OfBundle bool          // it is one of any number, and may be any text, such as a password
 	Lifetime time.Duration // if set, the longest that one lasts; the user is asked when theirs expires
 
 	// Addressed is set if the service has no address of its own, and says whether the settings give one.
