@@ -35,7 +35,7 @@ func hiddenIn(text string) (values []string) {
 // judged gives each piece of a text, and whether it is harmless.
 func judged(text string) iter.Seq2[piece, bool] {
 	return func(yield func(piece, bool) bool) {
-		var r configReader
+		r := configReader{answers: map[question]answer{}}
 		for rest := text; rest != ""; {
 			p := nextPiece(rest)
 			rest = rest[len(p.text):]
@@ -99,6 +99,17 @@ type configReader struct {
 	inVariables bool // among a server's variables or headers
 	option      string
 	arguments   Arguments
+	answers     map[question]answer // a file's entries have most of their words in common
+}
+
+type question struct {
+	before        Arguments
+	option, value string
+}
+
+type answer struct {
+	harmless bool
+	after    Arguments
 }
 
 func (r *configReader) isHarmless(p piece, rest string) bool {
@@ -119,7 +130,9 @@ func (r *configReader) isHarmless(p piece, rest string) bool {
 	if !r.inList {
 		r.key = ""
 	}
-	value = reference().ReplaceAllString(value, Hole+"$1")
+	if strings.Contains(value, "${") {
+		value = reference().ReplaceAllString(value, Hole+"$1")
+	}
 	switch {
 	case p.open == "" && strings.HasPrefix(value, "mcp_servers."): // a table of TOML
 		r.inVariables = holdsVariables(value[strings.LastIndexByte(value, '.')+1:])
@@ -141,7 +154,15 @@ func (r *configReader) isHarmlessArgument(option, value string) bool {
 	if name, given, joined := strings.Cut(value, "="); joined && flag().MatchString(name) {
 		option, value = name, given
 	}
-	return r.arguments.Harmless(option, value)
+	asked := question{r.arguments, option, value}
+	known, ok := r.answers[asked]
+	if !ok {
+		known.harmless = r.arguments.Harmless(option, value)
+		known.after = r.arguments
+		r.answers[asked] = known
+	}
+	r.arguments = known.after
+	return known.harmless
 }
 
 func (r *configReader) punctuate(sign string) {

@@ -24,6 +24,9 @@ func MentionsSecret(text string) bool { return secretWord().MatchString(inWords(
 
 // SuggestsSecret is a wider NamesSecret: SERVICE_KEY and X-Auth count too, though AUTH_MODE does not.
 func SuggestsSecret(name string) bool {
+	if name == "" {
+		return false
+	}
 	return NamesSecret(name) || MentionsSecret(name) && !NamesDetail(name)
 }
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"mcptray/clientconfig"
+	"mcptray/internal/base/charset"
+	"mcptray/internal/base/lazy"
 	"mcptray/keychain"
 )
 
@@ -20,17 +22,14 @@ const (
 	oldID          = `[A-Z2-7]{16}`
 )
 
+var oldReference = lazy.Regexp(regexp.QuoteMeta(referenceStart) + `(` + oldID + `)\}\}`)
+
 // oldItemsIn returns the ids of the items that content refers to, each once.
 func oldItemsIn(content []byte) (ids []string) {
-	clientconfig.Rewritten(content, func(text string) string {
-		if strings.Contains(text, referenceStart) {
-			references := regexp.MustCompile(regexp.QuoteMeta(referenceStart) + `(` + oldID + `)\}\}`)
-			for _, match := range references.FindAllStringSubmatch(text, -1) {
-				ids = append(ids, match[1])
-			}
-		}
-		return text
-	})
+	text, _ := charset.Decode(content, charset.UTF8)
+	for _, match := range oldReference().FindAllSubmatch(text, -1) {
+		ids = append(ids, string(match[1]))
+	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }
@@ -47,6 +46,9 @@ func (s Store) WithOldItems(ctx context.Context, content []byte) ([]byte, error)
 		} else if !errors.Is(err, keychain.ErrNotFound) {
 			return nil, problemOf(err)
 		}
+	}
+	if len(pairs) == 0 {
+		return content, nil
 	}
 	return clientconfig.Rewritten(content, strings.NewReplacer(pairs...).Replace), nil
 }
