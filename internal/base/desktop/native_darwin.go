@@ -18,3 +18,5 @@ func OnReopen(reopen func()) {
 	delegate.Class().AddMethod(objc.RegisterName("applicationShouldHandleReopen:hasVisibleWindows:"), method, "B@:@B")
 	app.Send(objc.RegisterName("setDelegate:"), delegate) // AppKit may have noted which methods it has
 }
+
+func openPage(page string) error { return start("/usr/bin/open", page) }

@@ -48,3 +48,11 @@ func YieldFocus() {
 
 // OnReopen is for macOS's Dock.
 func OnReopen(func()) {}
+
+func openPage(page string) error {
+	address, err := windows.UTF16PtrFromString(page)
+	if err != nil {
+		return err
+	}
+	return windows.ShellExecute(0, windows.StringToUTF16Ptr("open"), address, nil, nil, windows.SW_SHOWNORMAL)
+}

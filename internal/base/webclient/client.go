@@ -55,3 +55,6 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	}
 	return nil
 }
+
+// Standard returns a client with the same connections, proxy and redirects, for a library that wants one.
+func (c *Client) Standard() *http.Client { return new(c.http) }
