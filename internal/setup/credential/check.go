@@ -102,7 +102,7 @@ func judged(secret definition.Secret, verdict definition.Verdict) definition.Sec
 func (s Store) Recheck(ctx context.Context, server definition.Described) (Token, error) {
 	t := server.Form.MainToken()
 	switch {
-	case !server.Form.CanCheck(t, server.Settings):
+	case !server.Form.CanCheck(t, server.Settings) || givesWay(server, t.Variable):
 		return Token{}, health.Invalid(text.T("%s has no token that MCP Tray can check.", server.Title()),
 			text.T("Call one of its tools to try it."))
 	case server.HasMoved(t.Variable):

@@ -49,7 +49,8 @@ func (t Token) String() string {
 // TokensOf says how the tokens stand that a server has or wants. calls are its recent ones.
 func TokensOf(server definition.Described, calls []store.Call) (tokens []Token) {
 	for _, t := range server.Form.Tokens {
-		if _, has := server.Secrets[t.Variable]; has || t.Wanted(server.Settings) {
+		_, has := server.Secrets[t.Variable]
+		if (has || t.Wanted(server.Settings)) && !givesWay(server, t.Variable) {
 			tokens = append(tokens, TokenOf(server, t.Variable, calls))
 		}
 	}
@@ -94,18 +95,18 @@ func afterCalls(secret definition.Secret, calls []store.Call) definition.Secret 
 // lacking lists the variables whose tokens a server needs and does not have.
 func lacking(server definition.Described) (variables []string) {
 	for _, t := range server.Form.Tokens {
-		if !t.Optional && !server.HasToken(t.Variable) {
+		if !t.Optional && !server.HasToken(t.Variable) && !givesWay(server, t.Variable) {
 			variables = append(variables, t.Variable)
 		}
 	}
 	return variables
 }
 
-// Needed returns the problem of a server that cannot start for want of a token, or nil.
+// Needed returns the problem of a server that cannot start for want of a token or a sign-in, or nil.
 func Needed(server definition.Described) *health.Problem {
 	variables := lacking(server)
 	if len(variables) == 0 {
-		return nil
+		return signInNeeded(server)
 	}
 	if server.HasMoved(variables[0]) {
 		return addressChanged(server)

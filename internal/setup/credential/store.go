@@ -1,5 +1,5 @@
-// Package credential is a token's life: checking what was pasted, keeping it in the keychain, saying how it
-// stands, and deleting it. It also seals the copies of AI apps' files. Nothing else uses the keychain.
+// Package credential is a token's or a sign-in's life: getting it, keeping it in the keychain, renewing it, saying
+// how it stands, and deleting it. It also seals the copies of AI apps' files. Nothing else uses the keychain.
 package credential
 
 import (
@@ -90,7 +90,7 @@ func (s Store) ForStart(ctx context.Context, server definition.Described) (map[s
 	defer cancel()
 	tokens := map[string]string{}
 	for variable := range server.Secrets {
-		if !server.HasToken(variable) { // only an optional one gets this far
+		if !server.HasToken(variable) || givesWay(server, variable) { // or it is optional
 			continue
 		}
 		token, err := s.Get(ctx, server, variable)
@@ -159,6 +159,9 @@ func (s Store) Delete(ctx context.Context, server definition.Server) error {
 			items = append(items, itemName(server.Name, variable))
 		}
 	}
+	if server.SignedIn() {
+		items = append(items, itemName(server.Name, grantItem))
+	}
 	slices.Sort(items)
 	return s.deleteItems(ctx, userLimit, slices.Compact(items))
 }
@@ -178,7 +181,7 @@ func (s Store) looseItems() []string {
 		if err != nil {
 			return name == vaultName || !health.Is(err, health.ServerMissing)
 		}
-		return !server.Secrets[variable].Saved.IsZero()
+		return !server.Secrets[variable].Saved.IsZero() || variable == grantItem && server.SignIn != nil
 	})
 }
 
@@ -187,11 +190,21 @@ func (s Store) deleteItems(ctx context.Context, limit time.Duration, items []str
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for _, item := range items {
-		if err := s.secrets().Delete(ctx, item); err != nil {
-			return problemOf(err)
+		if err := s.deleteItem(ctx, item); err != nil {
+			return err
 		}
-		s.Files.ForgetItem(item)
 	}
+	return nil
+}
+
+func (s Store) deleteItem(ctx context.Context, item string) error {
+	if server, isGrant := strings.CutSuffix(item, "/"+grantItem); isGrant {
+		return s.deleteGrant(ctx, server)
+	}
+	if err := s.secrets().Delete(ctx, item); err != nil {
+		return problemOf(err)
+	}
+	s.Files.ForgetItem(item)
 	return nil
 }
 

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"mcptray/internal/base/health"
 )
 
 // Server is what the user set up. It holds the names of secrets, never their values: in its Source and its
@@ -26,6 +28,11 @@ type Server struct {
 	Passed []string `json:"passed,omitempty"`
 	// Screened says that all its values that are not plainly harmless are among its Secrets, or were let be.
 	Screened bool `json:"screened,omitempty"`
+
+	// SignIn is set for a remote server that the user signs in to with the browser.
+	SignIn *SignIn `json:"signIn,omitempty"`
+	// Unusable is why a remote server's address could not be used when it was asked. It is empty once it has been.
+	Unusable health.Code `json:"unusable,omitempty"`
 
 	Settings Settings          `json:"settings,omitempty"` // for someone else's program, its variables
 	Secrets  map[string]Secret `json:"secrets,omitempty"`  // by environment variable
