@@ -18,6 +18,7 @@ import (
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
 	"mcptray/internal/manager"
+	"mcptray/internal/setup/source"
 )
 
 // A Window shows the window until the user quits. It gives a health.NoWindow problem if it cannot.
@@ -26,7 +27,7 @@ type Window func(ctx context.Context, m *manager.Manager, hidden bool) error
 // cli is what the commands share.
 type cli struct {
 	version           string
-	manager           *manager.Manager // set before a command runs, except serve and bridge
+	manager           *manager.Manager // set before a command runs, except serve and healthcheck
 	parsed            bool             // the command and its arguments made sense
 	restartApp, later bool             // what to do about an AI app that is open
 	drawing           bool             // a progress bar is on the current line
@@ -35,6 +36,9 @@ type cli struct {
 	out, err          io.Writer
 }
 
+// relayCommands run on an AI app's behalf, and so do nothing but their own job.
+var relayCommands = []string{"run", "bridge", source.RenewCommand}
+
 // Main runs the command line, and returns the exit status.
 func Main(version string, window Window) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -42,11 +46,12 @@ func Main(version string, window Window) int {
 	c := &cli{version: version, in: os.Stdin, out: os.Stdout, err: os.Stderr} //nolint:forbidigo // The one way to stdout.
 	// What an AI app starts has no use for translated help, and a server's words are for a model.
 	command := append(os.Args, "")[1]
-	if command != "run" && command != "bridge" && command != "serve" {
+	relays := slices.Contains(relayCommands, command)
+	if !relays && command != "serve" {
 		manager.SpeakAsChosen()
 	}
 	root := c.root(window)
-	if command == "run" || command == "bridge" {
+	if relays {
 		manager.SpeakAsChosen()
 	}
 	cmd, err := root.ExecuteContextC(ctx)
@@ -78,11 +83,11 @@ func (c *cli) root(window Window) *cobra.Command {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
 			c.parsed = true
-			if slices.Contains([]string{"serve", "healthcheck", "bridge"}, cmd.Name()) {
+			if cmd.Name() == "serve" || cmd.Name() == "healthcheck" {
 				return nil
 			}
 			c.manager, err = manager.New(c.version)
-			if err != nil || cmd.Name() == "run" {
+			if err != nil || slices.Contains(relayCommands, cmd.Name()) {
 				return err
 			}
 			err = c.manager.Refresh()
@@ -106,10 +111,11 @@ func (c *cli) root(window Window) *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.Flags().BoolVar(&hidden, "hidden", false, text.T("start in the tray, without showing the window"))
 	root.SetOut(c.out)
-	root.AddCommand(c.add(), c.set(), c.columns(), c.token(), c.connect(), c.disconnect(), c.restart(),
+	root.AddCommand(c.add(), c.set(), c.columns(), c.token(), c.signIn(), c.signOut(),
+		c.connect(), c.disconnect(), c.restart(),
 		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.remove(), c.restore(),
 		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.backup(), c.uninstall(), c.quit(),
-		c.run(), c.serve(), c.healthcheck(), c.bridge())
+		c.run(), c.serve(), c.healthcheck(), c.bridge(), c.renew())
 	return root
 }
 

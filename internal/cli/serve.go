@@ -11,7 +11,6 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
-	"mcptray/internal/base/webclient"
 	"mcptray/internal/relay/bridge"
 	"mcptray/internal/relay/host"
 	"mcptray/internal/relay/share"
@@ -100,11 +99,15 @@ func (c *cli) bridge() *cobra.Command {
 			defer restore()
 			var target bridge.Target
 			if json.Unmarshal([]byte(os.Getenv(bridge.Variable)), &target) != nil {
-				return health.Invalid(text.T("Only MCP Tray itself starts this command."),
-					text.T("For a remote server, run: mcptray add NAME --url URL"))
+				return notForPeople()
 			}
-			bridge.Bridge(cmd.Context(), webclient.New(), target, in, c.out)
+			c.manager.Bridge(cmd.Context(), target, in, c.out, c.err)
 			return nil
 		},
 	}
+}
+
+func notForPeople() error {
+	return health.Invalid(text.T("Only MCP Tray itself starts this command."),
+		text.T("For a remote server, run: mcptray add NAME --url URL"))
 }

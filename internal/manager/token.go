@@ -40,9 +40,19 @@ func (m *Manager) SetToken(ctx context.Context, name, given string, pasted crede
 		return credential.Token{}, err
 	}
 	err = m.store.Reconfigure(ctx, name, func(server *definition.Server) error {
+		_, had := server.Secrets[variable]
 		source.PutToken(server, variable, checked.Secrets[variable])
+		if server.IsBearer(variable) || !had && !server.SignedIn() { // it takes the place of a sign-in
+			server.SignIn = nil
+		}
 		return m.tokens.Set(ctx, name, map[string]string{variable: token})
 	})
+	if err == nil && checked.SignIn != nil {
+		err = m.deleteLoose(ctx)
+	}
+	if err == nil {
+		err = m.AskAddress(ctx, name)
+	}
 	return credential.TokenOf(source.Describe(checked), variable, nil), err
 }
 
@@ -64,9 +74,14 @@ func (m *Manager) MarkHarmless(ctx context.Context, name, variable string) error
 	if err != nil {
 		return err
 	}
+	return m.deleteLoose(ctx)
+}
+
+// deleteLoose deletes the keychain items that no server has any more.
+func (m *Manager) deleteLoose(ctx context.Context) error {
 	unlock, err := m.tokens.Lock(ctx)
 	if err == nil {
-		unlock() // which deletes the item
+		unlock() // which does that
 	}
 	return err
 }

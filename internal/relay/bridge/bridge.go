@@ -1,9 +1,10 @@
-// Package bridge puts stdio in front of a Streamable HTTP server. It passes messages through as they
+// Package bridge puts stdio in front of a server at a web address. It passes messages through as they
 // are, so that what go-sdk does not know still works, and leaves it to the launcher to open a new
 // session when one has ended.
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -21,6 +22,7 @@ const Variable = "MCPTRAY_REMOTE"
 
 // A Target is a server to bridge to.
 type Target struct {
+	Server   string            `json:"server,omitempty"` // its name, if it is one of the user's
 	Title    string            `json:"title"`
 	URL      string            `json:"url"`
 	Headers  map[string]string `json:"headers"`
@@ -34,28 +36,47 @@ const (
 	parting = 300 * time.Millisecond
 )
 
-type bridge struct {
-	Target
-	web  *webclient.Client
-	work sync.WaitGroup
-
-	writing sync.Mutex
-	out     io.Writer
-
-	mu               sync.Mutex
-	session, version string // from the handshake, in the era that has one
-	open             map[wire.Key]context.CancelFunc
-	mirrored         map[string][]mirror // by tool
+// Options are what a bridge works with.
+type Options struct {
+	Web      *webclient.Client
+	Keeper   Keeper
+	In       io.Reader
+	Out, Log io.Writer
 }
 
-// Bridge relays between a client and the target until in ends.
-func Bridge(ctx context.Context, web *webclient.Client, target Target, in io.Reader, out io.Writer) {
-	b := &bridge{
-		Target: target, web: web, out: out,
-		open: map[wire.Key]context.CancelFunc{}, mirrored: map[string][]mirror{},
+type bridge struct {
+	Target
+	web    *webclient.Client
+	keeper Keeper
+	work   sync.WaitGroup
+
+	writing  sync.Mutex
+	out, log io.Writer
+
+	mu               sync.Mutex
+	address          string // the Target's URL, or its sibling
+	routed           bool   // the server has answered there
+	old              *oldSession
+	session, version string // from the handshake, in the era that has one
+	initialized      bool
+	listening        bool
+	tokens           []string
+	open             map[wire.Key]context.CancelFunc
+	mirrored         map[string]mirrors // by tool
+}
+
+func newBridge(target Target, opts Options) *bridge {
+	return &bridge{
+		Target: target, web: opts.Web, keeper: opts.Keeper, out: opts.Out, log: opts.Log, address: target.URL,
+		open: map[wire.Key]context.CancelFunc{}, mirrored: map[string]mirrors{},
 	}
+}
+
+// Bridge relays between a client and the target until the input ends.
+func Bridge(ctx context.Context, target Target, opts Options) {
+	b := newBridge(target, opts)
 	ctx, stop := context.WithCancel(ctx)
-	for f := range wire.Frames(in, wire.MaxLine) {
+	for f := range wire.Frames(opts.In, wire.MaxLine) {
 		switch {
 		case f.Kind != wire.Whole:
 			b.write(f.Refusal())
@@ -67,17 +88,30 @@ func Bridge(ctx context.Context, web *webclient.Client, target Target, in io.Rea
 	}
 	stop()
 	b.work.Wait()
+	b.part(ctx)
+}
+
+// part ends the session, once nothing uses it. It is not worth a new token: a session also expires.
+func (b *bridge) part(ctx context.Context) {
+	if b.old != nil {
+		b.old.stop()
+	}
 	if b.inSession() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), parting)
 		defer cancel()
-		_, _ = b.web.Do(ctx, b.request(http.MethodDelete, wire.Message{})) // if not, it expires
+		request := b.request(http.MethodDelete, b.address, wire.Message{})
+		_, _ = b.web.Do(ctx, withToken(request, cmp.Or(b.sentTokens()...)))
 	}
 }
 
-func (b *bridge) write(line string) {
+func (b *bridge) write(line string) { b.writeTo(b.out, line) }
+func (b *bridge) warn(line string)  { b.writeTo(b.log, line) }
+
+func (b *bridge) writeTo(w io.Writer, line string) {
+	line = b.masked(line)
 	b.writing.Lock()
 	defer b.writing.Unlock()
-	_, _ = io.WriteString(b.out, line+"\n") // a client that has gone also ends the input
+	_, _ = io.WriteString(w, line+"\n") // a client that has gone also ends the input
 }
 
 func (b *bridge) inSession() bool {
@@ -88,40 +122,64 @@ func (b *bridge) inSession() bool {
 
 // begin sends a request, and answers it exactly once unless it is cancelled.
 func (b *bridge) begin(ctx context.Context, m wire.Message) {
-	ctx, cancel := context.WithCancel(ctx)
+	request, cancel := context.WithCancel(ctx)
 	b.mu.Lock()
 	b.open[wire.KeyOf(m.ID)] = cancel
 	b.mu.Unlock()
 	b.work.Go(func() {
 		defer cancel()
-		answer := b.exchange(ctx, m)
+		o := b.deliver(request, m)
+		answer := b.respond(request, m, o)
 		b.mu.Lock()
 		delete(b.open, wire.KeyOf(m.ID))
 		b.mu.Unlock()
-		if ctx.Err() == nil {
+		if request.Err() == nil {
 			b.write(answer)
+		}
+		if o.answered() {
+			b.keepListening(ctx)
 		}
 	})
 }
 
-// tell sends a notification or an answer, which can have no reply.
-func (b *bridge) tell(ctx context.Context, m wire.Message) {
-	send := func() {
-		ctx, cancel := context.WithTimeout(ctx, briefly)
-		defer cancel()
-		_, _ = b.web.Do(ctx, b.request(http.MethodPost, m))
+// respond returns the line that answers a request.
+func (b *bridge) respond(ctx context.Context, m wire.Message, o outcome) string {
+	switch {
+	case !o.answered():
+		return b.failure(ctx, m, o)
+	case o.answer.Failed():
+		return b.theirs(o.answer)
+	case m.Method == wire.MethodCall || isList(m):
+		b.keeper.Reached(ctx)
 	}
+	if m.Method == wire.MethodListTools && m.IsModern() {
+		return b.withSoundTools(o.answer)
+	}
+	return o.answer.Raw
+}
+
+// tell passes on a notification or an answer, which can have no reply.
+func (b *bridge) tell(ctx context.Context, m wire.Message) {
 	switch m.Method {
 	case wire.NoticeInitialized: // no request may overtake it
-		send()
-		b.work.Go(func() { b.listen(ctx) })
+		b.notify(ctx, m)
+		b.mu.Lock()
+		b.initialized = true
+		b.mu.Unlock()
+		b.keepListening(ctx)
 	case wire.NoticeCancelled:
 		if b.cancel(m.Params.Get("requestId")) {
-			b.work.Go(send)
+			b.work.Go(func() { b.notify(ctx, m) })
 		}
 	default:
-		b.work.Go(send)
+		b.work.Go(func() { b.notify(ctx, m) })
 	}
+}
+
+func (b *bridge) notify(ctx context.Context, m wire.Message) {
+	ctx, cancel := context.WithTimeout(ctx, briefly)
+	defer cancel()
+	_, _ = b.send(ctx, b.request(http.MethodPost, b.postAddress(), m), ignore)
 }
 
 // cancel closes a request's stream, and reports whether the server must also be told. Without a
@@ -132,5 +190,5 @@ func (b *bridge) cancel(id gjson.Result) bool {
 	if cancel := b.open[wire.KeyOf(id)]; cancel != nil {
 		cancel()
 	}
-	return b.version != ""
+	return b.version != "" || b.old != nil
 }

@@ -3,7 +3,7 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"io"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -12,6 +12,9 @@ import (
 	"mcptray/internal/base/webclient"
 	"mcptray/internal/base/wire"
 )
+
+// errSessionOver is the error of a request that was turned away unread.
+var errSessionOver = errors.New("the session has ended")
 
 // pingID is the id of the bridge's own ping, whose answer reaches nobody else.
 const pingID = `"mcptray-session-check"`
@@ -40,8 +43,7 @@ func (b *bridge) refusesPingAlike(ctx context.Context, refusal webclient.Reply) 
 	ctx, cancel := context.WithTimeout(ctx, briefly)
 	defer cancel()
 	ping, _ := wire.Envelope(wire.Request(pingID, wire.MethodPing, "{}"))
-	ignore := func(io.Reader) error { return nil }
-	reply, err := b.web.Stream(ctx, b.request(http.MethodPost, ping), ignore)
+	reply, err := b.send(ctx, b.request(http.MethodPost, b.postAddress(), ping), ignore)
 	return err == nil && reply.Status == refusal.Status && reasonIn(reply) == reasonIn(refusal)
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // request makes the HTTP request for a message, which is empty unless the method is POST.
-func (b *bridge) request(method string, m wire.Message) webclient.Request {
+func (b *bridge) request(method, address string, m wire.Message) webclient.Request {
 	header := http.Header{}
 	for name, value := range b.Headers {
 		header.Set(name, value)
@@ -49,8 +49,8 @@ func (b *bridge) request(method string, m wire.Message) webclient.Request {
 		}
 	}
 	return webclient.Request{
-		Service: b.Title, Method: method, URL: b.URL, Header: header, Body: []byte(m.Raw), Relayed: true,
-		Repeatable: m.Method == wire.MethodInitialize || strings.HasSuffix(m.Method, "/list"),
+		Service: b.Title, Method: method, URL: address, Header: header, Body: []byte(m.Raw), Relayed: true,
+		Repeatable: m.Method == wire.MethodInitialize || isList(m),
 		Limit:      math.MaxInt64 - 1, // a stream has no end, and each message has its own limit
 	}
 }
@@ -63,35 +63,4 @@ func headerValue(text string) string {
 		return before + base64.StdEncoding.EncodeToString([]byte(text)) + after
 	}
 	return text
-}
-
-// A mirror is an argument that a tool wants repeated in a header.
-type mirror struct{ path, header string }
-
-func mirrorsIn(schema gjson.Result, path string, depth int) (mirrors []mirror) {
-	for name, property := range schema.Get("properties").ForEach {
-		path := path + "." + gjson.Escape(name.Str)
-		if header := property.Get("x-mcp-header").Str; header != "" {
-			mirrors = append(mirrors, mirror{path, header})
-		}
-		if depth > 0 {
-			mirrors = append(mirrors, mirrorsIn(property, path, depth-1)...)
-		}
-	}
-	return mirrors
-}
-
-// learn keeps what an answer means for later requests.
-func (b *bridge) learn(request, answer wire.Message, header http.Header) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch {
-	case answer.Failed():
-	case request.Method == wire.MethodInitialize:
-		b.session, b.version = header.Get(wire.HeaderSession), answer.Result.Get("protocolVersion").Str
-	case request.Method == wire.MethodListTools && request.IsModern():
-		for _, tool := range answer.Result.Get("tools").Array() {
-			b.mirrored[tool.Get("name").Str] = mirrorsIn(tool.Get("inputSchema"), "arguments", 16)
-		}
-	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tmaxmax/go-sse"
 
+	"mcptray/internal/base/health"
 	"mcptray/internal/base/webclient"
 	"mcptray/internal/base/wire"
 )
@@ -25,6 +26,7 @@ var errNotMCP = errors.New("the reply is not MCP")
 // A stream is what the server sends for one request, or unasked, over one connection or several.
 type stream struct {
 	*bridge
+	at      string
 	request wire.Message // empty for what comes unasked
 
 	header    http.Header // of the latest success
@@ -33,14 +35,10 @@ type stream struct {
 	pauses    *pauses
 }
 
-// exchange sends a request, and returns the line that answers it.
-func (b *bridge) exchange(ctx context.Context, m wire.Message) string {
-	if m.Method == wire.MethodInitialize {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, briefly)
-		defer cancel()
-	}
-	s := &stream{bridge: b, request: m, pauses: newPauses()}
+// post sends a request over Streamable HTTP.
+func (b *bridge) post(ctx context.Context, address string, m wire.Message) outcome {
+	s := &stream{bridge: b, at: address, request: m, pauses: newPauses()}
+	dropped := outcome{err: webclient.Dropped(b.Title)}
 	reply, err := s.connect(ctx, http.MethodPost)
 	for idle := 0; s.answer.Raw == "" && s.header != nil && !hopeless(reply, err); idle++ {
 		s.pauses.wait(ctx, reply, err)
@@ -58,24 +56,50 @@ func (b *bridge) exchange(ctx context.Context, m wire.Message) string {
 				s.pauses.growing.Reset()
 			}
 		default:
-			return b.failure(m, webclient.Reply{}, webclient.Dropped(b.Title))
+			return dropped
 		}
 	}
 	switch {
 	case s.answer.Raw != "":
 		b.learn(m, s.answer, s.header)
-		return theirs(s.answer)
-	case s.header != nil && (err == nil || !hopeless(reply, err)): // the request did arrive
-		return b.failure(m, webclient.Reply{}, webclient.Dropped(b.Title))
+		return outcome{address: address, answer: s.answer}
+	case s.header != nil && !unreadable(err): // the request did arrive
+		return dropped
 	case b.turnedAway(ctx, m, reply):
-		return wire.ErrorResponse(m.ID.Raw, wire.CodeSessionOver, b.Title+" keeps ending the session. Try again later.")
+		return outcome{err: errSessionOver}
 	}
-	return b.failure(m, reply, err)
+	return outcome{address: address, reply: reply, err: err}
+}
+
+// learn keeps what a handshake means for later requests.
+func (b *bridge) learn(request, answer wire.Message, header http.Header) {
+	if request.Method == wire.MethodInitialize && !answer.Failed() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.session, b.version = header.Get(wire.HeaderSession), answer.Result.Get("protocolVersion").Str
+	}
+}
+
+// keepListening begins to listen after the handshake, and again if that had to stop for want of a token.
+func (b *bridge) keepListening(ctx context.Context) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.initialized || b.listening || b.old != nil {
+		return
+	}
+	b.listening = true
+	s := &stream{bridge: b, at: b.address, pauses: newPauses()}
+	b.work.Go(func() {
+		if err := s.listen(ctx); keepersProblem(err) != nil {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.listening = false
+		}
+	})
 }
 
 // listen passes on what the server sends unasked, for as long as it offers that.
-func (b *bridge) listen(ctx context.Context) {
-	s := &stream{bridge: b, pauses: newPauses()}
+func (s *stream) listen(ctx context.Context) error {
 	for ctx.Err() == nil {
 		began := time.Now()
 		reply, err := s.connect(ctx, http.MethodGet)
@@ -83,29 +107,33 @@ func (b *bridge) listen(ctx context.Context) {
 			s.pauses.growing.Reset()
 		}
 		if hopeless(reply, err) && reply.Status != http.StatusConflict { // a conflict is with our own dropped stream
-			return
+			return err
 		}
 		s.pauses.wait(ctx, reply, err)
 	}
+	return nil
 }
 
-// hopeless reports whether trying again would meet the same.
+// hopeless reports whether trying again would meet the same, or have a locked keychain ask for its password again.
 func hopeless(reply webclient.Reply, err error) bool {
 	refused := reply.Status >= http.StatusMultipleChoices && !reply.Passing()
-	return refused || errors.Is(err, errNotMCP) || errors.Is(err, bufio.ErrTooLong)
+	needsUser := keepersProblem(err) != nil && !health.Is(err, health.Offline)
+	return refused || needsUser || unreadable(err)
 }
+
+func unreadable(err error) bool { return errors.Is(err, errNotMCP) || errors.Is(err, bufio.ErrTooLong) }
 
 func (s *stream) connect(ctx context.Context, method string) (webclient.Reply, error) {
 	var m wire.Message
 	if method == http.MethodPost {
 		m = s.request
 	}
-	r := s.bridge.request(method, m)
+	r := s.bridge.request(method, s.at, m)
 	if method == http.MethodGet && s.lastEvent != "" {
 		r.Header.Set("Last-Event-Id", s.lastEvent)
 	}
 	r.Opened = func(header http.Header) { s.header = header }
-	return s.web.Stream(ctx, r, s.read)
+	return s.send(ctx, r, s.read)
 }
 
 // read passes on a reply's messages, up to the answer.
@@ -124,6 +152,9 @@ func (s *stream) read(body io.Reader) error {
 	for event, err := range sse.Read(io.TeeReader(body, s.pauses), &sse.ReadConfig{MaxEventSize: wire.MaxLine}) {
 		if err != nil {
 			return err
+		}
+		if event.Type == endpointEvent { // some servers of the old transport take any method for a GET
+			return errNotMCP
 		}
 		if event.LastEventID != "" {
 			s.lastEvent = event.LastEventID

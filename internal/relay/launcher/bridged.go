@@ -12,7 +12,7 @@ import (
 // The two things that MCP Tray's own bridge to a remote server can tell the launcher. From any other
 // server they are errors like the rest.
 
-// Explained returns the problem with which the bridge refused a handshake, or nil.
+// Explained returns the problem with which the bridge refused a handshake or a list of tools, or nil.
 func Explained(m wire.Message, builtIn bool) *health.Problem {
 	var problem *health.Problem
 	if builtIn && m.Failure.Get("code").Int() == wire.CodeExplained {
@@ -30,4 +30,14 @@ func (s *session) renew(p *pending) {
 	}
 	p.sent, p.resent = false, true
 	s.queue = append(s.queue, p)
+}
+
+// listRefused deals with a server that shakes hands with anyone, and wants a sign-in for its tools. The client gets
+// those last seen, since with none the chat could never be told.
+func (s *session) listRefused(p *pending, problem *health.Problem) {
+	s.listLastSeen(p)
+	if !s.link.closing {
+		s.host.replace(false)
+		s.host.giveUp(problem)
+	}
 }

@@ -54,8 +54,12 @@ func CannotRun(title string, err error) *health.Problem {
 
 func unavailable(title string, cause *health.Problem) *toolerror.Error {
 	code := toolerror.Unavailable
-	if cause.Code == health.TokenMissing || cause.Code == health.SettingMissing {
+	switch cause.Code {
+	case health.TokenMissing, health.SettingMissing:
 		code = toolerror.NotConfigured
+	case health.SignInNeeded:
+		code = toolerror.AuthExpired
+	default:
 	}
 	return toolerror.Newf(code, "%s is not running, so nothing was done. Tell the user: %s", title, cause)
 }

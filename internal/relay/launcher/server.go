@@ -150,6 +150,8 @@ func (s *session) serverResponse(m wire.Message) {
 		s.refuse(p, toolerror.Oversized(s.title, s.policy.MaxResult))
 	case s.link.builtIn && m.Failure.Get("code").Int() == wire.CodeSessionOver && !p.resent:
 		s.renew(p)
+	case p.Method == wire.MethodListTools && Explained(m, s.link.builtIn) != nil:
+		s.listRefused(p, Explained(m, true))
 	default:
 		s.answer(p, s.adjust(p, m))
 		s.learn(p, m)

@@ -3,8 +3,10 @@ package source
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -57,7 +59,11 @@ func (r remote) configure(server *definition.Server, changes definition.Settings
 			}
 			server.SetSecret(blank.Variable, server.Secrets[blank.Variable])
 		}
-		r.URL = template.URL
+		r.URL, server.Unusable = template.URL, ""
+		if server.SignIn != nil { // what the old address asked for no longer holds
+			server.SignIn = new(*server.SignIn)
+			server.SignIn.Challenge = nil
+		}
 	}
 	server.Source = r.Remote
 	return r.validate(*server)
@@ -82,7 +88,7 @@ func (r remote) validate(server definition.Server) error {
 				text.T("Give each as Name: value, on one line."))
 		}
 	}
-	if len(server.Secrets) > 0 {
+	if len(server.Secrets) > 0 || server.SignedIn() {
 		return definition.Unencrypted(u)
 	}
 	return nil
@@ -106,14 +112,30 @@ func (r remote) command(_ context.Context, h Host, l launch) (launcher.Command, 
 	if err := r.validate(l.server.Server); err != nil {
 		return launcher.Command{}, err
 	}
-	c, err := h.Bridge(l.server.Title(), l.filled(), len(l.tokens) > 0)
+	c, err := h.bridgeTo(targetOf(l))
 	c.Env = append(h.Finder().Inherited(), c.Env...)
 	return c, err
 }
 
-// Bridge is the command that relays to an address.
+// targetOf leaves out a header whose token is not there, as when a sign-in has taken its place.
+func targetOf(l launch) bridge.Target {
+	in := l.filled()
+	for variable := range l.server.Secrets {
+		maps.DeleteFunc(in.Headers, func(_, value string) bool { return strings.Contains(value, definition.Mark(variable)) })
+	}
+	// What is only presumed to be a secret, such as a workspace's id, says nothing of how the user gets in.
+	isToken := func(variable string) bool { return !l.server.Secrets[variable].Presumed }
+	hasToken := l.server.SignIn == nil && slices.ContainsFunc(slices.Collect(maps.Keys(l.tokens)), isToken)
+	return bridge.Target{Server: l.server.Name, Title: l.server.Title(), URL: in.URL, Headers: in.Headers, HasToken: hasToken}
+}
+
+// Bridge is the command that relays to an address that is not one of the user's servers.
 func (h Host) Bridge(title string, in definition.Invocation, hasToken bool) (launcher.Command, error) {
-	target, err := json.Marshal(bridge.Target{Title: title, URL: in.URL, Headers: in.Headers, HasToken: hasToken})
-	env := []string{bridge.Variable + "=" + string(target)}
+	return h.bridgeTo(bridge.Target{Title: title, URL: in.URL, Headers: in.Headers, HasToken: hasToken})
+}
+
+func (h Host) bridgeTo(target bridge.Target) (launcher.Command, error) {
+	encoded, err := json.Marshal(target)
+	env := []string{bridge.Variable + "=" + string(encoded)}
 	return launcher.Command{Path: h.Self, Args: []string{"bridge"}, Env: env, BuiltIn: true}, err
 }
