@@ -69,7 +69,7 @@ func (o *overview) draw() {
 		sections = append(sections, w.versionSection(server))
 	}
 	if len(server.Setup) > 0 {
-		advanced = append(advanced, ui.Section(text.T("What runs"), setupCard(server.Setup)))
+		advanced = append(advanced, w.commandSection(server))
 	}
 
 	more := ui.Leading()

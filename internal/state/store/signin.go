@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"mcptray/internal/base/atomicfile"
 )
@@ -26,9 +27,9 @@ func (s Store) SealedSignIn(name string) string {
 	return string(sealed)
 }
 
-// SaveSealedSignIn keeps it through a crash.
+// SaveSealedSignIn keeps it through a crash. Hold the sign-in's lock.
 func (s Store) SaveSealedSignIn(name, sealed string) error {
-	return write(s.sealedSignInFile(name), []byte(sealed), atomicfile.Options{})
+	return atomicfile.Write(s.sealedSignInFile(name), strings.NewReader(sealed), atomicfile.Options{})
 }
 
 // DeleteSealedSignIn removes it, if it is there.
