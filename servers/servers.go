@@ -10,12 +10,14 @@ import (
 	"mcptray/servers/jira"
 	"mcptray/servers/kit"
 	"mcptray/servers/lanhu"
+	"mcptray/servers/memory"
 )
 
 // BuiltIn is the start of the gallery, in the order that it is shown.
 var BuiltIn = []*kit.Description{
 	&figma.Description,
 	&files.Description,
+	&memory.Description,
 	&inventory.Description,
 	&jira.Description,
 	lanhu.At(lanhu.Site),
