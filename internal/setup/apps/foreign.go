@@ -13,11 +13,9 @@ import (
 	"mcptray/clientconfig"
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
-	"mcptray/internal/setup/programs"
 	"mcptray/internal/setup/snippet"
 	"mcptray/internal/setup/source"
 	"mcptray/internal/state/definition"
-	"mcptray/servers"
 )
 
 // A foreign is someone else's entry, as the server that it would become.
@@ -27,6 +25,8 @@ type foreign struct {
 	moved    []string          // the entry's variables that the server takes over; the others stay in the entry
 	passed   map[string]string // the app's own variables in what is taken over, by the name that they come under
 	obstacle string
+	// original is all of the entry. A built-in server that takes its place keeps it, to find its data.
+	original definition.Invocation
 }
 
 // Secrets returns the values in one of the app's entries that may be secret.
@@ -37,7 +37,7 @@ func (a App) Secrets(entry string) []string {
 // examine works out how to start an entry just as its app does. Whatever only the app can work out is left to it:
 // our entry asks for those values, and the launcher hands them on.
 func examine(c clientconfig.Client, entry clientconfig.Entry) foreign {
-	f := foreign{tokens: map[string]string{}, passed: map[string]string{}}
+	f := foreign{tokens: map[string]string{}, passed: map[string]string{}, original: c.Define(entry)}
 	in := f.takeOver(c.Define(entry), c.Variables())
 	template, secrets := snippet.Secrets(in)
 	f.server = definition.Server{Source: definition.SourceOf(template), Passed: slices.Sorted(maps.Keys(f.passed))}
@@ -115,36 +115,4 @@ func (f foreign) sureTokens() map[string]string {
 	sure := maps.Clone(f.tokens)
 	maps.DeleteFunc(sure, func(variable, _ string) bool { return f.server.Secrets[variable].Presumed })
 	return sure
-}
-
-// The packages whose place a built-in server can take.
-const (
-	framelink  = "figma-developer-mcp"
-	filesystem = "@modelcontextprotocol/server-filesystem"
-)
-
-// swapped returns the built-in server that can take the entry's place, with its token or its folders.
-func (f foreign) swapped() (_ foreign, ok bool) {
-	if len(f.passed) > 0 || f.obstacle != "" {
-		return f, false
-	}
-	plain, _ := snippet.Unwrapped(definition.Invocation{Command: slices.Clone(f.server.Invocation().Command)})
-	p, args, _ := programs.PackageIn(plain.Command)
-	builtIn := foreign{tokens: map[string]string{}, moved: f.moved}
-	switch p.Name {
-	case framelink:
-		variable := servers.ByKind("figma").MainToken().Variable // its flag gets the same name
-		builtIn.server.Source = definition.BuiltIn{Kind: "figma"}
-		builtIn.server.SetSecret(variable, definition.Secret{})
-		builtIn.tokens[variable] = f.tokens[variable]
-		return builtIn, f.tokens[variable] != "" && len(f.sureTokens()) == 1
-	case filesystem:
-		settings, err := servers.ByKind("files").Clean(definition.Settings{"folders": args})
-		builtIn.server.Source, builtIn.server.Settings = definition.BuiltIn{Kind: "files"}, settings
-		unclear := func(arg string) bool {
-			return !filepath.IsAbs(definition.ExpandHome(arg)) || strings.Contains(arg, "{{")
-		}
-		return builtIn, err == nil && len(args) > 0 && !slices.ContainsFunc(args, unclear)
-	}
-	return f, false
 }
