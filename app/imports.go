@@ -14,6 +14,7 @@ import (
 
 func (w *window) confirmImport(actions ...apps.Action) {
 	var lines []string
+	var benefit string
 	for _, app := range w.state.Apps {
 		for _, e := range app.Entries {
 			isThis := func(a apps.Action) bool { return a.Client == app.ID && a.Entry == e.Name }
@@ -24,16 +25,16 @@ func (w *window) confirmImport(actions ...apps.Action) {
 			if len(e.Exposed) > 0 {
 				line = text.T("%s: %s", line, text.List(e.Exposed))
 			}
-			lines = append(lines, line)
+			lines, benefit = append(lines, line), app.SwapBenefit(e.Name)
 		}
 	}
 	title, verb := text.Count(len(actions), "Import this server?", "Import %d servers?"), text.T("Import")
 	about := text.T("Tokens move to your keychain, and each server starts just as it did, but through MCP Tray. You can undo this.")
 	if actions[0].Verb == store.Swap {
 		title, verb = text.T("Use the built-in server in its place?"), text.T("Swap")
-		about = text.T("It starts faster and needs no Node. Its token or its folders are carried over. You can undo this.")
+		about = text.T("%s You can undo this.", benefit)
 	}
-	proceed := ui.Primary(verb, func() { w.act(text.T("Importing"), w.alert, actions...) })
+	proceed := ui.Primary(verb, func() { w.act(text.T("Importing"), w.afterImport, actions...) })
 	w.Ask(title, ui.Stack(ui.GapMedium, ui.Paragraph(about), ui.ChangeBox(lines)), proceed)
 }
 

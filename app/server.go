@@ -11,6 +11,7 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/status"
+	"mcptray/servers/memory"
 )
 
 // clockTick keeps "last used 2 minutes ago" true.
@@ -20,6 +21,7 @@ const clockTick = 20 * time.Second
 type serverPage struct {
 	window  *window
 	name    string
+	kind    string // of a built-in server; a swap changes it
 	box     fyne.CanvasObject
 	status  *fyne.Container
 	restart *ui.Button
@@ -29,6 +31,7 @@ type serverPage struct {
 
 	tabs     *ui.Tabs
 	overview *overview
+	memory   *memoryTab // nil unless it is the built-in Memory
 	tools    *toolsTab
 	activity *activityTab
 }
@@ -36,12 +39,16 @@ type serverPage struct {
 func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 	server, _ := w.state.Server(name)
 	p := &serverPage{
-		window: w, name: name, status: ui.Stack(0), banner: ui.Slot(0),
+		window: w, name: name, kind: server.Facts.Kind, status: ui.Stack(0), banner: ui.Slot(0),
 		overview: newOverview(w), tools: newToolsTab(ctx, w, name), activity: newActivityTab(ctx, w, name),
 	}
 	logs := newLogsTab(w, server)
 	p.tabs = ui.NewTabs()
 	p.tabs.Add(text.T("Overview"), p.overview.box)
+	if p.kind == memory.Kind {
+		p.memory = newMemoryTab(w, name)
+		p.tabs.Add(text.T("Remembered"), p.memory.box)
+	}
 	p.tabs.Add(text.T("Tools"), p.tools.box)
 	p.tabs.Add(text.T("Activity"), p.activity.box)
 	p.tabs.Add(text.T("Logs"), logs.box)
@@ -85,6 +92,10 @@ func (p *serverPage) update(status.State) {
 	if !ok {
 		return
 	}
+	if server.Facts.Kind != p.kind {
+		w.showServer(p.name)
+		return
+	}
 	n := w.notices[p.name]
 	if n != nil && n.problem != nil && server.Troubled() && n.problem.Code == server.Problem.Code {
 		delete(w.notices, p.name) // the state says the same, and will also say when it is over
@@ -94,6 +105,9 @@ func (p *serverPage) update(status.State) {
 	p.showStatus(server)
 	p.showBanner(server.Problem)
 	p.overview.update(server, afterAction)
+	if p.memory != nil && p.tabs.Current == p.memory.box {
+		p.memory.reload()
+	}
 	switch p.tabs.Current {
 	case p.tools.box:
 		p.tools.update(server)
