@@ -48,7 +48,7 @@ func (r Reader) startProblem(s Server, stored definition.Described) *health.Prob
 			return run.Problem.ForServer(s.Name)
 		}
 	}
-	if len(s.Runs) == 0 && len(stored.ImportedFrom) == 0 { // only its app knows an imported one's PATH
+	if len(s.Runs) == 0 {
 		if p := r.Host.Missing(stored); p != nil {
 			return p
 		}
