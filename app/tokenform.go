@@ -166,4 +166,4 @@ func (f *tokenForm) judge(verdict definition.Verdict, err error) {
 }
 
 // skipped reports whether the token is optional, and none is given.
-func (f *tokenForm) skipped() bool { return f.token.Optional && isBlank(f.entry.Text) }
+func (f *tokenForm) skipped() bool { return !f.token.Required(f.settings) && isBlank(f.entry.Text) }

@@ -78,6 +78,9 @@ type Token struct {
 	OfBundle bool          // it is one of any number, and may be any text, such as a password
 	Lifetime time.Duration // if set, the longest that one lasts; the user is asked when theirs expires
 
+	// Unless, if set, says when the server can do without a token that is not Optional.
+	Unless func(Settings) bool
+
 	// Addressed is set if the service has no address of its own, and says whether the settings give one.
 	Addressed func(Settings) bool
 
@@ -91,6 +94,11 @@ type Token struct {
 
 // Known reports whether more is known of the token than its variable.
 func (t *Token) Known() bool { return t.Name != "" }
+
+// Required reports whether the server cannot work without the token.
+func (t *Token) Required(settings Settings) bool {
+	return !t.Optional && (t.Unless == nil || !t.Unless(settings))
+}
 
 // LacksAddress reports whether the token has nowhere to be sent yet.
 func (t *Token) LacksAddress(settings Settings) bool {
