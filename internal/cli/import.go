@@ -53,7 +53,7 @@ func (c *cli) importEntries() *cobra.Command {
 	}
 	yesFlag(cmd, &yes)
 	cmd.Flags().BoolVar(&swap, "swap", false,
-		text.T("use the built-in servers in the place of Framelink and the official filesystem server"))
+		text.T("use the built-in servers in the place of Framelink and the official filesystem and memory servers"))
 	return c.writesConfigs(cmd, &ids)
 }
 

@@ -73,6 +73,9 @@ func (e *edit) adopt(ctx context.Context) error {
 	if err := e.store.Save(server); err != nil {
 		return err
 	}
+	if err := e.bringMemory(ctx, server, f); err != nil {
+		return err
+	}
 	err = e.change(ctx, e.Entry, server.Name, func(old clientconfig.Entry) (clientconfig.Entry, error) {
 		if old.Raw != entry.Raw {
 			return old, e.changedSince(e.Entry)

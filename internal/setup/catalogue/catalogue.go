@@ -34,10 +34,15 @@ func (l *Listing) Invocation() definition.Invocation {
 	return definition.Invocation{Command: command}
 }
 
-// ByKind returns the listing of the given kind, or nil.
-func ByKind(kind string) *Listing {
-	if i := slices.IndexFunc(All, func(l *Listing) bool { return l.Kind == kind }); i >= 0 {
-		return All[i]
+// ByKind returns the gallery's listing of the given kind, or nil.
+func ByKind(kind string) *Listing { return find(All, kind) }
+
+// Of returns the listing that a stored server was added from, or nil. It may have left the gallery since.
+func Of(server definition.Server) *Listing { return find(slices.Concat(All, retired), server.Listed) }
+
+func find(listings []*Listing, kind string) *Listing {
+	if i := slices.IndexFunc(listings, func(l *Listing) bool { return l.Kind == kind }); i >= 0 {
+		return listings[i]
 	}
 	return nil
 }
@@ -151,6 +156,10 @@ var All = []*Listing{
 			Try:    "Open this page with Playwright, and take a screenshot at phone size: <link>",
 		},
 	},
+}
+
+// retired are those whose place in the gallery a built-in server has taken.
+var retired = []*Listing{
 	{
 		Maker: "the MCP project", Package: "@modelcontextprotocol/server-memory", Version: "2026.8.31",
 		Form: definition.Form{

@@ -38,7 +38,7 @@ func (program) form(server definition.Server) definition.Form {
 // listedForm is the catalogue's form for a server, if it has one. One that has been pointed elsewhere has a token
 // that its usual service must not see, and so that is never checked.
 func listedForm(server definition.Server) definition.Form {
-	listing := catalogue.ByKind(server.Listed)
+	listing := catalogue.Of(server)
 	if listing == nil {
 		return definition.Form{}
 	}
