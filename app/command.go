@@ -49,6 +49,9 @@ func (w *window) showCommand(name string, start source.Start, refusal error) {
 		isProgram := i == 0 && start.Package == ""
 		f.addWord(word, !isProgram && (filepath.IsAbs(word) || strings.HasPrefix(word, "/")))
 	}
+	if len(start.Words) == 0 {
+		f.addWord("", true)
+	}
 	about := text.T("The program comes first, and then what it is given. Empty a box to take it out.")
 	if start.Package != "" {
 		about = text.T("This is what %s is given. Empty a box to take it out.", start.Package)
@@ -59,7 +62,9 @@ func (w *window) showCommand(name string, start source.Start, refusal error) {
 		scroll.Refresh()
 		scroll.ScrollToBottom()
 	})
-	body := ui.Stack(ui.GapSmall, ui.Note(about), ui.Tall(200, scroll), ui.Leading(more))
+	const rowHeight, mostRows = 42, 5
+	height := rowHeight * min(len(f.words)+1, mostRows)
+	body := ui.Stack(ui.GapSmall, ui.Note(about), ui.Tall(float32(height), scroll), ui.Leading(more))
 	if start.Dir != "" {
 		f.dir.Text = start.Dir
 		body.Add(ui.Section(text.T("It works in the folder"), f.withPicker(f.dir)))

@@ -61,7 +61,7 @@ func (p packaged) request(server definition.Described, progress Progress) packag
 }
 
 func leastNode(server definition.Server) string {
-	if listing := catalogue.ByKind(server.Listed); listing != nil {
+	if listing := catalogue.Of(server); listing != nil {
 		return listing.LeastNode
 	}
 	return ""
