@@ -14,9 +14,22 @@ var ErrTooNew = errors.New("the file's format is newer than this program")
 // record is a server in format 1, which has the members of every kind of Source side by side.
 type record struct {
 	Format int `json:"format"`
+	sourceRecord
+	Bundle *bundleRecord `json:"bundle,omitempty"`
+	plainServer
+}
+
+type sourceRecord struct {
 	start
 	Package *Package `json:"package,omitempty"`
-	plainServer
+}
+
+// A bundleRecord stands beside the command and the variables that follow from it, and so a launcher that knows
+// nothing of bundles starts it as it would any program.
+type bundleRecord struct {
+	Bundle
+	Runs    sourceRecord `json:"runs"`
+	Answers Settings     `json:"answers,omitempty"`
 }
 
 // plainServer has none of Server's methods, and so is written member by member.
@@ -43,11 +56,23 @@ func (s Server) start() start {
 	return start{Kind: builtIn.Kind, Command: in.Command, Dir: in.Dir, URL: in.URL, Headers: in.Headers}
 }
 
-// MarshalJSON writes format 1.
-func (s Server) MarshalJSON() ([]byte, error) {
-	r := record{Format: format, start: s.start(), plainServer: plainServer(s)}
+func (s Server) sourceRecord() sourceRecord {
+	r := sourceRecord{start: s.start()}
 	if installed, ok := s.Source.(Package); ok {
 		r.Package = &installed
+	}
+	return r
+}
+
+// MarshalJSON writes format 1.
+func (s Server) MarshalJSON() ([]byte, error) {
+	r := record{Format: format, sourceRecord: s.sourceRecord(), plainServer: plainServer(s)}
+	if bundle, ok := s.Source.(Bundle); ok {
+		r.Bundle = &bundleRecord{Bundle: bundle, Runs: Server{Source: bundle.Runs}.sourceRecord(), Answers: s.Settings}
+		r.Settings = Settings{}
+		for variable, value := range s.Invocation().Env {
+			r.Settings[variable] = []string{value}
+		}
 	}
 	return json.Marshal(r)
 }
@@ -63,8 +88,25 @@ func (s *Server) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*s = Server(r.plainServer)
+	if r.Bundle != nil {
+		s.Settings = r.Bundle.Answers
+		s.Source, err = r.Bundle.source()
+		return err
+	}
 	s.Source, err = r.source()
 	return err
+}
+
+func (r bundleRecord) source() (Source, error) {
+	runs, err := record{sourceRecord: r.Runs}.source()
+	if err != nil {
+		return nil, err
+	}
+	if len(runs.invocation().Command) == 0 || r.Folder == "" {
+		return nil, errors.New("its bundle has no command or folder")
+	}
+	r.Bundle.Runs = runs
+	return r.Bundle, nil
 }
 
 func (r record) source() (Source, error) {

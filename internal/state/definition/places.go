@@ -41,8 +41,8 @@ func cleanSource(value string) (string, error) {
 func (f Form) MissingPath(settings Settings) *health.Problem {
 	for _, s := range f.Settings {
 		for _, path := range settings[s.Key] {
-			wantsFolder := s.Type == Folders || s.Type == Folder
-			if !wantsFolder && (!s.IsDocument() || IsAddress(path)) {
+			wantsFolder := s.IsFolder()
+			if !wantsFolder && !s.IsFile() && (!s.IsDocument() || IsAddress(path)) {
 				continue
 			}
 			if info, err := os.Stat(path); err == nil && (info.IsDir() == wantsFolder || s.Type == Documents) {

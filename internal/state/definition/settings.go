@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,12 +31,15 @@ const (
 	Folders   Type = iota + 1 // a list of folders that exist
 	Folder                    // one folder that exists
 	Address                   // a web address that a token may be sent to
-	Switch                    // "true", or nothing
+	Switch                    // "true", or nothing; or "false" if its Default is "true"
 	Choice                    // one of Choices
 	Line                      // a line of text
 	Document                  // a file that exists, or a web address that gives one
 	Documents                 // a list of those, and of folders of such files
 	Answers                   // a list of lines that grows: a new one is added to those given before
+	Lines                     // a list of lines
+	File                      // one file that exists
+	Files                     // a list of those
 )
 
 // Setting describes one setting.
@@ -47,6 +51,7 @@ type Setting struct {
 	Default  string      // shown in an empty control
 	Missing  text.Phrase // if set, the server needs a value, and this asks for one
 	Choices  []Option
+	Number   *Bounds // if set, each of its lines is a number
 	Advanced bool
 	Later    bool // it is not asked for when the server is added
 
@@ -65,7 +70,15 @@ type Setting struct {
 // IsDocument reports whether the setting names what a server reads its data from.
 func (s Setting) IsDocument() bool { return s.Type == Document || s.Type == Documents }
 
-func (s Setting) isList() bool { return s.Type == Folders || s.Type == Documents || s.Type == Answers }
+func (s Setting) isList() bool {
+	return slices.Contains([]Type{Folders, Documents, Answers, Lines, Files}, s.Type)
+}
+
+// IsFolder reports whether its values are folders.
+func (s Setting) IsFolder() bool { return s.Type == Folders || s.Type == Folder }
+
+// IsFile reports whether its values are files on this computer.
+func (s Setting) IsFile() bool { return s.Type == Files || s.Type == File }
 
 // An Option is one value of a Choice.
 type Option struct {
@@ -84,6 +97,14 @@ func (f Form) Keys() string {
 	return strings.Join(keys, ", ")
 }
 
+// Setting returns the one with a key, in any letter case, or nil.
+func (f Form) Setting(key string) *Setting {
+	if i := slices.IndexFunc(f.Settings, func(s Setting) bool { return strings.EqualFold(s.Key, key) }); i >= 0 {
+		return &f.Settings[i]
+	}
+	return nil
+}
+
 // Lacking returns the first setting that the server needs and does not have, or nil.
 func (f Form) Lacking(settings Settings) *Setting {
 	for i, s := range f.Settings {
@@ -97,14 +118,13 @@ func (f Form) Lacking(settings Settings) *Setting {
 // Clean checks settings as a person gave them, and returns them as they are stored. A key whose
 // values are all empty is left out.
 func (f Form) Clean(given Settings) (Settings, error) {
-	cleaned, all := Settings{}, f.Settings
+	cleaned := Settings{}
 	for key, values := range given {
-		i := slices.IndexFunc(all, func(s Setting) bool { return strings.EqualFold(s.Key, key) })
-		if i < 0 {
+		setting := f.Setting(key)
+		if setting == nil {
 			return nil, health.Invalid(text.T("%s has no setting named %q.", f.Title, key),
 				text.T("It has: %s.", f.Keys()))
 		}
-		setting := all[i]
 		for _, value := range values {
 			value, err := setting.clean(value)
 			if err != nil {
@@ -119,6 +139,33 @@ func (f Form) Clean(given Settings) (Settings, error) {
 		}
 	}
 	return cleaned, nil
+}
+
+// Changed checks changes as a person gave them, and returns settings with them made. A folder that was chosen
+// earlier may stay while its disk is unplugged.
+func (f Form) Changed(settings, changes Settings) (Settings, error) {
+	cleaned, err := f.Clean(changes)
+	if err != nil {
+		return nil, err
+	}
+	added := Settings{}
+	for key, values := range cleaned {
+		isOld := func(value string) bool { return slices.Contains(settings[key], value) }
+		added[key] = slices.DeleteFunc(slices.Clone(values), isOld)
+	}
+	if missing := f.MissingPath(added); missing != nil {
+		return nil, missing
+	}
+	for key, values := range changes { // cleaning drops the empty values, each of which removes what a setting held
+		key = f.Setting(key).Key
+		if len(cleaned[key]) == 0 || slices.Contains(values, "") {
+			cleaned[key] = slices.Insert(cleaned[key], 0, "")
+		}
+	}
+	changed := Settings{}
+	maps.Copy(changed, settings)
+	f.Apply(changed, cleaned)
+	return changed, nil
 }
 
 // Apply makes changes to settings. A value replaces a setting's own, and none removes it. Answers are added after
@@ -156,14 +203,18 @@ func (s Setting) clean(value string) (string, error) {
 		return s.Clean(strings.TrimSpace(value))
 	}
 	switch s.Type {
-	case Folders, Folder:
+	case Folders, Folder, Files, File:
 		return cleanPath(value)
 	case Address:
 		return CleanAddress(strings.TrimSpace(value))
 	case Document, Documents:
 		return cleanSource(value)
-	case Line, Answers:
-		return strings.TrimSpace(value), nil
+	case Line, Lines, Answers:
+		value = strings.TrimSpace(value)
+		if s.Number != nil {
+			return value, s.Number.check(s.Label, value)
+		}
+		return value, nil
 	default:
 		return s.cleanWord(strings.ToLower(strings.TrimSpace(value)))
 	}
@@ -177,6 +228,9 @@ var switchWords = map[string]string{
 func (s Setting) cleanWord(word string) (string, error) {
 	allowed := []string{"true", "false"}
 	if value, ok := switchWords[word]; ok && s.Type == Switch {
+		if s.Default == "true" && value == "" {
+			return "false", nil
+		}
 		return value, nil
 	}
 	if s.Type == Choice {
