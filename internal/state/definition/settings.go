@@ -55,6 +55,9 @@ type Setting struct {
 	Advanced bool
 	Later    bool // it is not asked for when the server is added
 
+	// Ending, if set, makes Documents a plain list of files with that ending, and of folders of them.
+	Ending string
+
 	// Clean, if set, checks a value in the place of the Type's own check.
 	Clean func(value string) (string, error)
 	// Unless, if set, says when the server can do without a setting that has Missing.
