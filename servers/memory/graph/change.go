@@ -167,9 +167,14 @@ func (w *writer) revise(c *Change, name string, after Entity) {
 		return
 	}
 	w.set(after)
+	revision := Revision{Before: before, After: new(w.draft(after.Name).Entity)}
 	if after.Name != name {
 		w.drop(d)
-		w.relink(name, after.Name)
+		revision.Found = w.RelationsOf(after.Name)
+		revision.Moved = w.unlink(w.RelationsOf(name))
+		for _, r := range revision.Moved {
+			w.link(r.renamed(name, after.Name))
+		}
 	}
-	c.Revisions = append(c.Revisions, Revision{Before: before, After: new(w.draft(after.Name).Entity)})
+	c.Revisions = append(c.Revisions, revision)
 }

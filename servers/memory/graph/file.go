@@ -14,12 +14,8 @@ import (
 	"mcptray/internal/base/charset"
 )
 
-const (
-	// MaxFile is the size of the largest file that is read: ten times that of 100,000 entities.
-	MaxFile = 128 << 20
-	// maxUnread is where a file is given up on.
-	maxUnread = 1000
-)
+// MaxFile is the size of the largest file that is read: ten times that of 100,000 entities.
+const MaxFile = 128 << 20
 
 // Errors of ReadFile.
 var (
@@ -44,38 +40,47 @@ func ReadFile(from io.Reader) (f File, _ error) {
 		return f, ErrTooLarge
 	}
 	data, _ = charset.Decode(data, charset.Guess(bytes.NewReader(data), charset.WesternOrChinese))
-	recordStart := regexp.MustCompile(`\{\s*"(type|name|from)"`)
-	line := 1
-	skip := func(size int) {
-		line += bytes.Count(data[:size], []byte("\n"))
-		data = data[size:]
-	}
-	for len(f.Unread) <= maxUnread {
-		skip(len(data) - len(bytes.TrimLeft(data, " \t\r\n,")))
-		if len(data) == 0 {
-			break
-		}
-		var value json.RawMessage
-		isWhole := json.NewDecoder(bytes.NewReader(data)).Decode(&value) == nil
-		if !isWhole || !f.take(gjson.ParseBytes(value)) {
-			f.noteUnread(line)
-		}
-		if isWhole {
-			skip(len(value))
-		} else if next := recordStart.FindIndex(data[1:]); next != nil {
-			skip(1 + next[0])
-		} else {
-			break
-		}
-	}
-	if len(f.Unread) > maxUnread || len(f.Unread) > 0 && len(f.Entities)+len(f.Relations) == 0 {
+	if !f.parse(data) || len(f.Unread) > 0 && len(f.Entities)+len(f.Relations) == 0 {
 		return File{}, ErrNotMemory
 	}
 	return f, nil
 }
 
+// parse reports false if it gives up, which it does once damage has had it read the data several times over.
+func (f *File) parse(data []byte) bool {
+	recordStart := regexp.MustCompile(`\{\s*"(type|name|from)"`)
+	line, patience := 1, 4*len(data)+1<<20
+	skip := func(size int) {
+		line += bytes.Count(data[:size], []byte("\n"))
+		data = data[size:]
+	}
+	for patience > 0 {
+		skip(len(data) - len(bytes.TrimLeft(data, " \t\r\n,")))
+		if len(data) == 0 {
+			return true
+		}
+		var value json.RawMessage
+		rest := bytes.NewReader(data)
+		if json.NewDecoder(rest).Decode(&value) == nil {
+			if !f.take(gjson.ParseBytes(value)) {
+				f.noteUnread(line)
+			}
+			skip(len(value))
+			continue
+		}
+		f.noteUnread(line)
+		patience -= len(data) - rest.Len()
+		next := recordStart.FindIndex(data[1:])
+		if next == nil {
+			return true
+		}
+		skip(1 + next[0])
+	}
+	return false
+}
+
 func (f *File) noteUnread(line int) {
-	if len(f.Unread) == 0 || f.Unread[len(f.Unread)-1] != line || len(f.Unread) >= maxUnread {
+	if len(f.Unread) == 0 || f.Unread[len(f.Unread)-1] != line {
 		f.Unread = append(f.Unread, line)
 	}
 }

@@ -29,6 +29,10 @@ type Change struct {
 type Revision struct {
 	Before Entity  `json:"before"`
 	After  *Entity `json:"after,omitempty"` // nil if it was forgotten
+
+	// A new name takes over the relations that are Moved, and may have had some already.
+	Moved []Relation `json:"moved,omitempty"`
+	Found []Relation `json:"found,omitempty"`
 }
 
 // Lost lists the observations that went.
@@ -116,12 +120,34 @@ func (w *writer) restore(r Revision) {
 		}
 		w.drop(now)
 		if now.Name != restored.Name {
-			w.relink(now.Name, restored.Name)
+			w.moveBack(r)
 		}
 	}
 	namesake := w.draft(restored.Name) // one may have been created since
 	restored.Observations = slices.Concat(restored.Observations, namesake.Observations)
 	w.set(restored)
+}
+
+// moveBack gives an entity's old name the relations that it had, and those that it has gained under the new one.
+func (w *writer) moveBack(r Revision) {
+	old, now := r.Before.Name, r.After.Name
+	originals := map[Relation][]Relation{}
+	for _, original := range r.Moved {
+		moved := original.renamed(old, now)
+		originals[moved] = append(originals[moved], original)
+	}
+	for _, found := range r.Found {
+		originals[found] = append(originals[found], found)
+	}
+	for _, relation := range w.unlink(w.RelationsOf(now)) {
+		back := originals[relation]
+		if back == nil {
+			back = []Relation{relation.renamed(now, old)}
+		}
+		for _, original := range back {
+			w.link(original)
+		}
+	}
 }
 
 func (r *Reader) hasExpired() bool {

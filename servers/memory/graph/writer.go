@@ -200,11 +200,3 @@ func (w *writer) unlink(relations []Relation) (removed []Relation) {
 	}
 	return removed
 }
-
-// relink has the relations of one name lead to another.
-func (w *writer) relink(old, now string) {
-	w.flush()
-	for _, r := range w.unlink(w.RelationsOf(old)) {
-		w.link(r.renamed(old, now))
-	}
-}
