@@ -10,18 +10,14 @@ import (
 	"mcptray/internal/state/definition"
 )
 
-// AskNew asks the address of a server that is yet to be added what it is. It stores nothing, and gives nil for one
-// that has no address, or lacks something that goes with it.
-func AskNew(ctx context.Context, choice gallery.Choice) *bridge.Answer {
-	server, found, err := choice.Define()
-	if err != nil || source.FactsOf(server).URL == "" || server.Listed != "" {
-		return nil
-	}
-	tokens, err := checkTokens(ctx, &server, found, choice.Token)
+// Asker returns what asks the address of a server that is yet to be added what it is, which stores nothing. It is nil
+// for a server that has no address, or whose address goes with a token.
+func Asker(choice gallery.Choice) func(context.Context) bridge.Answer {
+	server, _, err := choice.Define()
 	if err != nil || !source.CanAsk(server) {
 		return nil
 	}
-	return new(source.Ask(ctx, source.Describe(server), tokens))
+	return func(ctx context.Context) bridge.Answer { return source.Ask(ctx, source.Describe(server), nil) }
 }
 
 // askBeforeAdding gives a new server what its address answers, and refuses one that is plainly no MCP server.
