@@ -40,6 +40,9 @@ type Server struct {
 	ToolsOff []string          `json:"toolsOff,omitempty"` // the tools that its launchers hide and refuse
 	Restarts int               `json:"restarts"`           // raising it restarts every copy
 	Since    time.Time         `json:"since,omitzero"`     // when it was last raised
+
+	// KeepRunning says that its launchers never let it sleep.
+	KeepRunning bool `json:"keepRunning,omitempty"`
 }
 
 // Restart has every running copy of the server restart, once it is saved.
