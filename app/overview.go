@@ -53,6 +53,7 @@ func (o *overview) draw() {
 	if o.stage != status.Unguided {
 		sections = append(sections, w.guide(server, o.stage))
 	}
+	sections = append(sections, w.swapSection(server))
 	sections = append(sections, o.tokens()...)
 	form := &settingsForm{
 		window: w, form: server.Form, values: server.Values(), saves: true,

@@ -113,7 +113,7 @@ func (c *cli) root(window Window) *cobra.Command {
 	root.SetOut(c.out)
 	root.AddCommand(c.add(), c.set(), c.columns(), c.token(), c.signIn(), c.signOut(),
 		c.connect(), c.disconnect(), c.restart(),
-		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.runtimes(), c.remove(), c.restore(),
+		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.swap(), c.memory(), c.runtimes(), c.remove(), c.restore(),
 		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.backup(), c.uninstall(), c.quit(),
 		c.run(), c.serve(), c.healthcheck(), c.bridge(), c.renew())
 	return root
