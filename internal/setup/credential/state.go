@@ -95,7 +95,7 @@ func afterCalls(secret definition.Secret, calls []store.Call) definition.Secret 
 // lacking lists the variables whose tokens a server needs and does not have.
 func lacking(server definition.Described) (variables []string) {
 	for _, t := range server.Form.Tokens {
-		if !t.Optional && !server.HasToken(t.Variable) && !givesWay(server, t.Variable) {
+		if t.Required(server.Settings) && !server.HasToken(t.Variable) && !givesWay(server, t.Variable) {
 			variables = append(variables, t.Variable)
 		}
 	}
