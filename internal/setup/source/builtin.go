@@ -28,7 +28,7 @@ func builtInOf(name string) kind {
 	return unknown{}
 }
 
-func (b builtIn) facts() Facts                           { return Facts{Kind: b.description.Kind} }
+func (b builtIn) facts() Facts                           { return Facts{Kind: b.description.Kind, Locked: true} }
 func (b builtIn) form(definition.Server) definition.Form { return b.description.Form }
 
 func (b builtIn) configure(server *definition.Server, changes definition.Settings) error {

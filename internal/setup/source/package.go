@@ -50,7 +50,7 @@ func (h Host) shelf(name string) packages.Shelf {
 	return packages.Shelf(filepath.Join(h.Store.DataPath(name), "package"))
 }
 
-func (p packaged) facts() Facts { return Facts{Package: &p.Package, Editable: true} }
+func (p packaged) facts() Facts { return Facts{Package: &p.Package, Editable: true, Locked: true} }
 
 // request is what to ask the registry for.
 func (p packaged) request(server definition.Described, progress Progress) packages.Request {

@@ -57,6 +57,7 @@ type Facts struct {
 	Package    *definition.Package `json:"package,omitempty"`
 	AsImported bool                `json:"-"` // it starts just as its app used to start it
 	Editable   bool                `json:"-"` // it has a Start
+	Locked     bool                `json:"-"` // its code changes only through MCP Tray, so it may sleep
 }
 
 // BuiltIn reports whether the server is one of MCP Tray's own.
