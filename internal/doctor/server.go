@@ -58,7 +58,8 @@ func (c *checkup) examine(ctx context.Context, s subject, slow func(*Finding)) (
 	switch {
 	case f.Code == health.TokenExposed:
 		c.record(s, probe.Listed, nil)
-	case !s.isOurs(), c.standing(s) != nil, f.Code == health.Offline, f.Fix == health.FixToken && s.isBuiltIn():
+	case !s.isOurs(), c.standing(s) != nil, f.Code == health.Offline, f.Fix == health.FixSignIn,
+		f.Fix == health.FixToken && s.isBuiltIn():
 		c.record(s, false, nil) // it has no page, or its page knows by itself when the trouble ends
 	default:
 		c.record(s, probe.Listed, &f.Problem)
@@ -98,7 +99,7 @@ func (c *checkup) watchPace(s subject, probe *trial.Probe, giveUp func(), slow f
 
 // setUpCodes are the standing problems that need no start. An app's own findings have the others, or a start
 // gives a fresher word than a launcher's.
-var setUpCodes = []health.Code{health.TokenMissing, health.SettingMissing, health.FolderWrong, health.StateUnreadable}
+var setUpCodes = []health.Code{health.TokenMissing, health.SettingMissing, health.FolderWrong, health.StateUnreadable, health.SignInNeeded}
 
 // beforeStart finds what shows in the set-up alone.
 func (c *checkup) beforeStart(s subject) *health.Problem {

@@ -32,6 +32,9 @@ func (m *Manager) AddBy(ctx context.Context, install Installer, choice gallery.C
 	if err != nil {
 		return err
 	}
+	if err := askBeforeAdding(ctx, &server, tokens); err != nil {
+		return err
+	}
 	hadData := m.store.HasData(server.Name)
 	if err := install(ctx, &server, progress); err != nil {
 		return err

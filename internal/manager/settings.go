@@ -14,7 +14,11 @@ import (
 
 // Set changes the given settings, removes those given as empty, and restarts the server's running copies.
 func (m *Manager) Set(ctx context.Context, name string, changes definition.Settings) error {
-	return m.store.Reconfigure(ctx, name, func(server *definition.Server) error { return source.Configure(server, changes) })
+	err := m.store.Reconfigure(ctx, name, func(server *definition.Server) error { return source.Configure(server, changes) })
+	if err != nil {
+		return err
+	}
+	return m.AskAddress(ctx, name)
 }
 
 // CorrectArgument changes a word of a server's command, or the value of an option in it.
