@@ -69,6 +69,12 @@ linters:
         programs:
           files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet,packages,programs}/**"]
           deny: [{pkg: mcptray/internal/setup/programs, desc: imports run one way}]
+        packages:
+          files: ["**/*.go", "!$test", "!**/setup/{source,packages}/**"]
+          deny: [{pkg: mcptray/internal/setup/packages, desc: only source installs}]
+        runtimes:
+          files: ["**/setup/runtimes/**", "!$test"]
+          deny: [{pkg: mcptray/internal/setup, desc: imports run one way}]
         relay:
           files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet,packages,programs,relay}/**"]
           deny: [{pkg: mcptray/internal/relay, desc: imports run one way}]
