@@ -76,6 +76,9 @@ func (s Server) AppToTry(at Stage) string {
 
 // HasSavedToken reports whether the keychain holds anything for the server.
 func (s Server) HasSavedToken() bool {
+	if s.SignIn != nil && s.SignIn.State != credential.SignedOut {
+		return true
+	}
 	return slices.ContainsFunc(s.Tokens, func(t credential.Token) bool { return t.State != credential.Missing })
 }
 

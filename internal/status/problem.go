@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,6 +19,9 @@ func (r Reader) rootProblem(s Server, stored definition.Described, all []apps.Ap
 		return p
 	}
 	if p := r.startProblem(s, stored); p != nil {
+		return p
+	}
+	if p := cmp.Or(s.SignIn.Problem(stored), source.Unusable(stored)); p != nil {
 		return p
 	}
 	for _, token := range s.Tokens {

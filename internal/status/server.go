@@ -26,6 +26,7 @@ type Server struct {
 	Settings    definition.Settings `json:"settings,omitempty"`
 	ToolsOff    []string            `json:"toolsOff,omitempty"`
 	Tokens      []credential.Token  `json:"tokens,omitempty"`
+	SignIn      *credential.SignIn  `json:"signIn,omitempty"`
 	Spent       int                 `json:"spentThisMonth,omitempty"` // of the allowance that its Meter names
 	Offered     time.Time           `json:"-"`                        // when its tools were last seen to change
 	Connections []Connection        `json:"connections"`
@@ -81,6 +82,7 @@ func (r Reader) read(name string, all []apps.App, runs []store.Run) Server {
 	if in.URL != "" || len(in.Command) > 0 {
 		s.Setup = in.Lines()
 	}
+	s.SignIn = credential.SignInOf(stored.Server, calls)
 	if s.Form.Meter != nil {
 		s.Spent = kit.Config{DataDir: files.DataPath(name)}.Counted()
 	}

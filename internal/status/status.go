@@ -6,6 +6,7 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/apps"
+	"mcptray/internal/setup/credential"
 	"mcptray/internal/state/store"
 )
 
@@ -29,6 +30,8 @@ func (s Server) status() Status {
 	started := has(Connected, Outdated) || slices.ContainsFunc(s.Runs, func(r store.Run) bool { return !isKnownApp(r.Client) })
 	switch {
 	case s.Problem != nil && (s.Problem.Code == health.TokenMissing || s.Problem.Code == health.SettingMissing):
+		return NeedsSetup
+	case s.SignIn != nil && s.SignIn.State == credential.SignedOut:
 		return NeedsSetup
 	case s.Problem != nil:
 		return NeedsAttention

@@ -13,7 +13,8 @@ var ntResumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumePro
 
 // Start starts cmd, with no console window, in a job that ends when its handle closes: at
 // Kill, or when this process dies. Windows has no polite way to end a program without a window.
-func Start(cmd *exec.Cmd, _ bool) (Group, error) {
+// A solitary program may start one with RunApart, which outlives the job.
+func Start(cmd *exec.Cmd, solitary bool) (Group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return Group{}, err
@@ -22,6 +23,9 @@ func Start(cmd *exec.Cmd, _ bool) (Group, error) {
 
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if solitary {
+		limits.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
+	}
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))) //nolint:gosec // The call takes a pointer.
 	if err == nil {

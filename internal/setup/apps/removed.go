@@ -148,6 +148,7 @@ func (b *batch) bringBack(ctx context.Context, r store.Removal) error {
 	if err := b.vault.Set(ctx, server.Name, tokens); err != nil {
 		return err
 	}
+	server.SignOut()
 	server.Clients = nil // each is added as its entry comes back
 	return b.store.BringBack(r, server)
 }
