@@ -99,7 +99,6 @@ func unswapped(
 		return before
 	}
 	in := c.Define(before)
-	last := slices.IndexFunc(in.Command, func(word string) bool { return strings.Contains(word, filesystem) })
-	in.Command = slices.Concat(in.Command[:last+1], folders)
+	in.Command = withFolders(in.Command, folders)
 	return c.Redefined(before, in)
 }

@@ -97,6 +97,9 @@ func (e *edit) revert(ctx context.Context, change store.Change) error {
 	if err == nil && serverOf(before) != "" {
 		err = e.prepare()
 	}
+	if err == nil {
+		err = e.returnMemory(ctx, change, before)
+	}
 	if err != nil {
 		return err
 	}
