@@ -19,6 +19,7 @@ import (
 //	NAME.CLIENT.seen that AI app has started the server
 //	NAME.offer       what the server last offered
 //	NAME.checkup     what the check-up remembers
+//	NAME.sleep/      what lets it sleep, which only launchers watch
 
 var volatile = atomicfile.Options{Volatile: true}
 
@@ -29,6 +30,7 @@ type Phase string
 const (
 	Starting Phase = "starting"
 	Serving  Phase = "serving"
+	Asleep   Phase = "asleep" // the server starts at the first request that needs it
 	Failed   Phase = "failed"
 )
 
@@ -45,6 +47,8 @@ type Run struct {
 	Problem   *health.Problem `json:"problem,omitempty"`
 	// ToolsChanged says that the tools differ from those that the AI app was first given.
 	ToolsChanged bool `json:"toolsChanged,omitempty"`
+	// StaysAwake is what the server was seen to do that keeps it from sleeping, if anything.
+	StaysAwake Wakefulness `json:"staysAwake,omitempty"`
 }
 
 // NewRunID returns an id that sorts by time.
@@ -118,6 +122,7 @@ func (s Store) removeRun(name, id string) {
 // forgetRuns removes what launchers learnt about a server. Live ones keep their status.
 func (s Store) forgetRuns(name string) {
 	s.Runs(name)
+	_ = os.RemoveAll(s.sleepDir(name))
 	seen, _ := namesIn(s.path("run"), name+".", ".seen")
 	for _, file := range append(seen, name+".offer", name+".checkup") {
 		_ = os.Remove(s.path("run", file))
