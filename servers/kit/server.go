@@ -92,7 +92,7 @@ func (s *Server) Background(ctx context.Context, limit time.Duration, work func(
 // ready fails if the user has yet to give something that every call needs.
 func (s *Server) ready() error {
 	d := s.description
-	if token := d.MainToken(); token != nil && !token.Optional && s.config.Token == "" {
+	if token := d.MainToken(); token != nil && token.Required(s.config.Settings) && s.config.Token == "" {
 		return Fail(toolerror.NotConfigured,
 			"%s has no token yet. Ask the user to get one at %s, and to add it in MCP Tray.", d.Title, token.Page)
 	}

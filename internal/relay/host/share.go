@@ -46,7 +46,7 @@ func sharedConfig(d *kit.Description, s Serving, files *secretFiles) (cfg kit.Co
 	}
 	if token := d.MainToken(); token != nil {
 		cfg.Token, err = files.read(token.Variable)
-		if err == nil && cfg.Token == "" && !token.Optional {
+		if err == nil && cfg.Token == "" && token.Required(cfg.Settings) {
 			err = health.Invalid(text.T("%s is missing.", token.Variable),
 				text.T("Set it to the token for %s, or %s_FILE to a file that holds that.", d.Title, token.Variable))
 		}
