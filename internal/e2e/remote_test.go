@@ -223,7 +223,7 @@ func TestARemoteServerThatCannotBeUsedSaysWhy(t *testing.T) {
 		return h.Try("", "call", "wiki").Stderr
 	}
 	testbed.Holds(t, why("http://127.0.0.1:9"), "cannot be reached")
-	testbed.Holds(t, why(site.URL+"/oauth"), "sign in with a browser")
+	testbed.Holds(t, why(site.URL+"/oauth"), "needs you to sign in")
 	h.Pipe(firstToken, "token", "set", "wiki")
 	testbed.Holds(t, why(site.URL+"/oauth"), "does not accept your token", "browser")
 	for path := range strings.FieldsSeq("/page /sse /moved /kept") {
