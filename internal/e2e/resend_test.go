@@ -145,7 +145,7 @@ func TestACallIsSentAgainHoweverAServerSaysThatItsSessionIsOver(t *testing.T) {
 
 func TestOnlyAChallengeThatNamesItsMetadataIsASignIn(t *testing.T) {
 	for want, challenges := range map[string][]string{
-		"sign in with a browser": {`Basic realm="wiki"`, `Bearer realm="a, b", Resource_Metadata="/metadata"`},
+		"needs you to sign in": {`Basic realm="wiki"`, `Bearer realm="a, b", Resource_Metadata="/metadata"`},
 		"needs a token":          {`Bearer error_description="There is no resource_metadata here"`},
 	} {
 		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
