@@ -54,6 +54,7 @@ func (o *overview) draw() {
 		sections = append(sections, w.guide(server, o.stage))
 	}
 	sections = append(sections, w.swapSection(server))
+	sections = append(sections, o.signInSection()...)
 	sections = append(sections, o.tokens()...)
 	form := &settingsForm{
 		window: w, form: server.Form, values: server.Values(), saves: true,
@@ -69,6 +70,7 @@ func (o *overview) draw() {
 	if server.Package != nil {
 		sections = append(sections, w.versionSection(server))
 	}
+	advanced = append(advanced, o.otherSignIns()...)
 	if len(server.Setup) > 0 {
 		advanced = append(advanced, w.commandSection(server))
 	}
