@@ -131,7 +131,7 @@ func (a *adder) submit() {
 		}
 		w.showServer(server.Name)
 		ids, _ := a.chosenApps()
-		w.connect(server.Name, ids...)
+		w.signInIfNeeded(server.Name, func() { w.connect(server.Name, ids...) })
 	})
 }
 

@@ -85,6 +85,8 @@ func (w *window) fixButton(p *health.Problem) *ui.Button {
 			title = text.T("Add a token")
 		}
 		return ui.Primary(title, func() { w.newToken(server, variable) })
+	case health.FixSignIn:
+		return ui.Primary(text.T("Sign in"), func() { w.signIn(p.Server, nil) })
 	case health.FixRestart:
 		return ui.Primary(text.T("Try again"), func() { w.restart(p.Server) })
 	case health.FixConnect:
