@@ -33,7 +33,9 @@ var Description = kit.Description{
 const shelfName = "memory"
 
 // In returns the memory of the server that has this data folder.
-func In(dataDir string) graph.Store { return graph.Store(kit.Config{DataDir: dataDir}.Shelf(shelfName)) }
+func In(dataDir string) graph.Store {
+	return graph.Store(kit.Config{DataDir: dataDir}.Shelf(shelfName))
+}
 
 func register(s *kit.Server, cfg kit.Config) {
 	shelf := cfg.Shelf(shelfName)

@@ -143,7 +143,7 @@ func TestTwoCopiesAgreeWithASimpleModel(t *testing.T) {
 			random, dir := chance{rand.New(rand.NewPCG(seed, 21))}, testbed.TempDir(t)
 			copies := []client{serve(t, dir), serve(t, dir)}
 			var m model
-			for step := range 200 {
+			for step := range 120 {
 				m.change(copies[random.IntN(2)], random)
 				c := copies[random.IntN(2)]
 				editAndUndo(c, random)

@@ -97,6 +97,9 @@ func (f *File) take(value gjson.Result) bool {
 	case name.Exists() && (value.Get("type").Str == "entity" || value.Get("observations").Exists()):
 		e := Entity{Name: textOf(name), Type: textOf(value.Get("entityType"))}
 		for _, observation := range value.Get("observations").Array() {
+			if words := observation.Get("text"); observation.IsObject() && words.Exists() { // as some forks write it
+				observation = words
+			}
 			e.Observations = append(e.Observations, textOf(observation))
 		}
 		f.Entities = append(f.Entities, e)

@@ -34,7 +34,9 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func parse(lines ...string) Graph { return must(ReadFile(strings.NewReader(strings.Join(lines, "\n")))).Graph }
+func parse(lines ...string) Graph {
+	return must(ReadFile(strings.NewReader(strings.Join(lines, "\n")))).Graph
+}
 
 func withAda(t *testing.T) Store {
 	t.Helper()
@@ -69,7 +71,7 @@ func TestAFileIsReadAsPeopleAndCrashesLeaveIt(t *testing.T) {
 		{`{"entities": [` + adaLine + `],` + "\n" + `"relations": [` + worksLine + `]}`, bothRead + " []"},
 		{adaLine + "\n" + adaLine[:40] + "\n" + worksLine + "\n" + `ks_at"}`, bothRead + " [2 4]"},
 		{adaLine + "\n" + `{"type":"note"}` + "\n" + worksLine, bothRead + " [2]"},
-		{`{"type":"entity","name":"Bo","observations":[1,{"text":"x"}]}`, `{[{Bo  [1 {"text":"x"}]}] []} []`},
+		{`{"type":"entity","name":"Bo","observations":[1,{"text":"x"},{"age":9}]}`, `{[{Bo  [1 x {"age":9}]}] []} []`},
 		{" \n", "{[] []} []"},
 	} {
 		file, err := ReadFile(strings.NewReader(c.content))

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,11 +34,21 @@ const maxTerms = 64
 // A termSet has a bit for each term of a Query.
 type termSet uint64
 
+// all yields the index of each term.
+func (set termSet) all(yield func(int) bool) {
+	for rest := uint64(set); rest != 0; rest &= rest - 1 {
+		if !yield(bits.TrailingZeros64(rest)) {
+			return
+		}
+	}
+}
+
 // A Query is some words in any order. Where a script has no spaces, each pair of neighbouring characters may be a
 // word, and so is a term; each character is one too, for when no pair is found.
 type Query struct {
 	phrase []byte
 	terms  []string
+	needed int // the terms after so many are the single characters
 	// needs has the terms that would account for each word or character. A full match has one of each set.
 	needs []termSet
 }
@@ -68,6 +79,7 @@ func ParseQuery(typed string) Query {
 			characters = append(characters, string(r))
 		}
 	}
+	q.needed = len(q.terms)
 	for _, character := range characters {
 		q.term(character)
 	}

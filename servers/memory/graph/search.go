@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -21,19 +20,30 @@ type Found struct {
 	Full int // the first so many have every word
 }
 
+// scanned is a page, with the terms that each of its lines has been found to have.
+type scanned struct {
+	page
+	first ID
+	sets  [pageSize]termSet
+}
+
 // A match is an entity that has some of a query's terms.
 type match struct {
-	id    ID
-	terms termSet
+	in    *scanned
 	score float32
+	slot  uint8
 }
+
+func (m match) id() ID         { return m.in.first + ID(m.slot) }
+func (m match) terms() termSet { return m.in.sets[m.slot] }
 
 // A search is one Query under way.
 type search struct {
 	Query
-	needles []needle
-	weights []float32   // by term; a rare one weighs more
-	pages   map[ID]page // those with a match
+	entities int
+	pages    []scanned // newest first
+	needles  []needle  // by term
+	weights  []float32 // of the terms that have been looked for; a rare one weighs more
 }
 
 // Search finds every entity that has all of a query's words, in its name, type or observations. If those are few,
@@ -43,73 +53,87 @@ func (r *Reader) Search(q Query) Found {
 		all := r.Recent()
 		return Found{IDs: all, Full: len(all)}
 	}
-	s := &search{Query: q, pages: map[ID]page{}}
-	full, partial := s.scan(r)
+	s := newSearch(r, q)
+	s.scan(q.needed)
+	var full []match
+	for m := range s.each {
+		if s.isFull(m.terms()) {
+			full = append(full, m)
+		}
+	}
 	ranked := s.rank(full)
 	if len(full) < fewMatches {
-		near := slices.DeleteFunc(s.rank(s.likeliest(partial)), func(m match) bool { return m.score == 0 })
+		s.scan(len(q.terms))
+		near := slices.DeleteFunc(s.rank(s.likeliest()), func(m match) bool { return m.score == 0 })
 		ranked = append(ranked, near[:min(len(near), fewMatches-len(full))]...)
 	}
 	found := Found{IDs: make([]ID, len(ranked)), Full: len(full)}
 	for i, m := range ranked {
-		found.IDs[i] = m.id
+		found.IDs[i] = m.id()
 	}
 	return found
 }
 
-// scan goes through every page, and weighs the terms. partial has the newest entities with each set of them.
-func (s *search) scan(r *Reader) (full []match, partial map[termSet][]ID) {
-	partial = map[termSet][]ID{}
-	counts := make([]int, len(s.terms))
+func newSearch(r *Reader, q Query) *search {
+	s := &search{Query: q, entities: r.state.Entities}
 	c := r.bucket(textBucket).Cursor()
-	s.makeNeedles(c.First())
-	var saturated termSet // a set of which partial has enough, to spare the map
 	for key, value := c.Last(); key != nil; key, value = c.Prev() {
-		var sets [pageSize]termSet
-		for i, n := range s.needles {
-			counts[i] += page(value).mark(n, 1<<i, &sets)
-		}
-		s.pages[idOf(key)] = value
-		for slot := ID(pageSize); slot > 0; slot-- {
-			id, terms := idOf(key)*pageSize+slot-1, sets[slot-1]
-			switch {
-			case terms == 0 || terms == saturated:
-			case s.isFull(terms):
-				full = append(full, match{id: id, terms: terms})
-			case len(partial[terms]) < shortlist:
-				partial[terms] = append(partial[terms], id)
-			default:
-				saturated = terms
-			}
+		s.pages = append(s.pages, scanned{page: value, first: idOf(key) * pageSize})
+	}
+	var frequency [256]int // of each byte, as a few pages have it
+	for _, p := range s.pages[:min(len(s.pages), 2)] {
+		for _, b := range p.text() {
+			frequency[b]++
 		}
 	}
-	for _, count := range counts {
-		rarity := math.Log(1 + float64(r.state.Entities)/float64(max(count, 1)))
-		s.weights = append(s.weights, float32(rarity))
+	for _, term := range q.terms {
+		s.needles = append(s.needles, newNeedle(term, &frequency))
 	}
-	return full, partial
+	return s
 }
 
-// makeNeedles judges which bytes are rare by one page.
-func (s *search) makeNeedles(_, sample []byte) {
-	var frequency [256]int
-	for _, b := range sample[min(len(sample), pageHeader):] {
-		frequency[b]++
+// scan looks for more of the terms, until so many have been looked for, and weighs them.
+func (s *search) scan(terms int) {
+	counts := make([]int, terms)
+	for i := range s.pages {
+		p := &s.pages[i]
+		for term := len(s.weights); term < terms; term++ {
+			counts[term] += p.mark(s.needles[term], 1<<term, &p.sets)
+		}
 	}
-	for _, term := range s.terms {
-		s.needles = append(s.needles, newNeedle(term, &frequency))
+	for _, count := range counts[len(s.weights):] {
+		rarity := math.Log(1 + float64(s.entities)/float64(max(count, 1)))
+		s.weights = append(s.weights, float32(rarity))
+	}
+}
+
+// each yields the entities that have any term, newest first.
+func (s *search) each(yield func(match) bool) {
+	for i := range s.pages {
+		p := &s.pages[i]
+		for slot := pageSize - 1; slot >= 0; slot-- {
+			if p.sets[slot] != 0 && !yield(match{in: p, slot: uint8(slot)}) { //nolint:gosec // It is below pageSize.
+				return
+			}
+		}
 	}
 }
 
 // likeliest returns the shortlist of partial matches, by the weight of their terms alone.
-func (s *search) likeliest(partial map[termSet][]ID) (matches []match) {
-	for terms, ids := range partial {
-		var weight float32
-		for rest := uint64(terms); rest != 0; rest &= rest - 1 {
-			weight += s.weights[bits.TrailingZeros64(rest)]
-		}
-		for _, id := range ids {
-			matches = append(matches, match{id, terms, weight})
+func (s *search) likeliest() (matches []match) {
+	listed := map[termSet]int{}
+	var saturated termSet // a set that needs no more, to spare the map
+	for m := range s.each {
+		switch terms := m.terms(); {
+		case terms == saturated || s.isFull(terms):
+		case listed[terms] == shortlist:
+			saturated = terms
+		default:
+			listed[terms]++
+			for term := range terms.all {
+				m.score += s.weights[term]
+			}
+			matches = append(matches, m)
 		}
 	}
 	slices.SortFunc(matches, bestFirst)
@@ -121,12 +145,12 @@ func bestFirst(a, b match) int {
 	if a.score != b.score {
 		return cmp.Compare(b.score, a.score)
 	}
-	return cmp.Compare(b.id, a.id)
+	return cmp.Compare(b.id(), a.id())
 }
 
 func (s *search) rank(matches []match) []match {
 	for i, m := range matches {
-		matches[i].score = s.score(s.pages[m.id/pageSize].line(int(m.id%pageSize)), m.terms) //nolint:gosec // Below pageSize.
+		matches[i].score = s.score(m.in.line(int(m.slot)), m.terms())
 	}
 	slices.SortFunc(matches, bestFirst)
 	return matches
@@ -145,8 +169,7 @@ const (
 func (s *search) score(line []byte, terms termSet) (score float32) {
 	name, rest, _ := bytes.Cut(line, []byte{fieldEnd})
 	var best fit
-	for left := uint64(terms); left != 0; left &= left - 1 {
-		i := bits.TrailingZeros64(left)
+	for i := range terms.all {
 		ofName, ofRest := fitOf(name, s.needles[i].text), fitOf(rest, s.needles[i].text)
 		score += s.weights[i] * max(inName*fitWorth[ofName], fitWorth[ofRest])
 		best = max(best, ofName, ofRest)
