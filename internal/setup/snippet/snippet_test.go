@@ -69,7 +69,9 @@ var templates = map[string]string{ //nolint:gosec // They are made up.
 	"https://mcp.example.com/mcp?apiKey=<key>&profile=work":                       "https://mcp.example.com/mcp?apiKey={{API_KEY}}&profile=work | API_KEY secret",
 	`claude mcp add -t http x https://example.com/mcp -H "X-Api-Key: abc"`:        "https://example.com/mcp X-Api-Key={{API_KEY}} | API_KEY secret found",
 	`npx mcp-remote https://example.com/mcp --header "Authorization: Bearer abc"`: "https://example.com/mcp Authorization=Bearer {{API_TOKEN}} | API_TOKEN secret found",
-	`npx mcp-remote https://example.com/mcp`:                                      "npx mcp-remote https://example.com/mcp",
+	`npx mcp-remote https://example.com/mcp`:                                      "https://example.com/mcp",
+	`npx -y mcp-remote@latest https://example.com/sse 9696 --transport sse-only`:  "https://example.com/sse",
+	`npx mcp-remote https://example.com/mcp --device-code`:                        "npx mcp-remote https://example.com/mcp --device-code",
 	`{"command":"C:\tools\notes.exe"}`:                                            `C:\tools\notes.exe`,
 }
 

@@ -76,25 +76,44 @@ func (e Entry) withDockerVariables() Entry {
 	return e
 }
 
-// bridged replaces mcp-remote with MCP Tray's own bridge, which needs no Node, if it has a token.
-// Without one it stays, since it can sign in with a browser.
+// moot are mcp-remote's options that mean nothing to MCP Tray's own bridge, with the number of values that each takes.
+var moot = map[string]int{
+	"--transport": 1, "--host": 1, "--auth-timeout": 1, "--connect-timeout": 1, "--body-timeout": 1, "--headers-timeout": 1,
+	"--allow-http": 0, "--debug": 0, "--silent": 0, "--enable-proxy": 0,
+}
+
+// bridged replaces mcp-remote with MCP Tray's own bridge, which needs no Node, and signs in by itself. With an
+// option that the bridge has no match for, it stays.
 func (e Entry) bridged() Entry {
 	p, args, _ := programs.PackageIn(e.Command)
-	if p.Name != "mcp-remote" || len(args) == 0 || !strings.HasPrefix(args[0], "http") {
+	if p.Name != "mcp-remote" {
 		return e
 	}
-	remote := atAddress(args[0])
-	remote.Name = e.Name
-	for i := 1; i < len(args); i += 2 {
-		if args[i] != "--header" || i+1 == len(args) {
+	var address string
+	var headers []string
+	for i := 0; i < len(args); i++ {
+		values, isMoot := moot[args[i]]
+		switch {
+		case isMoot:
+			i += values
+		case args[i] == "--header" && i+1 < len(args):
+			i++
+			headers = append(headers, args[i])
+		case address == "" && strings.HasPrefix(args[i], "http"):
+			address = args[i]
+		case !matches(`^\d+$`, args[i]): // the port for its sign-in
 			return e
 		}
-		remote.AddHeader(pattern(`\$\{\w+\}`).ReplaceAllStringFunc(args[i+1], func(reference string) string {
+	}
+	if address == "" {
+		return e
+	}
+	remote := atAddress(address)
+	remote.Name = e.Name
+	for _, header := range headers {
+		remote.AddHeader(pattern(`\$\{\w+\}`).ReplaceAllStringFunc(header, func(reference string) string {
 			return cmp.Or(e.Env[strings.Trim(reference, "${}")], reference)
 		}))
-	}
-	if template, blanks := Template(remote.Invocation, false); !SendsToken(template, blanks) {
-		return e
 	}
 	return remote
 }
