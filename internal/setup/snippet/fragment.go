@@ -15,6 +15,9 @@ const (
 	tokens = `"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|` + asides + `|(?s:.)`
 )
 
+// maxNesting is far above any config's, and far below what would exhaust the parser's stack.
+const maxNesting = 1000
+
 // A fragment is the part of a config that was copied, as it is read.
 type fragment struct {
 	out  strings.Builder
@@ -36,6 +39,9 @@ func completed(block string) (whole string, ok bool) {
 	for _, token := range pattern(tokens).FindAllString(block[start[0]:], -1) {
 		if !f.take(token) {
 			break
+		}
+		if len(f.open) > maxNesting {
+			return "", false
 		}
 	}
 	whole = f.out.String() + strings.Repeat("}", len(f.open))

@@ -111,6 +111,7 @@ func TestWhatIsNotAServerIsRefusedWithItsCause(t *testing.T) {
 		"npm install && node index.js":      "several commands",
 		"npm install -g notes-mcp":          "installs or builds",
 		"https://github.com/acme/notes-mcp": "page about a server",
+		strings.Repeat("{", MaxSize):        "stops in the middle",
 		strings.Repeat(" ", MaxSize+1):      "over 1 MB",
 		strings.Repeat("npx x\n", 501):      "over 500 servers",
 		"npx" + strings.Repeat(" x", 501):   "over 500 arguments",
