@@ -56,7 +56,7 @@ func (p *reviewPage) replan() { p.showPlan(text.T("What will run"), p.draft(), m
 func (p *reviewPage) content() fyne.CanvasObject {
 	p.replan()
 	title := pageTitle("", text.T("Add %s", p.title), text.T("Add it only if you trust where it came from."))
-	form := ui.Stack(ui.GapSection, title, p.download, p.plan)
+	form := ui.Stack(ui.GapSection, title, p.download, p.plan, p.window.addressNote(p.choice()))
 	var needed, presumed []fyne.CanvasObject
 	for _, blank := range p.pasted.Blanks {
 		if blank.Presumed {
