@@ -90,6 +90,7 @@ func (p *Probe) list(server *launcher.Child, builtIn bool) (answered bool) {
 	var list wire.ToolList
 	for hasTools && list.More() {
 		page, answered := ask(server, strconv.Itoa(len(list.Tools)), wire.MethodListTools, list.Next(params))
+		p.Problem = launcher.Explained(page, builtIn)
 		if page.Failed() {
 			server.Log(store.Stderr, page.Failure.Get("message").Str)
 		}
