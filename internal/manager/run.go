@@ -19,6 +19,7 @@ func (m *Manager) Run(ctx context.Context, name, client string, in io.Reader, ou
 	opts := m.Host.Launcher(server, source.Caller{Client: client, Environ: m.Environ})
 	opts.In, opts.Out, opts.Err = in, out, stderr
 	opts.Policy = policyOf(server, client)
+	opts.Basis = func(now definition.Server) launcher.Basis { return m.Host.Basis(now, m.Environ) }
 	launcher.Run(ctx, opts)
 }
 

@@ -7,6 +7,7 @@ const (
 	MethodCall        = "tools/call"
 	MethodDiscover    = "server/discover"
 	MethodInitialize  = "initialize"
+	MethodListRoots   = "roots/list"
 	MethodListTools   = "tools/list"
 	MethodListen      = "subscriptions/listen"
 	MethodPing        = "ping"
@@ -18,6 +19,7 @@ const (
 	NoticeCancelled    = "notifications/cancelled"
 	NoticeInitialized  = "notifications/initialized"
 	NoticeProgress     = "notifications/progress"
+	NoticeRootsChanged = "notifications/roots/list_changed"
 	NoticeUpdated      = "notifications/resources/updated"
 )
 

@@ -140,3 +140,12 @@ func Set(text, path, value string) string {
 	}
 	return changed
 }
+
+// Delete returns the JSON text without the value at a gjson path. Both must be valid.
+func Delete(text, path string) string {
+	changed, err := sjson.Delete(text, path)
+	if err != nil {
+		return text
+	}
+	return changed
+}

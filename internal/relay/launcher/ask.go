@@ -15,22 +15,28 @@ import (
 // question could otherwise answer a new one.
 type ask struct {
 	id, token gjson.Result // the server's own
+	method    string
 }
 
 const askToken = "params._meta.progressToken" //nolint:gosec // A path, not a credential.
 
 func isAsk(method string) bool {
-	return slices.Contains([]string{"roots/list", "sampling/createMessage", "elicitation/create", wire.MethodPing}, method)
+	return slices.Contains([]string{wire.MethodListRoots, "sampling/createMessage", "elicitation/create", wire.MethodPing}, method)
 }
 
 func (s *session) ask(m wire.Message) {
+	s.spoke(m)
+	if m.Method == wire.MethodListRoots && s.owesKeptRoots() {
+		s.giveKeptRoots(m)
+		return
+	}
 	if len(s.link.asks) >= maxQueued {
 		s.link.send(wire.ErrorResponse(m.ID.Raw, wire.CodeInternal, "Too many requests to the client are open."))
 		return
 	}
 	s.serial++
 	id := strconv.Itoa(s.serial)
-	a := &ask{id: m.ID, token: gjson.Get(m.Raw, askToken)}
+	a := &ask{id: m.ID, token: gjson.Get(m.Raw, askToken), method: m.Method}
 	s.link.asks[wire.Key(id)] = a
 	line := wire.Set(m.Raw, "id", id)
 	if a.token.Exists() {
@@ -48,9 +54,15 @@ func (s *session) askOf(id gjson.Result) *ask {
 }
 
 func (s *session) replyToAsk(m wire.Message) {
-	if a := s.askOf(m.ID); a != nil {
+	switch a := s.askOf(m.ID); {
+	case a != nil:
 		delete(s.link.asks, wire.KeyOf(m.ID))
 		s.link.send(wire.Set(m.Raw, "id", a.id.Raw))
+		if a.method == wire.MethodListRoots {
+			s.rootsGiven(m)
+		}
+	case s.sleep != nil && s.sleep.rootsAsk == wire.KeyOf(m.ID):
+		s.takeRoots(m)
 	}
 }
 

@@ -2,11 +2,13 @@ package launcher
 
 import (
 	"bufio"
+	"context"
 	"io"
 	"strings"
 	"sync"
 	"time"
 
+	"mcptray/internal/base/footprint"
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/wire"
 	"mcptray/internal/state/store"
@@ -32,9 +34,11 @@ type Child struct {
 	pid     int
 	started time.Time
 	input   chan string
+	network func(context.Context) (footprint.Network, error)
 
-	mu   sync.Mutex
-	last []string
+	mu       sync.Mutex
+	last     []string
+	loggedAt time.Time
 }
 
 // Start starts a server with no launcher in front of it. record is given, from other goroutines, each line of its
@@ -51,7 +55,7 @@ func Start(c Command, record func(store.Source, string)) (*Child, error) {
 func newChild(p *process, record func(store.Source, string)) *Child {
 	stopping := make(chan struct{})
 	c := &Child{
-		pid: p.pid, started: time.Now(),
+		pid: p.pid, started: time.Now(), network: p.network,
 		Frames: make(chan wire.Frame), input: make(chan string, 4*maxQueued),
 		Stop: sync.OnceFunc(func() { close(stopping) }),
 	}
@@ -59,6 +63,7 @@ func newChild(p *process, record func(store.Source, string)) *Child {
 		record(source, line)
 		c.mu.Lock()
 		defer c.mu.Unlock()
+		c.loggedAt = time.Now()
 		c.last = append(c.last[max(0, len(c.last)+1-lastWords):], line[:min(len(line), maxLogLine)])
 	}
 	var output sync.WaitGroup
@@ -113,6 +118,13 @@ func (c *Child) Send(line string) bool {
 	default:
 		return false
 	}
+}
+
+// lastLogged is when the server last wrote something that is not a message.
+func (c *Child) lastLogged() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.loggedAt
 }
 
 // report says how the server ended and what it last wrote. Call it once Frames has closed.

@@ -79,18 +79,27 @@ func (s *session) decideEra(m wire.Message) {
 			s.decline(s.probe)
 		}
 	case s.era == undecided && m.Method != wire.MethodDiscover && m.IsModern():
-		s.era, s.meta = modern, "{}"
-		for _, name := range []string{wire.MetaVersion, wire.MetaPrefix + "clientCapabilities", wire.MetaPrefix + "clientInfo"} {
-			if value := m.Params.Get("_meta." + name); value.Exists() {
-				s.meta = wire.Set(s.meta, name, value.Raw)
-			}
-		}
+		s.era, s.meta = modern, clientMeta(m)
 	default:
 		return
 	}
 	s.policy.Modern = s.era == modern
 	s.prepare()
 }
+
+// clientMeta is what a modern request says about the client, which is all that a handshake would.
+func clientMeta(m wire.Message) string {
+	meta := "{}"
+	for _, name := range []string{wire.MetaVersion, wire.MetaPrefix + "clientCapabilities", wire.MetaPrefix + "clientInfo"} {
+		if value := m.Params.Get("_meta." + name); value.Exists() {
+			meta = wire.Set(meta, name, value.Raw)
+		}
+	}
+	return meta
+}
+
+// hasBegun reports whether the client may have been given anything that a new server could change.
+func (s *session) hasBegun() bool { return s.greeting != "" || s.era == modern }
 
 // opens reports whether a request starts the legacy era. A modern initialize is the server's to refuse.
 func opens(m wire.Message) bool { return m.Method == wire.MethodInitialize && !m.IsModern() }
@@ -109,7 +118,10 @@ func (s *session) clientNotification(m wire.Message) {
 	case wire.NoticeProgress:
 		s.progressOfAsk(m)
 	case wire.NoticeInitialized:
-		s.initialized = true
+		if !s.initialized {
+			s.initialized = true
+			s.askRoots()
+		}
 		s.sendInitialized()
 	default:
 		if !s.queueFull(m) {

@@ -3,6 +3,9 @@
 //
 // A session is the protocol, a child is one life of the server's process, and a supervisor
 // decides when a child starts and ends. One goroutine, in Run, drives all three.
+//
+// A server whose code is locked may sleep: a recorder keeps what it says before it is first used, a vigil saves that
+// unless the server does something of its own accord, and later sessions answer from it until a request needs more.
 package launcher
 
 import (
@@ -36,6 +39,8 @@ type Options struct {
 	Prepare func(context.Context, definition.Server) (Command, error)
 	// Tools gives the tools to list for a server that has never run. It may give none.
 	Tools func() []json.RawMessage
+	// Basis, if set, lets a server sleep: it is not started until a request needs it. It must not open the keychain.
+	Basis func(definition.Server) Basis
 	// Status, if set, is told each change of status.
 	Status func(store.Run)
 
@@ -48,7 +53,9 @@ type Options struct {
 func Run(ctx context.Context, opts Options) {
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	changes := watch.Changes(watching, func() []watch.Target { return []watch.Target{opts.Store.ServerTarget(opts.Name)} })
+	changes := watch.Changes(watching, func() []watch.Target {
+		return append(opts.Store.SleepTargets(opts.Name), opts.Store.ServerTarget(opts.Name))
+	})
 	run(ctx, opts, changes, spawn)
 }
 
@@ -72,7 +79,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 		calls:  &callRecorder{template: store.Call{Run: id, Client: opts.Client, Own: opts.Own}, record: calls.add},
 		offer: &offer{
 			load:    func() store.Offer { return opts.Store.Offer(opts.Name) },
-			save:    status.saveOffer,
+			save:    func(o store.Offer) { status.saveOffer(o, v.masker) },
 			builtin: opts.Tools,
 			policy:  policy,
 		},
@@ -80,6 +87,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 	defer v.session.end()
 
 	v.reload()
+	v.trySleep()
 	alarm := time.NewTimer(time.Hour)
 	defer alarm.Stop()
 	requests, cancelled, broken := client.frames, ctx.Done(), client.broken
@@ -96,6 +104,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 		select {
 		case f, ok := <-requests:
 			if ok {
+				v.vigil.stirred()
 				v.session.fromClient(f)
 			} else {
 				requests = nil
@@ -103,10 +112,13 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 			}
 		case f, ok := <-v.frames():
 			if ok {
+				v.vigil.stirred()
 				v.session.fromServer(f)
 			} else {
 				v.ended()
 			}
+		case l := <-v.vigil.looks():
+			v.vigil.looked(l)
 		case p := <-v.preparing:
 			v.start(p)
 		case _, ok := <-changes:

@@ -31,10 +31,13 @@ func (s *session) openListen(m wire.Message) {
 	}
 	l := &listen{Message: m}
 	s.listens = append(s.listens, l)
-	if s.ready() {
+	switch {
+	case s.ready():
 		s.sendListen(l)
-	} else if s.outage != nil {
+	case s.outage != nil:
 		s.acknowledge(l, gjson.Result{})
+	case s.asleep:
+		s.listenAsleep(l)
 	}
 }
 
@@ -43,9 +46,24 @@ func (s *session) dropListen(l *listen) {
 }
 
 func (s *session) sendListen(l *listen) {
-	if !l.sent {
-		l.sent = s.link.send(l.Raw)
+	if l.sent {
+		return
 	}
+	if watchesResources(l.Message) {
+		s.link.recorder.sent(wire.MethodSubscribe)
+	}
+	l.sent = s.link.send(l.Raw)
+}
+
+func watchesResources(listen wire.Message) bool {
+	return listen.Params.Get("notifications.resourceSubscriptions.#").Int() > 0
+}
+
+// carriesAnything reports whether the client was told to expect any notice on l.
+func (l *listen) carriesAnything() bool {
+	return slices.ContainsFunc(gjson.Get(l.filter, "@values").Array(), func(v gjson.Result) bool {
+		return v.Type == gjson.True || v.Get("#").Int() > 0
+	})
 }
 
 // acknowledge tells the client, once, what l will carry: what the server granted, or all that
@@ -73,10 +91,7 @@ func (s *session) acknowledge(l *listen, granted gjson.Result) {
 // server is going away, or has no changes of its own to report.
 func (s *session) listenEnded(l *listen, m wire.Message) {
 	l.sent = false
-	carries := slices.ContainsFunc(gjson.Get(l.filter, "@values").Array(), func(v gjson.Result) bool {
-		return v.Type == gjson.True || v.Get("#").Int() > 0
-	})
-	if !carries && !s.link.closing {
+	if !l.carriesAnything() && !s.link.closing {
 		s.dropListen(l)
 		s.toClient(m.Raw)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcptray/internal/base/redact"
 	"mcptray/internal/base/wire"
 	"mcptray/internal/relay/toolpolicy"
 	"mcptray/internal/state/store"
@@ -106,14 +107,37 @@ func (o *offer) standIn(title string) []json.RawMessage {
 	return tools
 }
 
-// fingerprint is equal for the same tools in any order and spelling.
-func fingerprint(tools []json.RawMessage) string {
-	texts := make([]string, len(tools))
-	for i, tool := range tools {
-		var value any // anyone's schema; encoding it again sorts its keys
-		_ = json.Unmarshal(tool, &value)
-		texts[i] = wire.Encode(value)
+// withoutSecrets returns an offer that is fit for the disk. A server may quote its token, in its instructions say.
+func withoutSecrets(o store.Offer, masker *redact.Masker) store.Offer {
+	text := wire.Encode(o)
+	if masker.Apply(text) == redact.MaskShapes(text) {
+		return o
 	}
-	slices.Sort(texts)
-	return "[" + strings.Join(texts, ",") + "]"
+	var masked store.Offer
+	_ = json.Unmarshal([]byte(maskStrings(gjson.Parse(text), masker)), &masked) // it is as valid as it was
+	return masked
+}
+
+// maskStrings masks the strings in a JSON value, and leaves its shape and its names.
+func maskStrings(value gjson.Result, masker *redact.Masker) string {
+	var parts []string
+	switch {
+	case value.Type == gjson.String:
+		return wire.Encode(masker.Apply(value.Str))
+	case value.IsArray():
+		for _, item := range value.Array() {
+			parts = append(parts, maskStrings(item, masker))
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	case value.IsObject():
+		for name, member := range value.ForEach {
+			if name.Str == "name" && member.Type == gjson.String { // a tool is called by it
+				parts = append(parts, name.Raw+":"+member.Raw)
+			} else {
+				parts = append(parts, name.Raw+":"+maskStrings(member, masker))
+			}
+		}
+		return "{" + strings.Join(parts, ",") + "}"
+	}
+	return value.Raw
 }

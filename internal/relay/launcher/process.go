@@ -1,11 +1,13 @@
 package launcher
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
 
+	"mcptray/internal/base/footprint"
 	"mcptray/internal/base/procgroup"
 )
 
@@ -30,7 +32,8 @@ type process struct {
 	stdin          io.WriteCloser
 	stdout, stderr io.ReadCloser
 	// wait blocks until the server itself has ended, and says how.
-	wait func() string
+	wait    func() string
+	network func(context.Context) (footprint.Network, error)
 }
 
 func spawn(c Command) (*process, error) {
@@ -57,6 +60,7 @@ func spawn(c Command) (*process, error) {
 		return nil, err
 	}
 	p.pid = cmd.Process.Pid
+	p.network = func(ctx context.Context) (footprint.Network, error) { return footprint.NetworkOf(ctx, p.pid) }
 	p.wait = func() string {
 		_ = cmd.Wait() // the state says the same
 		return cmd.ProcessState.String()

@@ -15,16 +15,18 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/wire"
+	"mcptray/internal/state/definition"
 )
 
 func TestEveryRequestGetsExactlyOneAnswer(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(120) {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				s := &storm{
 					rig: newRig(t), random: rand.New(rand.NewPCG(seed, 0)), modern: seed%2 == 1,
 					answers: map[string]int{}, cancelled: map[string]bool{}, delivered: map[string]bool{}, owed: map[*fakeServer][]string{},
 				}
+				s.locked = seed >= 60
 				s.run()
 			})
 		})
@@ -46,6 +48,9 @@ type storm struct {
 }
 
 func (s *storm) run() {
+	if s.locked {
+		s.record()
+	}
 	s.launch()
 	if !s.modern {
 		s.request(wire.MethodInitialize)
@@ -67,6 +72,33 @@ func (s *storm) run() {
 		}
 	}
 }
+
+// record runs a launcher with a server that behaves, so that the next one finds it asleep.
+func (s *storm) record() {
+	s.launch()
+	if !s.modern {
+		s.request(wire.MethodInitialize)
+		say(s.stdin, wire.Notification(wire.NoticeInitialized, "{}"))
+	}
+	s.request(wire.MethodListTools)
+	s.request(wire.MethodDiscover)
+	for range 4 {
+		s.settle()
+		for _, id := range s.owed[s.server()] {
+			say(s.server().stdout, wire.Response(id, goodResult))
+		}
+		clear(s.owed)
+	}
+	s.settle()
+	_ = s.stdin.Close()
+	<-s.done
+	s.servers = nil
+	if !s.store.HasRecordings("demo", s.basis(definition.Server{Source: definition.Command{Words: []string{"fake"}}}).Setup) {
+		s.t.Fatal("the server will not sleep")
+	}
+}
+
+const goodResult = `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"tools":[]}`
 
 func (s *storm) request(method string) {
 	id := strconv.Itoa(len(s.sent))
@@ -113,7 +145,7 @@ func (s *storm) step() {
 		i := s.random.IntN(len(s.owed[f]))
 		id := s.owed[f][i]
 		s.owed[f] = slices.Delete(s.owed[f], i, i+1)
-		good := wire.Response(id, `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"tools":[]}`)
+		good := wire.Response(id, goodResult)
 		say(f.stdout, pick(s.random, good, good, good, good, good+"\n"+good, wire.ErrorResponse(id, wire.CodeInternal, "No."), wire.Response(id, "NaN")))
 	}
 }

@@ -3,6 +3,7 @@ package launcher
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -39,6 +40,9 @@ func (s *session) prepare() {
 	switch {
 	case s.era == legacy:
 		s.await(wire.MethodInitialize, s.hello, s.greeted)
+	case s.era == modern && len(s.givenInEra()) > 0:
+		l.probed = true
+		s.beginWaking()
 	case s.era == modern && !l.heard:
 		// With no handshake, a call would go to a server that may be dying as it starts.
 		l.probed = true
@@ -55,8 +59,13 @@ func (s *session) own(method, params string, then func(wire.Message)) {
 		s.serial++
 		id = strconv.Itoa(ownIDs + s.serial%100_000_000)
 	}
-	s.link.own[wire.Key(id)] = then
-	s.link.send(wire.Request(id, method, params))
+	request, _ := wire.Envelope(wire.Request(id, method, params))
+	s.link.own[wire.Key(id)] = func(answer wire.Message) {
+		s.witness(request, answer)
+		then(answer)
+	}
+	s.link.recorder.sent(method)
+	s.link.send(request.Raw)
 }
 
 // await is own, with the client's requests held back until the answer has come.
@@ -76,14 +85,7 @@ func (s *session) greeted(m wire.Message) {
 		return
 	}
 	s.link.greeted = true
-	s.offer.greeted(m.Result)
-	version := m.Result.Get("protocolVersion").Str
-	if s.greeting == "" {
-		s.greeting = withListChanged(m.Result.Raw)
-	} else if agreed := gjson.Get(s.greeting, "protocolVersion").Str; version != agreed {
-		s.note(store.Warning,
-			text.T("The server now speaks protocol %s, not %s. If it misbehaves, reopen the AI app.", version, agreed))
-	}
+	s.takeGreeting(m)
 	s.sendInitialized()
 	ignore := func(wire.Message) {}
 	if s.level != "" {
@@ -92,8 +94,22 @@ func (s *session) greeted(m wire.Message) {
 	for _, uri := range s.subscribed {
 		s.await(wire.MethodSubscribe, wire.Set("{}", "uri", wire.Encode(uri)), ignore)
 	}
-	if s.offer.given() && s.link.initialized {
+	if s.sleep != nil {
+		s.beginWaking()
+	} else if s.offer.given() && s.link.initialized {
 		s.checkTools(&wire.ToolList{}, s.own)
+	}
+}
+
+// takeGreeting takes a server's answer to initialize. The client only ever gets the first.
+func (s *session) takeGreeting(m wire.Message) {
+	s.offer.greeted(m.Result)
+	version := m.Result.Get("protocolVersion").Str
+	if s.greeting == "" {
+		s.greeting = withListChanged(m.Result.Raw)
+	} else if agreed := gjson.Get(s.greeting, "protocolVersion").Str; version != agreed {
+		s.note(store.Warning,
+			text.T("The server now speaks protocol %s, not %s. If it misbehaves, reopen the AI app.", version, agreed))
 	}
 }
 
@@ -191,3 +207,15 @@ func (s *session) resume() {
 }
 
 func listChanged(list string) string { return "notifications/" + list + "/list_changed" }
+
+func isListChanged(method string) bool { return strings.HasSuffix(method, "/list_changed") }
+
+// announce has the client look at one of the lists again.
+func (s *session) announce(list string) {
+	for _, l := range s.listens {
+		s.announceList(l, list)
+	}
+	if s.era == legacy && s.initialized {
+		s.toClient(wire.Notification(listChanged(list), "{}"))
+	}
+}

@@ -4,11 +4,15 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 
+	"mcptray/internal/base/footprint"
 	"mcptray/internal/base/wire"
 	"mcptray/internal/relay/toolpolicy"
 	"mcptray/internal/state/definition"
@@ -80,6 +84,11 @@ type rig struct {
 	broken  error // why the server cannot be prepared
 	lingers bool  // new servers outlive their input
 	status  store.Run
+
+	locked   bool                            // the server may sleep
+	network  footprint.Network               // what its processes have open
+	prepared int                             // how often the keychain would have been opened
+	play     func(*fakeServer, wire.Message) // if set, it gets each message in the place of the server's inbox
 }
 
 func newRig(t *testing.T) *rig {
@@ -104,9 +113,13 @@ func (r *rig) launch() {
 		Prepare: func(context.Context, definition.Server) (Command, error) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
+			r.prepared++
 			return Command{Secrets: []string{rigSecret}}, r.broken
 		},
 		Status: func(run store.Run) { r.with(func() { r.status = run }) },
+	}
+	if r.locked {
+		opts.Basis = r.basis
 	}
 	done := finished(func() {
 		run(ctx, opts, r.changes, r.spawn)
@@ -114,6 +127,24 @@ func (r *rig) launch() {
 	})
 	r.done = done
 	r.t.Cleanup(func() { <-done })
+}
+
+// basis has the server's command stand for its version.
+func (r *rig) basis(server definition.Server) Basis {
+	code := store.Digest(fmt.Sprint(server.Invocation().Command))
+	return Basis{Code: code, Setup: store.Digest(fmt.Sprint(code, store.TraitsOf(server))), Files: []string{r.settingsFile()}}
+}
+
+func (r *rig) settingsFile() string { return filepath.Join(r.store.Dir, "settings-of-demo") }
+
+// relaunch is the client quitting, and starting another launcher. Processes are counted anew.
+func (r *rig) relaunch() {
+	_ = r.stdin.Close()
+	<-r.done
+	synctest.Wait()
+	r.client.take(1 << 20)
+	r.with(func() { r.servers, r.prepared = nil, 0 })
+	r.launch()
 }
 
 func (r *rig) with(f func()) {
@@ -134,12 +165,22 @@ func (r *rig) spawn(Command) (*process, error) {
 		close(f.gone)
 	})
 	p.Terminate, p.Kill = f.exit, f.exit
+	p.network = func(context.Context) (network footprint.Network, _ error) {
+		r.with(func() { network = r.network })
+		return network, nil
+	}
 	p.wait = func() string {
 		<-f.gone
 		return "exit status 1"
 	}
 	go func(lingers bool) {
-		f.fill(input)
+		if r.play == nil {
+			f.fill(input)
+		} else {
+			for frame := range wire.Frames(input, wire.MaxLine) {
+				r.play(f, frame.Message)
+			}
+		}
 		if !lingers {
 			f.exit()
 		}
@@ -165,7 +206,15 @@ func (r *rig) edit(change func(*definition.Server)) {
 	testbed.Must(r.t, err)
 	change(&server)
 	testbed.Must(r.t, r.store.Save(server))
-	r.changes <- struct{}{}
+	r.notify()
+}
+
+// notify tells the launcher, if there is one, that files have changed.
+func (r *rig) notify() {
+	select {
+	case r.changes <- struct{}{}:
+	case <-r.done:
+	}
 }
 
 func (r *rig) log() string {

@@ -1,8 +1,6 @@
 package launcher
 
 import (
-	"strings"
-
 	"github.com/tidwall/gjson"
 
 	"mcptray/internal/base/text"
@@ -26,13 +24,19 @@ type link struct {
 	worked      bool // it has answered a tool call
 	closing     bool // it gets no new requests
 
+	recorder *recorder // nil unless the server may sleep another time
+	waking   *waking   // nil unless it is catching up after a sleep
+
 	own  map[wire.Key]func(wire.Message) // the relay's requests, and what to do with each answer
 	asks map[wire.Key]*ask               // its requests to the client, by the id that the client sees
 }
 
 // attach begins to use a new server process.
-func (s *session) attach(send func(string) bool, builtIn bool) {
-	s.link = &link{send: send, builtIn: builtIn, own: map[wire.Key]func(wire.Message){}, asks: map[wire.Key]*ask{}}
+func (s *session) attach(send func(string) bool, builtIn bool, r *recorder) {
+	s.link = &link{
+		send: send, builtIn: builtIn, recorder: r,
+		own: map[wire.Key]func(wire.Message){}, asks: map[wire.Key]*ask{},
+	}
 	s.prepare()
 }
 
@@ -51,7 +55,7 @@ func (s *session) detach(planned bool) (diedOfProbe bool) {
 		s.decline(s.probe)
 	}
 	s.cancelAsks()
-	s.missed = s.missed || s.greeting != "" || s.era == modern
+	s.missed = s.missed || s.hasBegun()
 	s.link = nil
 	for _, l := range s.listens {
 		l.sent = false
@@ -88,6 +92,7 @@ func (s *session) forward(p *pending) {
 		s.answer(p, wire.Response(p.ID.Raw, s.greeting))
 		return
 	}
+	s.link.recorder.sent(p.Method)
 	p.sent = s.link.send(p.Raw)
 	if !p.sent {
 		s.refuse(p, overloaded(s.title))
@@ -155,6 +160,7 @@ func (s *session) serverResponse(m wire.Message) {
 	default:
 		s.answer(p, s.adjust(p, m))
 		s.learn(p, m)
+		s.witness(p.Message, m)
 	}
 }
 
@@ -218,12 +224,14 @@ func (s *session) serverNotification(m wire.Message) {
 		s.cancelAsk(m)
 	case m.Method == wire.NoticeAcknowledged && l != nil:
 		s.acknowledge(l, m.Params.Get("notifications"))
+		s.witness(l.Message, m)
 	case m.Method == wire.NoticeProgress:
 		s.toClient(m.Raw)
 		s.recordProgress(m)
-	case strings.HasSuffix(m.Method, "/list_changed") && s.era == legacy && s.greeting == "":
-		// The client has no lists yet, nor may it be told anything before its handshake ends.
+	case isListChanged(m.Method) && s.era == legacy && !s.link.greeted:
+		// It has given no lists yet, nor may the client be told anything before its handshake ends.
 	default:
+		s.spoke(m)
 		s.toClient(m.Raw)
 	}
 }

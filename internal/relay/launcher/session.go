@@ -69,6 +69,9 @@ type session struct {
 	probe  *pending // an open server/discover
 	serial int      // numbers requests, and the ids that the relay makes up
 
+	asleep bool   // no server is wanted yet
+	sleep  *sleep // nil unless it is asleep or waking
+
 	downSince time.Time       // since when requests have had to wait
 	outage    *health.Problem // if set, the launcher answers in the server's place
 	missed    bool            // the client may have missed changes
@@ -113,6 +116,8 @@ func (s *session) dispatch(p *pending) {
 		s.forward(p)
 	case s.outage != nil || p.Method == wire.MethodPing && !p.IsModern():
 		s.standIn(p)
+	case s.asleep:
+		s.whileAsleep(p)
 	default:
 		s.queue = append(s.queue, p)
 	}
@@ -144,6 +149,7 @@ func (s *session) forget(p *pending) {
 
 // fail makes the launcher answer for the server until one is ready.
 func (s *session) fail(problem *health.Problem) {
+	s.abandonSleep()
 	s.outage, s.missed = problem, true
 	s.flush()
 	for _, l := range s.listens {
@@ -153,11 +159,12 @@ func (s *session) fail(problem *health.Problem) {
 
 // tick applies the time limits, and returns when it next needs calling, or the zero time.
 func (s *session) tick(now time.Time) time.Time {
+	next := s.catchUp(now)
 	if s.probe != nil && !now.Before(s.probe.since.Add(probePatience)) {
 		s.decline(s.probe)
 	}
 	switch {
-	case s.ready() || s.outage != nil:
+	case s.ready() || s.asleep || s.outage != nil:
 		s.downSince = time.Time{}
 	case s.downSince.IsZero():
 		s.downSince = now
@@ -165,9 +172,8 @@ func (s *session) tick(now time.Time) time.Time {
 		s.downSince = time.Time{}
 		s.fail(tooSlow(s.title))
 	}
-	var next time.Time
 	if !s.downSince.IsZero() {
-		next = s.downSince.Add(patience)
+		next = earliest(next, s.downSince.Add(patience))
 	}
 	if s.probe != nil {
 		next = earliest(next, s.probe.since.Add(probePatience))

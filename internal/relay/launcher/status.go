@@ -3,6 +3,7 @@ package launcher
 import (
 	"sync"
 
+	"mcptray/internal/base/redact"
 	"mcptray/internal/state/store"
 )
 
@@ -12,12 +13,17 @@ type status struct {
 	current store.Run
 	observe func(store.Run)
 	runs    chan store.Run // each holds only the latest
-	offers  chan store.Offer
+	offers  chan unmaskedOffer
 	writer  sync.WaitGroup
 }
 
+type unmaskedOffer struct {
+	store.Offer
+	masker *redact.Masker
+}
+
 func newStatus(opts Options, run store.Run) *status {
-	s := &status{current: run, observe: opts.Status, runs: make(chan store.Run, 1), offers: make(chan store.Offer, 1)}
+	s := &status{current: run, observe: opts.Status, runs: make(chan store.Run, 1), offers: make(chan unmaskedOffer, 1)}
 	if !store.ValidName(opts.Name) {
 		return s
 	}
@@ -32,7 +38,7 @@ func newStatus(opts Options, run store.Run) *status {
 		}
 		s.writer.Go(func() {
 			for offer := range s.offers {
-				_ = opts.Store.SaveOffer(opts.Name, offer)
+				_ = opts.Store.SaveOffer(opts.Name, withoutSecrets(offer.Offer, offer.masker))
 			}
 		})
 		for run := range s.runs {
@@ -56,7 +62,9 @@ func (s *status) set(run store.Run) {
 	}
 }
 
-func (s *status) saveOffer(offer store.Offer) { supersede(s.offers, offer) }
+func (s *status) saveOffer(offer store.Offer, masker *redact.Masker) {
+	supersede(s.offers, unmaskedOffer{offer, masker})
+}
 
 // supersede puts v in a channel of one, in the place of any value that is waiting there.
 func supersede[T any](latest chan T, v T) {

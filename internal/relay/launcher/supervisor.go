@@ -51,10 +51,15 @@ type supervisor struct {
 	stopAt  time.Time // if set, the child is being replaced, and is stopped by then
 	atFault bool      // and that counts as a crash
 	closeAt time.Time // if set, the launcher is ending, and the child is stopped by then
+
+	alarm      string // the store's, when the server fell asleep
+	vigil      *vigil // over the child, until it is being stopped
+	staysAwake store.Wakefulness
 }
 
 type preparation struct {
 	command Command
+	archive *archive // as things were before the start
 	err     error
 }
 
@@ -72,10 +77,11 @@ func (v *supervisor) frames() <-chan wire.Frame {
 
 // advance takes the next step that is due, and returns when the one after may be, or the zero time.
 func (v *supervisor) advance(ctx context.Context, now time.Time) time.Time {
-	next := v.session.tick(now)
+	next := earliest(v.session.tick(now), v.keepVigil(ctx, now))
 	closing := !v.closeAt.IsZero()
+	owesNothing := len(v.session.open) == 0 && v.vigil.looks() == nil
 	switch {
-	case closing && (len(v.session.open) == 0 || !now.Before(v.closeAt)):
+	case closing && (owesNothing || !now.Before(v.closeAt)):
 		v.cancelPreparation()
 		v.stopChild()
 		v.gaveUp = true
@@ -86,7 +92,7 @@ func (v *supervisor) advance(ctx context.Context, now time.Time) time.Time {
 		} else {
 			v.stopChild()
 		}
-	case v.child != nil || v.preparing != nil || v.gaveUp:
+	case v.child != nil || v.preparing != nil || v.gaveUp || v.session.asleep:
 	case now.Before(v.startAt):
 		next = earliest(next, v.startAt)
 	default:
@@ -108,9 +114,15 @@ func (v *supervisor) hangUp(drain time.Duration) {
 
 func (v *supervisor) stopChild() {
 	if v.child != nil {
-		v.session.retire()
+		v.retire()
 		v.child.Stop()
 	}
+}
+
+// retire gives the child no new requests, and takes nothing that it does from now on as its habit.
+func (v *supervisor) retire() {
+	v.vigil = nil
+	v.session.retire()
 }
 
 // reload reads the server's file, and restarts the server if the change calls for it.
@@ -120,6 +132,7 @@ func (v *supervisor) reload() {
 		v.session.turnOff(server.ToolsOff)
 	}
 	if server.StartsLike(v.server) && (err == nil) == (v.problem == nil) {
+		v.heedAlarm(server)
 		return
 	}
 	if v.child != nil && v.stopAt.IsZero() && err == nil {
@@ -128,13 +141,14 @@ func (v *supervisor) reload() {
 	v.server, v.problem = server, health.From(err)
 	v.crashes, v.startAt, v.gaveUp = 0, time.Time{}, false
 	v.session.outage = nil
+	v.session.abandonSleep()
 	v.cancelPreparation()
 	v.replace(false)
 }
 
 func (v *supervisor) replace(atFault bool) {
 	if v.child != nil {
-		v.session.retire()
+		v.retire()
 		v.stopAt, v.atFault = earliest(v.stopAt, time.Now().Add(restartDrain)), atFault
 	}
 }
@@ -163,7 +177,7 @@ func (v *supervisor) prepare(ctx context.Context) {
 	}
 	go func(server definition.Server) {
 		command, err := v.opts.Prepare(ctx, server)
-		result <- preparation{command, err}
+		result <- preparation{command, v.archiveOf(server), err}
 	}(v.server)
 }
 
@@ -192,14 +206,14 @@ func (v *supervisor) start(p preparation) {
 	v.note(store.Info, text.T("Started (process %d).", process.pid))
 	masker := v.masker
 	v.child = newChild(process, func(source store.Source, line string) { v.logs.add(source, "", line, masker) })
-	v.session.attach(v.child.Send, p.command.BuiltIn)
+	v.session.attach(v.child.Send, p.command.BuiltIn, v.beginVigil(p.archive, p.command.BuiltIn))
 }
 
 // ended deals with the end of the child, and plans the next one.
 func (v *supervisor) ended() {
 	child, link := v.child, v.session.link
 	planned := link.closing && !v.atFault
-	v.child, v.stopAt, v.atFault = nil, time.Time{}, false
+	v.child, v.vigil, v.stopAt, v.atFault = nil, nil, time.Time{}, false
 	diedOfProbe := v.session.detach(planned)
 	if planned {
 		v.note(store.Info, text.T("Stopped."))
@@ -208,6 +222,9 @@ func (v *supervisor) ended() {
 	v.note(store.Error, text.T("The server stopped by itself (%s).", child.Exit))
 	if diedOfProbe {
 		return
+	}
+	if link.recorder.watching() { // it ended of its own accord
+		v.opts.Store.ForgetRecordings(v.opts.Name)
 	}
 	if link.worked || time.Since(child.started) > steady {
 		v.crashes = 0
@@ -223,6 +240,7 @@ func (v *supervisor) ended() {
 // giveUp has the launcher answer for the server until a restart or a call tries again.
 func (v *supervisor) giveUp(problem *health.Problem) {
 	v.gaveUp = true
+	v.opts.Store.ForgetRecordings(v.opts.Name) // so that its next launcher shows the trouble at once
 	v.note(store.Error, problem.Error())
 	v.session.fail(problem)
 }
@@ -230,14 +248,17 @@ func (v *supervisor) giveUp(problem *health.Problem) {
 func (v *supervisor) status() store.Run {
 	run := store.Run{
 		Phase: store.Starting, Restarts: v.server.Restarts,
-		Problem: v.session.outage, ToolsChanged: v.session.offer.changed,
+		Problem: v.session.outage, ToolsChanged: v.session.offer.changed, StaysAwake: v.staysAwake,
 	}
 	if v.child != nil {
 		run.ServerPID = v.child.pid
 	}
-	if v.session.ready() {
+	switch {
+	case v.session.asleep:
+		run.Phase = store.Asleep
+	case v.session.ready():
 		run.Phase = store.Serving
-	} else if run.Problem != nil {
+	case run.Problem != nil:
 		run.Phase = store.Failed
 	}
 	return run

@@ -54,10 +54,5 @@ func (s *session) turnOff(tools []string) {
 		return
 	}
 	s.offer.compare(s.offer.lastSeen().Tools)
-	for _, l := range s.listens {
-		s.announceList(l, "tools")
-	}
-	if s.era == legacy && s.initialized {
-		s.toClient(wire.Notification(listChanged("tools"), "{}"))
-	}
+	s.announce("tools")
 }

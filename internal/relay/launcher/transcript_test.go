@@ -3,6 +3,8 @@ package launcher
 import (
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcptray/internal/base/footprint"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/wire"
 	"mcptray/internal/relay/toolpolicy"
@@ -30,6 +33,9 @@ func TestTranscripts(t *testing.T) {
 		for _, block := range strings.Split("\n"+testbed.ReadFile(t, file), "\n== ")[1:] {
 			lines := strings.Split(block, "\n")
 			if name, shared := strings.CutPrefix(lines[0], "define "); shared {
+				if blocks[name] != nil {
+					t.Fatalf("%q is defined twice", name)
+				}
 				blocks[name] = lines[1:]
 			} else {
 				name = strings.TrimSuffix(filepath.Base(file), ".txt") + "/" + name
@@ -119,8 +125,52 @@ func (p *player) act(verb, rest string) {
 	case "linger":
 		p.with(func() { p.lingers = true })
 	default:
+		p.actOnSleep(verb, rest)
+	}
+}
+
+func (p *player) actOnSleep(verb, rest string) {
+	switch verb {
+	case "locked":
+		p.locked = true
+	case "relaunch":
+		p.relaunch()
+	case "opens":
+		p.with(func() { p.network = footprint.Network{Listening: rest == "port", Connected: rest == "connection"} })
+	case "keep":
+		p.edit(func(server *definition.Server) { server.KeepRunning = rest != "false" })
+	case "token":
+		p.edit(func(server *definition.Server) {
+			server.SetSecret("TOKEN", definition.Secret{Saved: time.Now()})
+			server.Restart()
+		})
+	case "update":
+		p.edit(func(server *definition.Server) { server.Source = definition.Command{Words: []string{"newer"}} })
+	case "file":
+		testbed.Must(p.t, os.WriteFile(p.settingsFile(), []byte(rest), 0o600))
+	case "checkup":
+		testbed.Must(p.t, p.store.Wake("demo"))
+		p.notify()
+	case "damage":
+		before, after, _ := strings.Cut(rest, " ")
+		for path, content := range p.stored("run") {
+			testbed.Must(p.t, os.WriteFile(path, []byte(strings.ReplaceAll(content, before, after)), 0o600))
+		}
+	default:
 		p.t.Fatalf("unknown step %q", verb)
 	}
+}
+
+// stored returns the text of each file under a folder of the store, by path.
+func (p *player) stored(folder string) map[string]string {
+	files := map[string]string{}
+	testbed.Must(p.t, filepath.WalkDir(filepath.Join(p.store.Dir, folder), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[path] = testbed.ReadFile(p.t, path)
+		}
+		return err
+	}))
+	return files
 }
 
 // complete adds the version to a message, and fills in the ids that were matched earlier.
@@ -157,6 +207,13 @@ func (p *player) check(verb, rest string) bool {
 			"nolog": func() { testbed.Lacks(p.t, p.log(), rest) },
 			"calls": func() { p.wantEqual(verb, p.calls(), rest) },
 		}[verb]()
+	case "nodisk":
+		for _, content := range p.stored(".") {
+			testbed.Lacks(p.t, content, rest)
+		}
+	case "asleep":
+		p.check("status", `{"phase":"asleep"}`)
+		p.with(func() { p.wantEqual("times that the keychain was opened", strconv.Itoa(p.prepared), "0") })
 	case "starts":
 		p.with(func() { p.wantEqual(verb, strconv.Itoa(len(p.servers)), rest) })
 	case "status":

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"mcptray/internal/base/atomicfile"
+	"mcptray/internal/base/text"
 	"mcptray/internal/base/watch"
 )
 
@@ -88,6 +89,9 @@ func modified(path string) time.Time {
 
 // ForgetRecordings has a server start at once the next time.
 func (s Store) ForgetRecordings(name string) {
+	if !ValidName(name) {
+		return
+	}
 	files, _ := namesIn(s.sleepDir(name), "", ".json")
 	for _, file := range files {
 		_ = os.Remove(s.sleepFile(name, file)) // another launcher may have been quicker
@@ -104,6 +108,20 @@ const (
 	ActsAlone   Wakefulness = "acts-alone"
 	ShowsSecret Wakefulness = "shows-secret" // in its handshake or lists, which therefore cannot be kept
 )
+
+// Explain says to the user why the server does not sleep.
+func (why Wakefulness) Explain() string {
+	switch why {
+	case ListsVary:
+		return text.T("It stays awake, because what it offers changes.")
+	case Listens:
+		return text.T("It stays awake, because other programs can connect to it.")
+	case ShowsSecret:
+		return text.T("It stays awake, because its description of itself seems to hold a token.")
+	case ActsAlone:
+	}
+	return text.T("It stays awake, because it does things without being asked.")
+}
 
 // Wakefulness returns what keeps a version of a server awake, or "". A damaged file keeps it awake too.
 func (s Store) Wakefulness(name, code string) Wakefulness {
