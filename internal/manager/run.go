@@ -23,6 +23,16 @@ func (m *Manager) Run(ctx context.Context, name, client string, in io.Reader, ou
 	launcher.Run(ctx, opts)
 }
 
+// KeepRunning says whether a server starts with its AI apps, or may sleep until they need it. Copies that are
+// asleep wake; none that runs is stopped.
+func (m *Manager) KeepRunning(ctx context.Context, name string, on bool) error {
+	_, err := m.store.Update(ctx, name, func(server *definition.Server) error {
+		server.KeepRunning = on
+		return nil
+	})
+	return err
+}
+
 // Restarted says how a restart went.
 type Restarted struct {
 	Copies int // the running copies that were replaced
@@ -36,8 +46,8 @@ func (r Restarted) String() string {
 	return text.T("Not in use now. A trial start worked, with %s.", text.Count(r.Tools, "1 tool", "%d tools"))
 }
 
-// Restart replaces the process of every running copy of a server, and waits for the outcome. With none running,
-// it starts one as a trial.
+// Restart replaces the process of every running copy of a server, wakes those that are asleep, and waits for the
+// outcome. With no copies, it starts one as a trial.
 func (m *Manager) Restart(ctx context.Context, name string) (Restarted, error) {
 	if server, err := m.store.Server(name); err == nil && !source.FactsOf(server).BuiltIn() {
 		if err := m.Host.Survey(ctx); err != nil { // a program may have been installed, or the proxy changed

@@ -45,14 +45,14 @@ func (r Reader) rootProblem(s Server, stored definition.Described, all []apps.Ap
 	return nil
 }
 
-// startProblem is what a launcher has met, or with none running, what one would.
+// startProblem is what a launcher has met, or with no server started, what one would.
 func (r Reader) startProblem(s Server, stored definition.Described) *health.Problem {
 	for _, run := range s.Runs {
 		if run.Problem != nil && run.Restarts >= stored.Restarts {
 			return run.Problem.ForServer(s.Name)
 		}
 	}
-	if len(s.Runs) == 0 {
+	if !s.anyAwake() {
 		if p := r.Host.Missing(stored); p != nil {
 			return p
 		}

@@ -25,6 +25,7 @@ type Server struct {
 	Command     []string            `json:"command,omitempty"`
 	Settings    definition.Settings `json:"settings,omitempty"`
 	ToolsOff    []string            `json:"toolsOff,omitempty"`
+	KeepRunning bool                `json:"keepRunning,omitempty"`
 	Tokens      []credential.Token  `json:"tokens,omitempty"`
 	SignIn      *credential.SignIn  `json:"signIn,omitempty"`
 	Spent       int                 `json:"spentThisMonth,omitempty"` // of the allowance that its Meter names
@@ -77,7 +78,7 @@ func (r Reader) read(name string, all []apps.App, runs []store.Run) Server {
 	s := Server{
 		Name: name, Title: stored.Title(), Facts: source.FactsOf(stored.Server), Form: stored.Form, Listed: stored.Listed,
 		Command: in.Command, Settings: stored.Settings, ToolsOff: stored.ToolsOff, Tokens: credential.TokensOf(stored, calls),
-		Offered: files.Offered(name), Runs: store.OfApps(runs), Problem: health.From(err),
+		Offered: files.Offered(name), Runs: store.OfApps(runs), Problem: health.From(err), KeepRunning: stored.KeepRunning,
 	}
 	if in.URL != "" || len(in.Command) > 0 {
 		s.Setup = in.Lines()

@@ -13,7 +13,8 @@ import (
 // Status is a server's state in a word.
 type Status string
 
-// The statuses. Working needs a real call from an AI app that succeeded.
+// The statuses. Working needs a real call from an AI app that succeeded, and a server that is
+// not asleep.
 const (
 	NeedsSetup     Status = "needs-setup"
 	NeedsAttention Status = "needs-attention"
@@ -35,7 +36,7 @@ func (s Server) status() Status {
 		return NeedsSetup
 	case s.Problem != nil:
 		return NeedsAttention
-	case started && !s.LastUsed.IsZero():
+	case started && !s.LastUsed.IsZero() && !s.Asleep():
 		return Working
 	case started:
 		return Ready
