@@ -33,6 +33,7 @@ type adder struct {
 	problem  *fyne.Container
 	add      *ui.Button
 	adding   bool
+	updated  func() // set if the page updates a server instead, and called once it has
 
 	download  *fyne.Container // says what must be fetched for it, before anything is typed
 	mayFetch  bool            // the user has been shown that
@@ -94,6 +95,8 @@ func (a *adder) chosenApps() (ids, names []string) {
 func (a *adder) validate() {
 	_, names := a.chosenApps()
 	switch {
+	case a.updated != nil:
+		a.add.SetText(text.T("Update"))
 	case len(names) > 2:
 		a.add.SetText(text.T("Add to %d AI apps", len(names)))
 	case len(names) > 0:
@@ -115,7 +118,11 @@ func (a *adder) submit() {
 	}
 	a.adding = true
 	a.validate()
-	w.install(text.T("Adding %s", a.title), func(ctx context.Context, progress source.Progress) error {
+	title := text.T("Adding %s", a.title)
+	if a.updated != nil {
+		title = text.T("Updating %s", a.title)
+	}
+	w.install(title, func(ctx context.Context, progress source.Progress) error {
 		if server.Name == "" {
 			server.Name = w.manager.Apps.FreeName(server.Kind)
 		}
@@ -130,6 +137,10 @@ func (a *adder) submit() {
 			return
 		}
 		w.showServer(server.Name)
+		if a.updated != nil {
+			a.updated()
+			return
+		}
 		ids, _ := a.chosenApps()
 		w.signInIfNeeded(server.Name, func() { w.connect(server.Name, ids...) })
 	})

@@ -34,7 +34,7 @@ const maxLink = 4096
 
 // Zip unpacks an archive into a folder, which must exist. After a failure the caller deletes that.
 func Zip(ctx context.Context, archive *zip.Reader, dir string, limits Limits) error {
-	if err := checkSizes(archive, limits); err != nil {
+	if err := CheckSizes(archive, limits); err != nil {
 		return err
 	}
 	return into(ctx, dir, limits, func(f *folder) error {
@@ -47,8 +47,8 @@ func Zip(ctx context.Context, archive *zip.Reader, dir string, limits Limits) er
 	})
 }
 
-// checkSizes refuses at once a zip that admits to being too large. The zip package holds each file to its word.
-func checkSizes(archive *zip.Reader, limits Limits) error {
+// CheckSizes refuses at once a zip that admits to being too large. The zip package holds each file to its word.
+func CheckSizes(archive *zip.Reader, limits Limits) error {
 	left := float64(limits.Bytes) // a sum of integers could wrap round
 	for _, file := range archive.File {
 		left -= float64(file.UncompressedSize64)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/setup/credential"
@@ -35,35 +34,11 @@ func (b builtIn) configure(server *definition.Server, changes definition.Setting
 	if err := credential.CheckSettings(*server, changes); err != nil {
 		return err
 	}
-	cleaned, err := b.description.Clean(changes)
-	if err != nil {
-		return err
+	settings, err := b.description.Changed(server.Settings, changes)
+	if err == nil {
+		server.Settings = settings
 	}
-	// A folder that was chosen earlier may stay while its disk is unplugged.
-	added := definition.Settings{}
-	for key, values := range cleaned {
-		isOld := func(value string) bool { return slices.Contains(server.Settings[key], value) }
-		added[key] = slices.DeleteFunc(slices.Clone(values), isOld)
-	}
-	if missing := b.description.MissingPath(added); missing != nil {
-		return missing
-	}
-	if server.Settings == nil {
-		server.Settings = definition.Settings{}
-	}
-	b.description.Apply(server.Settings, withRemovals(cleaned, changes))
-	return nil
-}
-
-// withRemovals puts back the empty values that cleaning drops, since each removes what a setting held.
-func withRemovals(cleaned, given definition.Settings) definition.Settings {
-	for key, values := range given {
-		key = strings.ToLower(key) // a built-in server's keys are read in any letter case
-		if len(cleaned[key]) == 0 || slices.Contains(values, "") {
-			cleaned[key] = slices.Insert(cleaned[key], 0, "")
-		}
-	}
-	return cleaned
+	return err
 }
 
 func (b builtIn) command(_ context.Context, h Host, l launch) (launcher.Command, error) {

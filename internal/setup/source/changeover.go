@@ -64,7 +64,9 @@ func (h Host) changeOver(ctx context.Context, server installed, next definition.
 	if err != nil {
 		return err
 	}
-	err = h.carryOver(ctx, server, next.Version)
+	err = h.whileStopped(ctx, server.Described, server.pkg.Version, func() error {
+		return h.shelf(server.Name).CarryOver(server.pkg.Name, server.pkg.Version, next.Version)
+	})
 	if err == nil {
 		_, err = h.restartWith(ctx, server.Name, func(p *definition.Package) {
 			p.Start, p.Previous, p.Version, p.Python = next.Start, p.Version, next.Version, next.Python
@@ -90,9 +92,9 @@ func (h Host) restartWith(ctx context.Context, name string, change func(*definit
 	})
 }
 
-// carryOver copies a held server's files once nothing runs it. A launcher that was starting as the hold
+// whileStopped has carry copy a held server's files once nothing runs it. A launcher that was starting as the hold
 // began may show itself only later, so it copies again until it has waited for them all.
-func (h Host) carryOver(ctx context.Context, server installed, version string) error {
+func (h Host) whileStopped(ctx context.Context, server definition.Described, version string, carry func() error) error {
 	stopped := func(run store.Run) bool {
 		return run.Restarts >= server.Restarts && (run.ServerPID == 0 || isWaiting(ctx, run.ServerPID))
 	}
@@ -104,11 +106,11 @@ func (h Host) carryOver(ctx context.Context, server installed, version string) e
 		if !allStopped {
 			return &health.Problem{
 				Code:    health.StartTimeout,
-				Message: text.T("%s did not stop, so it still has version %s.", server.Title(), server.pkg.Version),
+				Message: text.T("%s did not stop, so it still has version %s.", server.Title(), version),
 				Next:    text.T("Quit the AI app that uses it, then try again."),
 			}
 		}
-		if err := h.shelf(server.Name).CarryOver(server.pkg.Name, server.pkg.Version, version); err != nil {
+		if err := carry(); err != nil {
 			return err
 		}
 		isNew := func(run store.Run) bool {

@@ -55,6 +55,7 @@ type Facts struct {
 	Kind       string              `json:"kind,omitempty"` // of a built-in server
 	URL        string              `json:"url,omitempty"`
 	Package    *definition.Package `json:"package,omitempty"`
+	Bundle     *definition.Edition `json:"bundle,omitempty"`
 	AsImported bool                `json:"-"` // it starts just as its app used to start it
 	Editable   bool                `json:"-"` // it has a Start
 	Locked     bool                `json:"-"` // its code changes only through MCP Tray, so it may sleep

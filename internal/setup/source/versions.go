@@ -19,6 +19,10 @@ type installed struct {
 
 func asInstalled(server definition.Server) (installed, error) {
 	described, p := Describe(server), FactsOf(server).Package
+	if FactsOf(server).Bundle != nil {
+		return installed{}, health.Invalid(text.T("%s came from a bundle, and is updated with a newer file.", described.Title()),
+			text.T("Get that from its author, then run: mcptray update %s --bundle FILE", server.Name))
+	}
 	if p == nil {
 		return installed{}, health.Invalid(
 			text.T("MCP Tray did not install %s, so it has no versions to choose from.", described.Title()),
@@ -115,18 +119,22 @@ func (h Host) withVersions(ctx context.Context, name string, change func(install
 	return err
 }
 
-// tryVersion starts a server in another version, if it has all that it needs to start. Its running copies stay
-// as they are.
 func (h Host) tryVersion(ctx context.Context, server installed, next definition.Package) error {
-	if NeedsSetup(server.Described) != nil {
-		return nil //nolint:nilerr // No version would start.
-	}
 	candidate := server.Server
 	candidate.Source = next
-	opts := h.Launcher(server.Described, Caller{})
-	opts.Prepare = func(ctx context.Context, _ definition.Server) (launcher.Command, error) {
-		return h.Command(ctx, candidate, Caller{})
+	start := func(ctx context.Context) (launcher.Command, error) { return h.Command(ctx, candidate, Caller{}) }
+	return h.try(ctx, server.Described, server.pkg.Version, next.Version, start)
+}
+
+// try starts a server in the next version, if it has all that it needs to start. Its running copies stay as they are.
+func (h Host) try(
+	ctx context.Context, server definition.Described, version, next string, start func(context.Context) (launcher.Command, error),
+) error {
+	if NeedsSetup(server) != nil {
+		return nil //nolint:nilerr // No version would start.
 	}
+	opts := h.Launcher(server, Caller{})
+	opts.Prepare = func(ctx context.Context, _ definition.Server) (launcher.Command, error) { return start(ctx) }
 	_, err := trial.Server{Launcher: opts, Version: h.Version}.Tools(ctx)
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
@@ -134,8 +142,8 @@ func (h Host) tryVersion(ctx context.Context, server installed, next definition.
 	cause := health.From(err)
 	return &health.Problem{
 		Code: health.InstallFailed, Details: cause.Message + "\n" + cause.Details,
-		Message: text.T("Version %s of %s does not start.", next.Version, server.Title()),
-		Next:    text.T("You still have %s. Look for another update later.", server.pkg.Version),
+		Message: text.T("Version %s of %s does not start.", next, server.Title()),
+		Next:    text.T("You still have %s. Look for another update later.", version),
 	}
 }
 
