@@ -56,7 +56,7 @@ func walk(dir string, visit func(file string, mode fs.FileMode) error) error {
 		if err != nil || full == dir {
 			return err
 		}
-		if entry.IsDir() && entry.Name() == "__pycache__" {
+		if entry.IsDir() && slices.Contains([]string{"__pycache__", projectVenv, projectCache}, entry.Name()) {
 			return fs.SkipDir
 		}
 		file := filepath.ToSlash(full[len(dir)+1:])

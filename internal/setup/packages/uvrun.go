@@ -45,17 +45,25 @@ func (u *uv) run(ctx context.Context, args ...string) error {
 	}
 	cmd := procgroup.Command(ctx, u.program, slices.Concat(args, options)...)
 	cmd.Dir = u.dir
-	cmd.Env = append(cmd.Environ(), u.finder.Environment(ctx, u.program)...)
-	for name, value := range u.Variables {
-		if strings.HasPrefix(name, "UV_") && !strings.Contains(value, "{{") {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-	}
+	cmd.Env = slices.Concat(cmd.Environ(), u.finder.Environment(ctx, u.program), u.uvVariables())
 	if said, err := cmd.CombinedOutput(); err != nil {
-		const most = 4000
-		return cmp.Or[error](ctx.Err(), u.explain(cmp.Or(string(said[max(0, len(said)-most):]), err.Error())))
+		return u.uvFailure(ctx, said, err)
 	}
 	return nil
+}
+
+func (r Request) uvVariables() (env []string) {
+	for name, value := range r.Variables {
+		if strings.HasPrefix(name, "UV_") && !strings.Contains(value, "{{") {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+func (r Request) uvFailure(ctx context.Context, said []byte, err error) error {
+	const most = 4000
+	return cmp.Or[error](ctx.Err(), r.explain(cmp.Or(string(said[max(0, len(said)-most):]), err.Error())))
 }
 
 // A lock has the version of each package, by its name as PyPI spells it.
