@@ -30,7 +30,7 @@ type signingIn struct {
 func beginSignIn(tb testing.TB, h *testbed.Home, stdin string, args ...string) *signingIn {
 	tb.Helper()
 	s := &signingIn{cmd: h.Command(h.Program, append([]string{"sign-in"}, args...)...)}
-	s.cmd.Env = append(s.cmd.Env, "BROWSER=true")
+	s.cmd.Env = append(s.cmd.Env, "BROWSER="+h.Program) // which makes nothing of an address
 	s.cmd.Stdin, s.cmd.Stderr = strings.NewReader(stdin), &s.stderr
 	out, err := s.cmd.StdoutPipe()
 	testbed.Must(tb, err)

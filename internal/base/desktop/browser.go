@@ -9,12 +9,14 @@ import (
 	"mcptray/internal/base/procgroup"
 )
 
+var errNotWeb = errors.New("not a web address")
+
 // Browse opens a page in the user's browser, or with the program that BROWSER names. It refuses anything but a web
 // address, since the system would as gladly run a file.
 func Browse(address string) error {
 	page, err := url.Parse(address)
 	if err != nil || page.Hostname() == "" || page.Scheme != "https" && page.Scheme != "http" {
-		return errors.New("not a web address")
+		return errNotWeb
 	}
 	if browser := os.Getenv("BROWSER"); browser != "" && start(browser, page.String()) == nil {
 		return nil

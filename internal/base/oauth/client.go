@@ -111,7 +111,8 @@ func (s Service) register(ctx context.Context, p Provider, redirect string, scop
 	if len(p.GrantTypesSupported) == 0 || slices.Contains(p.GrantTypesSupported, refreshGrant) {
 		wanted.GrantTypes = append(wanted.GrantTypes, refreshGrant)
 	}
-	if Within(scopes, p.ScopesSupported) { // some allow only the scopes registered, and some refuse any that they do not list
+	// Some allow a client only the scopes that it registered, and some refuse to register any that they do not list.
+	if len(p.ScopesSupported) == 0 || Within(scopes, p.ScopesSupported) {
 		wanted.Scope = strings.Join(scopes, " ")
 	}
 	var status int
@@ -152,7 +153,8 @@ func (p Provider) wayToRegister() string {
 // notRegistered explains a registration that failed with a status, which is zero if no reply came.
 func (s Service) notRegistered(ctx context.Context, p Provider, status int, err error) error {
 	refusal, _ := errors.AsType[*oauthex.ClientRegistrationError](err)
-	byList := refusal != nil && (refusal.ErrorCode == "invalid_redirect_uri" || refusal.ErrorCode == "unapproved_software_statement")
+	notListed := []string{"invalid_redirect_uri", "unapproved_software_statement"}
+	byList := refusal != nil && slices.Contains(notListed, refusal.ErrorCode)
 	switch {
 	case status == 0 || passing(status):
 		return s.unanswered(ctx, err)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcptray/internal/base/health"
 	"mcptray/internal/base/webclient"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -22,6 +23,8 @@ import (
 
 const (
 	resourceMetadataPath = "/.well-known/oauth-protected-resource"
+	providerMetadataPath = "/.well-known/oauth-authorization-server"
+	maxIssuers           = 5
 	maxDocument          = 1 << 20
 )
 
@@ -40,7 +43,7 @@ func (s Service) Offers(ctx context.Context, challenge Challenge) bool {
 		return true
 	}
 	provider, err := s.Discover(ctx, challenge, "")
-	return err == nil && !provider.guessed
+	return err == nil && !provider.guessed || health.Is(err, health.SignInFailed) // which a sign-in will explain
 }
 
 // Discover finds where to sign in. issuer is as in Options.
@@ -54,12 +57,12 @@ func (s Service) Discover(ctx context.Context, challenge Challenge, issuer strin
 		issuers = []string{issuer}
 	}
 	named := len(issuers) > 0
-	if !named { // as in 2025-03-26
-		issuers = []string{Origin(s.Address)}
+	if !named {
+		issuers = []string{s.ownIssuer(ctx)}
 	}
 	provider := Provider{resource: resource.Resource, scopes: resource.ScopesSupported}
 	var failure error
-	for _, issuer := range issuers[:min(len(issuers), 5)] {
+	for _, issuer := range issuers[:min(len(issuers), maxIssuers)] {
 		meta, err := s.providerMetadata(ctx, issuer)
 		if meta != nil {
 			provider.AuthServerMeta = *meta
@@ -70,7 +73,7 @@ func (s Service) Discover(ctx context.Context, challenge Challenge, issuer strin
 	switch {
 	case failure != nil:
 		return Provider{}, failure
-	case named:
+	case named || issuers[0] != Origin(s.Address):
 		return Provider{}, s.failed("there is no authorization server metadata for " + issuers[0])
 	}
 	provider.guessed = true
@@ -81,6 +84,14 @@ func (s Service) Discover(ctx context.Context, challenge Challenge, issuer strin
 		RegistrationEndpoint:  issuers[0] + "/register",
 	}
 	return provider, nil
+}
+
+// ownIssuer is for a server of 2025-03-26, which has its provider's metadata at its own origin. If that names another
+// issuer, it is taken as the server's word for where to look, and must then hold there.
+func (s Service) ownIssuer(ctx context.Context) string {
+	origin := Origin(s.Address)
+	document, _ := s.fetch(ctx, origin+providerMetadataPath) // the next step meets any error again
+	return cmp.Or(gjson.GetBytes(document, "issuer").Str, origin)
 }
 
 // resourceMetadata is the server's description of itself. Of a server that has none, only the Resource is set.
@@ -98,7 +109,9 @@ func (s Service) resourceMetadata(ctx context.Context, challenge Challenge) (oau
 	var failure error
 	for _, place := range slices.Compact(places) {
 		var found oauthex.ProtectedResourceMetadata
-		switch err := s.fetch(ctx, place, &found); {
+		document, err := s.fetch(ctx, place)
+		_ = json.Unmarshal(document, &found) // a member of the wrong type is left out
+		switch {
 		case err != nil:
 			failure = cmp.Or(failure, err)
 		case found.Resource == "":
@@ -123,21 +136,21 @@ func covers(resource string, address *url.URL) bool {
 	return areSiblings || strings.HasPrefix(own+"/", strings.TrimSuffix(whole, "/")+"/")
 }
 
-// fetch leaves metadata empty if there is none at the place.
-func (s Service) fetch(ctx context.Context, place string, metadata *oauthex.ProtectedResourceMetadata) error {
+// fetch gives nothing if there is no metadata at a place.
+func (s Service) fetch(ctx context.Context, place string) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, place, nil)
 	if err != nil {
-		return s.unsound("the address of its metadata is malformed")
+		return nil, s.unsound("the address of its metadata is malformed")
 	}
 	reply, err := s.documents(new(error)).Do(request)
 	if err != nil {
-		return s.unanswered(ctx, err)
+		return nil, s.unanswered(ctx, err)
 	}
 	defer reply.Body.Close()
-	if reply.StatusCode == http.StatusOK {
-		_ = json.NewDecoder(reply.Body).Decode(metadata) // a member of the wrong type is left out
+	if reply.StatusCode != http.StatusOK {
+		return nil, nil
 	}
-	return nil
+	return io.ReadAll(reply.Body)
 }
 
 // providerMetadata gives nil and no error if an issuer has none.
@@ -193,7 +206,8 @@ func asDocument(reply *http.Response) error {
 	_ = reply.Body.Close()
 	reply.Body = io.NopCloser(bytes.NewReader(body))
 	reply.Header.Set("Content-Type", "application/json")
-	isDocument := gjson.ValidBytes(body) && (gjson.GetBytes(body, "issuer").Exists() || gjson.GetBytes(body, "resource").Exists())
+	document := gjson.ParseBytes(body)
+	isDocument := gjson.ValidBytes(body) && (document.Get("issuer").Exists() || document.Get("resource").Exists())
 	switch {
 	case passing(reply.StatusCode):
 		return fmt.Errorf("HTTP status %d", reply.StatusCode)

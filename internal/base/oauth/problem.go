@@ -65,7 +65,7 @@ func (s Service) unsound(cause string) *health.Problem {
 	return &health.Problem{
 		Code: health.SignInFailed, Details: details(cause),
 		Message: text.T("The sign-in that %s describes is not safe to follow, so MCP Tray stopped.", s.Title),
-		Next:    text.T("Check its address against its instructions. The details are for its maker."),
+		Next:    text.T("Check its address against its instructions, or add a token if it gives them out."),
 	}
 }
 
