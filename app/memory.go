@@ -112,6 +112,8 @@ func (t *memoryTab) show(listing memory.Listing, searched bool, err error) {
 	case searched && listing.Full == 0:
 		why, next = text.T("Nothing matches"), text.T("Try other words, or a part of one.")
 		summary = text.T("None has every word")
+	case listing.Full < listing.Found:
+		summary = text.T("%d found, %d similar", listing.Full, listing.Found-listing.Full)
 	case searched:
 		summary = text.T("%d found", listing.Found)
 	}

@@ -90,6 +90,7 @@ func (m *Manager) ImportMemory(ctx context.Context, name, path string) (outcome 
 	if err := m.WithMemory(name, func(kept graph.Store) error { return kept.Import(ctx, file.Graph) }); err != nil {
 		return "", err
 	}
-	outcome = text.T("Imported %s and %s.", memory.Topics(len(file.Entities)), memory.Connections(len(file.Relations)))
+	counts := file.Counts()
+	outcome = text.T("Imported %s and %s.", memory.Topics(counts.Entities), memory.Connections(counts.Relations))
 	return strings.TrimSpace(outcome + " " + memory.Unread(filepath.Base(path), file)), nil
 }

@@ -112,7 +112,7 @@ func (e *Editor) bringAcross(ctx context.Context, name string, places []graph.Pl
 		if err != nil {
 			return b, memory.Problem(kept, err)
 		}
-		b.entities += len(file.Entities)
+		b.entities += file.Counts().Entities
 		if unread := memory.Unread(place.String(), file); unread != "" {
 			b.warnings = append(b.warnings, unread)
 		}

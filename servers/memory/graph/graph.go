@@ -27,6 +27,18 @@ type Graph struct {
 // Counts says how much there is.
 type Counts struct{ Entities, Relations int }
 
+// Counts counts once what the graph has twice.
+func (g Graph) Counts() Counts {
+	names, relations := map[string]bool{}, map[Relation]bool{}
+	for _, e := range g.Entities {
+		names[e.Name] = true
+	}
+	for _, r := range g.Relations {
+		relations[r] = true
+	}
+	return Counts{len(names), len(relations)}
+}
+
 // renamed returns the relation with another name at each end that has the old one.
 func (r Relation) renamed(old, now string) Relation {
 	if r.From == old {

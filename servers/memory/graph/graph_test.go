@@ -50,7 +50,7 @@ func holds(t *testing.T, s Store, want string) {
 	var all Graph
 	check(t, s.View(t.Context(), func(r *Reader) error {
 		all = r.All()
-		if got := r.Counts(); got != (Counts{len(all.Entities), len(all.Relations)}) {
+		if got := r.Counts(); got != all.Counts() {
 			t.Errorf("it counts %v in %v", got, all)
 		}
 		return nil

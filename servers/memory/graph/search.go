@@ -41,9 +41,9 @@ func (m match) terms() termSet { return m.in.sets[m.slot] }
 type search struct {
 	Query
 	entities int
-	pages    []scanned // newest first
-	needles  []needle  // by term
-	weights  []float32 // of the terms that have been looked for; a rare one weighs more
+	pages    []*scanned // newest first
+	needles  []needle   // by term
+	weights  []float32  // of the terms that have been looked for; a rare one weighs more
 }
 
 // Search finds every entity that has all of a query's words, in its name, type or observations. If those are few,
@@ -78,7 +78,7 @@ func newSearch(r *Reader, q Query) *search {
 	s := &search{Query: q, entities: r.state.Entities}
 	c := r.bucket(textBucket).Cursor()
 	for key, value := c.Last(); key != nil; key, value = c.Prev() {
-		s.pages = append(s.pages, scanned{page: value, first: idOf(key) * pageSize})
+		s.pages = append(s.pages, &scanned{page: value, first: idOf(key) * pageSize})
 	}
 	var frequency [256]int // of each byte, as a few pages have it
 	for _, p := range s.pages[:min(len(s.pages), 2)] {
@@ -95,8 +95,7 @@ func newSearch(r *Reader, q Query) *search {
 // scan looks for more of the terms, until so many have been looked for, and weighs them.
 func (s *search) scan(terms int) {
 	counts := make([]int, terms)
-	for i := range s.pages {
-		p := &s.pages[i]
+	for _, p := range s.pages {
 		for term := len(s.weights); term < terms; term++ {
 			counts[term] += p.mark(s.needles[term], 1<<term, &p.sets)
 		}
@@ -109,8 +108,7 @@ func (s *search) scan(terms int) {
 
 // each yields the entities that have any term, newest first.
 func (s *search) each(yield func(match) bool) {
-	for i := range s.pages {
-		p := &s.pages[i]
+	for _, p := range s.pages {
 		for slot := pageSize - 1; slot >= 0; slot-- {
 			if p.sets[slot] != 0 && !yield(match{in: p, slot: uint8(slot)}) { //nolint:gosec // It is below pageSize.
 				return
