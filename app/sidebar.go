@@ -47,7 +47,7 @@ func (s *sidebar) update(state status.State, selected string) {
 	items := []sidebarItem{}
 	for _, server := range state.Servers {
 		items = append(items, sidebarItem{
-			server.Name, server.Title, server.Form.Kind, server.StatusText(),
+			server.Name, server.Title, server.Form.Picture(), server.StatusText(),
 			statusTones[server.Status], server.Name == selected,
 		})
 	}

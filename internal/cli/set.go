@@ -12,10 +12,16 @@ import (
 )
 
 func (c *cli) set() *cobra.Command {
-	return &cobra.Command{
+	var keepRunning bool
+	cmd := &cobra.Command{
 		Use:   "set NAME [KEY=VALUE]... [-- COMMAND [ARG]...]",
 		Short: text.T("Change settings, and restart the server; an empty value removes one"),
-		Args:  cobra.MinimumNArgs(2),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().NFlag() > 0 { // a flag may be all that is set
+				return cobra.MinimumNArgs(1)(cmd, args)
+			}
+			return cobra.MinimumNArgs(2)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dash := len(args)
 			if cmd.ArgsLenAtDash() > 0 {
@@ -28,6 +34,9 @@ func (c *cli) set() *cobra.Command {
 			if err == nil && dash < len(args) {
 				err = c.editStart(cmd.Context(), args[0], args[dash:])
 			}
+			if err == nil && cmd.Flags().Changed("keep-running") {
+				err = c.manager.KeepRunning(cmd.Context(), args[0], keepRunning)
+			}
 			if err != nil {
 				return err
 			}
@@ -37,6 +46,8 @@ func (c *cli) set() *cobra.Command {
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&keepRunning, "keep-running", false, text.T("start it with the AI app, and never let it sleep"))
+	return cmd
 }
 
 // editStart takes a whole command, or for an installed package only its arguments.
