@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 
 	"fyne.io/fyne/v2"
@@ -47,8 +48,8 @@ func (o *overview) tokens() (sections []fyne.CanvasObject) {
 func (o *overview) tokenRow(token credential.Token) fyne.CanvasObject {
 	server, w := o.shown, o.window
 	words := token.String()
-	if !server.Form.Token(token.Variable).Known() {
-		words = text.T("%s: %s", token.Variable, token)
+	if described := server.Form.Token(token.Variable); !described.Known() || described.OfBundle {
+		words = text.T("%s: %s", cmp.Or(string(described.Name), token.Variable), token)
 	}
 	line := ui.Spread(ui.Badge(tokenTones[token.State], ui.Paragraph(words).Elided()))
 	if !token.Expires.IsZero() && token.State != credential.Rejected {

@@ -40,7 +40,7 @@ func Check(
 }
 
 func tokenIn(t *definition.Token, pasted string) (string, error) {
-	isWord := t.Known() && t.Extract == nil
+	isWord := t.Known() && t.Extract == nil && !t.OfBundle
 	token := strings.TrimFunc(pasted, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || isWord && strings.ContainsRune("\"'`“”‘’", r)
 	})

@@ -53,6 +53,9 @@ func (s *Server) Restart() {
 
 // Invocation is what the server starts, with a Mark for each secret.
 func (s Server) Invocation() (in Invocation) {
+	if bundle, ok := s.Source.(Bundle); ok { // its Settings are not its variables
+		return bundle.invocationFor(s)
+	}
 	if s.Source != nil {
 		in = s.Source.invocation()
 	}
@@ -65,6 +68,10 @@ func (s Server) Invocation() (in Invocation) {
 
 // Redefine gives someone else's server other words or values, and leaves it the same kind of Source.
 func (s *Server) Redefine(in Invocation) {
+	if bundle, ok := s.Source.(Bundle); ok {
+		*s = bundle.corrected(*s, in)
+		return
+	}
 	s.Source = s.Source.redefined(in)
 	s.Settings = Settings{}
 	for variable, value := range in.Env {
