@@ -24,10 +24,11 @@ type overview struct {
 	stage    status.Stage
 	advanced bool
 	readings *readings
+	running  *runningCard
 }
 
 func newOverview(w *window) *overview {
-	o := &overview{window: w, sections: ui.Stack(ui.GapSection), readings: newReadings(w.ctx)}
+	o := &overview{window: w, sections: ui.Stack(ui.GapSection), readings: newReadings(w.ctx), running: newRunningCard(w)}
 	o.box = container.NewVScroll(ui.Inset(ui.GapMedium, ui.GapLarge, o.sections))
 	return o
 }
@@ -35,6 +36,7 @@ func newOverview(w *window) *overview {
 // update redraws only for a change that shows here, since that loses the focus and any typing.
 // After an action it always does, so that a control that was refused goes back.
 func (o *overview) update(server status.Server, afterAction bool) {
+	o.running.update(server)
 	stage := server.Stage(o.window.firstUses[server.Name])
 	if stage != status.FirstUsed {
 		server.UsedIn = ""
@@ -67,6 +69,7 @@ func (o *overview) draw() {
 		try := ui.Row(ui.GapMedium, 0, ui.Paragraph(text.T("“%s”", ask)), w.CopyButton(ask.String))
 		sections = append(sections, ui.Section(text.T("Try asking"), ui.Card(try)))
 	}
+	sections = append(sections, o.running.section(server))
 	if server.Package != nil {
 		sections = append(sections, w.versionSection(server))
 	}
