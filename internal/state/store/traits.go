@@ -29,6 +29,9 @@ func TraitsOf(server definition.Server) (t Traits) {
 	if installed, ok := server.Source.(definition.Package); ok { // its path follows from its version
 		t.Version, in.Command = installed.Version, installed.Args
 	}
+	if bundle, ok := server.Source.(definition.Bundle); ok { // likewise
+		t.Version, in.Command = bundle.Version, nil
+	}
 	saved := map[string]int64{}
 	for variable, secret := range server.Secrets {
 		saved[variable] = secret.Saved.UnixNano()
