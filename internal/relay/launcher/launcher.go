@@ -80,6 +80,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 		offer: &offer{
 			load:    func() store.Offer { return opts.Store.Offer(opts.Name) },
 			save:    func(o store.Offer) { status.saveOffer(o, v.masker) },
+			asleep:  func() bool { return v.session.asleep },
 			builtin: opts.Tools,
 			policy:  policy,
 		},

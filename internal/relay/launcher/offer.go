@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,7 +22,11 @@ type offer struct {
 
 	policy *toolpolicy.Policy
 
-	current *store.Offer      // nil until it is needed
+	current *store.Offer // nil until it is needed
+	// recalled is what has been answered from a recording. It is no news, so the file is neither read nor written for it.
+	recalled store.Offer
+	asleep   func() bool
+
 	listing wire.ToolList     // the client's, so far
 	first   []json.RawMessage // the first tools that the client got; nil until then
 	changed bool
@@ -31,13 +34,31 @@ type offer struct {
 
 func (o *offer) lastSeen() store.Offer {
 	if o.current == nil {
-		o.current = new(o.load())
+		o.current = new(overlay(o.load(), o.recalled))
 	}
 	return *o.current
 }
 
-func (o *offer) update(next store.Offer) {
-	if wire.Encode(next) != wire.Encode(o.lastSeen()) {
+// overlay returns an offer with the greeting of news, and its tools, as far as it has them.
+func overlay(old, news store.Offer) store.Offer {
+	if news.Tools != nil {
+		old.Tools = news.Tools
+	}
+	if news.Version != "" || news.Capabilities != nil {
+		old.Version, old.Instructions = news.Version, news.Instructions
+	}
+	if news.Capabilities != nil {
+		old.Capabilities = news.Capabilities
+	}
+	return old
+}
+
+func (o *offer) update(news store.Offer) {
+	if o.asleep() {
+		o.recalled, o.current = overlay(o.recalled, news), nil
+		return
+	}
+	if next := overlay(o.lastSeen(), news); wire.Encode(next) != wire.Encode(o.lastSeen()) {
 		o.current = &next
 		o.save(next)
 	}
@@ -54,12 +75,11 @@ func (o *offer) given() bool { return o.first != nil }
 
 // greeted takes the result of initialize or server/discover.
 func (o *offer) greeted(result gjson.Result) {
-	next := o.lastSeen()
-	next.Version, next.Instructions = result.Get("protocolVersion").Str, result.Get("instructions").Str
+	news := store.Offer{Version: result.Get("protocolVersion").Str, Instructions: result.Get("instructions").Str}
 	if capabilities := result.Get("capabilities"); capabilities.IsObject() {
-		next.Capabilities = json.RawMessage(capabilities.Raw)
+		news.Capabilities = json.RawMessage(capabilities.Raw)
 	}
-	o.update(next)
+	o.update(news)
 }
 
 // listed takes a page of tools that the client asked for.
@@ -83,9 +103,7 @@ func (o *offer) compare(tools []json.RawMessage) {
 
 // keep takes a whole list of the server's tools.
 func (o *offer) keep(tools []json.RawMessage) {
-	next := o.lastSeen()
-	next.Tools = slices.Clip(tools)
-	o.update(next)
+	o.update(store.Offer{Tools: append([]json.RawMessage{}, tools...)})
 }
 
 // standIn returns the tools to list while there is no server. If none are known it makes one
