@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"time"
 
 	"mcptray/internal/state/store"
 )
@@ -100,6 +101,14 @@ func (a *archive) current(client string) store.Recording {
 		return recording
 	}
 	return store.Recording{}
+}
+
+// settles is the longest that the server has gone on getting ready, by the recordings that have been read.
+func (a *archive) settles() (longest time.Duration) {
+	for _, recording := range a.loaded {
+		longest = max(longest, recording.Settles)
+	}
+	return longest
 }
 
 // steadyFiles returns the stamps that have not changed since the archive's moment. A file that changes as the

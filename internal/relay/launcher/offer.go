@@ -128,7 +128,7 @@ func (o *offer) standIn(title string) []json.RawMessage {
 // withoutSecrets returns an offer that is fit for the disk. A server may quote its token, in its instructions say.
 func withoutSecrets(o store.Offer, masker *redact.Masker) store.Offer {
 	text := wire.Encode(o)
-	if masker.Apply(text) == redact.MaskShapes(text) {
+	if masker.Apply(text) == text {
 		return o
 	}
 	var masked store.Offer

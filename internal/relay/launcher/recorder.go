@@ -136,5 +136,14 @@ func (r *recorder) gaveRoots(client, digest string) {
 	}
 }
 
+// settled takes how long after its answers the server was still getting ready.
+func (r *recorder) settled(after time.Duration) {
+	for _, recording := range r.recordings {
+		if after > recording.Settles {
+			recording.Settles, r.unsaved = after, true
+		}
+	}
+}
+
 // notice keeps the first thing that the server did.
 func (r *recorder) notice(why store.Wakefulness) { r.found = cmp.Or(r.found, why) }

@@ -15,8 +15,10 @@ const (
 	firstLook = time.Second
 	lastLook  = 64 * time.Second
 
-	// lull is the silence after which a server that writes to its log does so of its own accord.
-	lull = time.Second
+	// A line in the log of a server with nothing to answer is about its last message if it comes promptly. Until
+	// lull it is taken to be the end of its start, and after that something of its own accord.
+	promptly = 100 * time.Millisecond
+	lull     = time.Second
 	// keptAlive is the age by which a connection is no longer left over from a request at the start.
 	keptAlive = 10 * time.Second
 )
@@ -69,8 +71,14 @@ func (g *vigil) stirred() {
 }
 
 func (g *vigil) heedLog() {
-	if !g.builtIn && !g.idleSince.IsZero() && g.child.lastLogged().Sub(g.idleSince) > lull {
+	if g.builtIn || g.idleSince.IsZero() {
+		return
+	}
+	switch delay := g.child.lastLogged().Sub(g.idleSince); {
+	case delay > lull:
 		g.notice(store.ActsAlone)
+	case delay > promptly:
+		g.settled(delay)
 	}
 }
 

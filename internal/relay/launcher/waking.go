@@ -19,13 +19,14 @@ const (
 )
 
 // A waking takes a server through what it would have been through awake, before it gets the request that
-// woke it: it lists what the client has listed, and is given the client's roots.
+// woke it: it lists what the client has listed, is given the client's roots, and has time to get ready.
 type waking struct {
 	limit     time.Time
 	listing   bool
-	owedRoots bool      // it is expected to ask for them
-	rootsAt   time.Time // when it was given some, until it has listed again with them
-	differing []string  // the lists that are not as the client has them
+	owedRoots bool          // it is expected to ask for them
+	pause     time.Duration // that it needs after those two, before it lists once more
+	pausedAt  time.Time
+	differing []string // the lists that are not as the client has them
 }
 
 // beginWaking holds back the client's requests until catchUp lets them go.
@@ -35,6 +36,7 @@ func (s *session) beginWaking() {
 	}
 	s.link.waking = &waking{
 		limit:     time.Now().Add(wakingLimit),
+		pause:     2 * s.sleep.archive.settles(), // it may be slower today
 		owedRoots: s.sleep.rootsAsk != "" || s.sleep.roots != "",
 	}
 	s.verify(s.link.waking, s.givenInEra())
@@ -89,7 +91,7 @@ func (s *session) rootsGiven(answer wire.Message) {
 	if w := s.link.waking; w != nil {
 		w.owedRoots = false
 		if answer.Result.Get("roots.#").Int() > 0 {
-			w.rootsAt = time.Now()
+			w.pause = max(w.pause, rootsPause)
 		}
 	}
 }
@@ -100,14 +102,18 @@ func (s *session) catchUp(now time.Time) time.Time {
 		return time.Time{}
 	}
 	w := s.link.waking
-	switch settled := w.rootsAt.Add(rootsPause); {
+	switch {
 	case !now.Before(w.limit):
 	case w.listing || w.owedRoots:
 		return w.limit
-	case now.Before(settled):
-		return settled
-	case !w.rootsAt.IsZero():
-		w.rootsAt = time.Time{}
+	case w.pause > 0:
+		if w.pausedAt.IsZero() {
+			w.pausedAt = now
+		}
+		if end := w.pausedAt.Add(w.pause); now.Before(end) {
+			return earliest(end, w.limit)
+		}
+		w.pause, w.pausedAt = 0, time.Time{}
 		s.verify(w, s.givenInEra())
 		return s.catchUp(now)
 	}

@@ -32,6 +32,8 @@ type Recording struct {
 	Files    map[string]string `json:"files,omitempty"` // the stamps of the files that it depends on, by path
 	Answers  map[string]string `json:"answers"`         // whole lines, by what was asked
 
+	// Settles is how long after its answers it was still getting ready, as its log showed.
+	Settles time.Duration `json:"settles,omitempty"`
 	// AsksRoots says that it asks for the client's roots as it starts. Roots are digests of those that it was given.
 	AsksRoots bool     `json:"asksRoots,omitempty"`
 	Roots     []string `json:"roots,omitempty"`
