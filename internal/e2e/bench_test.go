@@ -40,6 +40,9 @@ func sideBySide(b *testing.B, measure func(*testing.B, func() *exec.Cmd)) {
 		{"files/official", func(b *testing.B) *exec.Cmd { return peer(b, files, officialFiles, files.Dir) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
+			first := connect(b, c.command(b), testbed.Legacy, nil) // after which ours sleep
+			first.ToolNames()
+			_ = first.Close() // a peer may need a signal
 			measure(b, func() *exec.Cmd { return c.command(b) })
 		})
 	}
@@ -118,7 +121,7 @@ func BenchmarkRestart(b *testing.B) {
 	}
 }
 
-// BenchmarkIdle is what a server uses while nothing happens; for ours, with its launcher. It needs Linux.
+// BenchmarkIdle is what a server uses while nothing happens; ours is asleep, and so is only its launcher. It needs Linux.
 func BenchmarkIdle(b *testing.B) {
 	sideBySide(b, func(b *testing.B, command func() *exec.Cmd) {
 		cmd := command()
