@@ -70,7 +70,7 @@ func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 			w.restart(name)
 		}
 	})
-	title := titled(server.Form.Kind, ui.Heading(server.Title).Clipped(), p.status)
+	title := titled(server.Form.Picture(), ui.Heading(server.Title).Clipped(), p.status)
 	title.Add(p.restart)
 	header := ui.Padded(ui.GapPage, ui.GapLarge, ui.GapLine, ui.Stack(ui.GapMedium, title, p.banner))
 	p.box = ui.Between(header, p.tabs.Box, nil)
