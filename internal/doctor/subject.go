@@ -120,6 +120,9 @@ func (c *checkup) record(s subject, started bool, finding *health.Problem) {
 		checkup.Worked = &s.traits
 	}
 	c.Host.Store.SaveCheckup(s.key, checkup)
+	if s.isOurs() {
+		_ = c.Host.Store.Wake(s.server.Name) // or else its sleeping copies meet any trouble at their first call
+	}
 }
 
 // standing returns the problem that one of our servers is known to have without being started.
