@@ -22,19 +22,16 @@ const escapedByMistake = "\t\b\n\r\f"
 
 // advise finds what is valid JSON, and still keeps a server from working.
 func (s System) advise(c Client, d *jsonDocument) (notes []note) {
-	for _, key := range []string{usualKey, "servers", "context_servers", "mcp_servers", "mcpservers"} {
-		if key != c.key && len(members(member(&d.root, key))) > 0 {
-			notes = append(notes, note{
-				at:    d.offsetOfKey(key),
-				cause: "these servers are under another app's key, so this app does not see them",
-			})
-		}
-	}
+	notes = d.noteStrays()
 	for _, m := range members(d.servers) {
 		if len(notes) >= maxAdvice {
 			break
 		}
-		notes = append(notes, s.adviseEntry(c, d, m)...)
+		if flaws := d.noteFlaws(c, m); len(flaws) > 0 { // their edits may be in the same places
+			notes = append(notes, flaws...)
+		} else {
+			notes = append(notes, s.adviseEntry(c, d, m)...)
+		}
 	}
 	return slices.DeleteFunc(notes, func(n note) bool { return n.cause == "" })
 }
@@ -73,7 +70,7 @@ func (s System) adviseProgram(c Client, d *jsonDocument, command, args *hujson.V
 		n.cause = "this app does not take ~ for your home folder"
 		n.edits = []edit{replace(command, encode(filepath.Join(s.Home, program[2:])))}
 	case isLine(program) && !c.has(usesShell):
-		n.cause = WholeLine
+		n.cause, n.ofEntry = WholeLine, true
 		if words := plainWords(program); args == nil && len(words) > 0 {
 			n.edits = []edit{replace(command, encode(words[0])+", "+pair("args", list(words[1:])))}
 		}

@@ -2,7 +2,10 @@
 // belong to the user and the app, so an edit changes one entry and keeps every other byte.
 package clientconfig
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Client is an AI app. Its places are written as package computer has them, and see System.pathOf.
 type Client struct {
@@ -19,13 +22,18 @@ type Client struct {
 	MaxResult int  // if set, the most bytes that it takes in a tool's result
 	NoSpaces  bool // it refuses a program whose path has one
 	// Schemas is what it, or a model's API behind it, needs of a tool's schemas.
-	Schemas Needs
+	Schemas   Needs
+	Handshake Handshake
+
+	startLimit time.Duration // see StartLimit
 
 	files []string // see System.File
 	// packaged is where a Windows package keeps its private copy of the file, as a folder pattern
 	// and a path inside it.
 	packaged  [2]string
 	installed []string // patterns that show the app, besides its file and that file's own folder
+	mistaken  []string // files that people put servers in, and that it does not read. A bare name is beside its file.
+	runLogs   []string // patterns for folders that have a folder of logs for each server
 	traces    []string // patterns for its logs, and its own copies of its file
 	// erasesEdits identifies the running app, if it overwrites what others change in its file.
 	erasesEdits *identity
@@ -36,6 +44,8 @@ type Client struct {
 	typed     bool   // an entry must say that its type is stdio
 	variables string // a pattern for what it expands in an entry
 	quirks    quirk
+	moreKeys  []string // those that say what an entry starts, besides the common ones
+	types     []string // if it minds an entry's type, those that it has for an address, streamable HTTP first
 }
 
 // A syntax is what an app allows beyond strict JSON.
@@ -60,7 +70,10 @@ const (
 	usesShell
 	strips // a server gets only a few variables
 	startsAtRoot
-	assumesSSE // an address with no type may be of the old transport
+	assumesSSE    // an address with no type may be of the old transport
+	needsType     // it skips an address with no type
+	keepsToType   // it tries no other transport than the type says
+	hasExtensions // an entry may only hold the settings of one
 )
 
 // has reports whether the app has any of some quirks.
@@ -84,7 +97,8 @@ var Clients = []Client{
 	{
 		ID: "claude-desktop", Name: "Claude Desktop", Short: "Claude", Main: true, ReadsOnce: true, MaxResult: 1 << 20,
 		key: usualKey, quirks: onlyCommands | strips | startsAtRoot,
-		Schemas:  anthropicAPI | Output2020,
+		Schemas: anthropicAPI | Output2020, Handshake: claudeHandshake,
+		mistaken: []string{"config.json", "claude_desktop_config.json.txt", "claude_desktop_config.json.json"},
 		files:    []string{"{config}/Claude/claude_desktop_config.json"},
 		packaged: [2]string{"{local}/Packages/Claude_*", "LocalCache/Roaming/Claude/claude_desktop_config.json"},
 		installed: []string{
@@ -107,7 +121,7 @@ var Clients = []Client{
 		ID: "cursor", Name: "Cursor", Short: "Cursor", Main: true, MaxTools: 80,
 		key: usualKey, variables: braced, quirks: splitsCommand | strips,
 		NameLimit: 58, // under 60, with one between them
-		Schemas:   anyAPI,
+		Schemas:   anyAPI, Handshake: cursorHandshake,
 		files:     []string{"~/.cursor/mcp.json"},
 		installed: []string{"{config}/Cursor", "{applications}/Cursor.app", "~/Applications/Cursor.app", "{local}/Programs/cursor"},
 		traces: []string{
@@ -116,7 +130,7 @@ var Clients = []Client{
 		},
 	},
 	{
-		ID: "vscode", Name: "VS Code", Short: "VS Code", MaxTools: 128,
+		ID: "vscode", Name: "VS Code", Short: "VS Code", Handshake: vsCodeHandshake, types: []string{"http", "sse"},
 		key: "servers", syntax: comments | trailingCommas, typed: true, variables: braced, quirks: expandsTilde,
 		// It clears the top of an input and rewrites tuples itself, but fails a chat for the rest.
 		Schemas: ArrayItems | DistinctChoices | PlainParameters,
@@ -125,26 +139,31 @@ var Clients = []Client{
 	},
 	{
 		ID: "claude-code", Name: "Claude Code", Short: "Claude Code",
-		key: usualKey, syntax: byteOrderMark, variables: braced, locks: true,
+		key: usualKey, syntax: byteOrderMark, variables: braced, locks: true, quirks: needsType | keepsToType,
+		types: []string{"http", "streamable-http", "sse", "ws"}, Handshake: claudeCodeHandshake, startLimit: 30 * time.Second,
 		NameLimit: 57,                        // 64, with mcp__ and __
 		Schemas:   anthropicAPI | Output2020, // the latter inside Claude Desktop
 		files:     []string{"$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json"},
 		installed: []string{"~/.claude"},
-		traces:    []string{"~/.claude/backups/.claude.json*", "~/.claude.json.backup*", "$CLAUDE_CONFIG_DIR/backups/.claude.json*"},
+		mistaken:  []string{"~/.claude/settings.json"},
+		runLogs: []string{
+			"~/.cache/claude-cli-nodejs/*", "~/Library/Caches/claude-cli-nodejs/*", "{local}/claude-cli-nodejs/Cache/*",
+		},
+		traces: []string{"~/.claude/backups/.claude.json*", "~/.claude.json.backup*", "$CLAUDE_CONFIG_DIR/backups/.claude.json*"},
 	},
 	{
-		ID: "windsurf", Name: "Windsurf", Short: "Windsurf", key: usualKey, variables: braced,
+		ID: "windsurf", Name: "Windsurf", Short: "Windsurf", key: usualKey, variables: braced, moreKeys: []string{"serverUrl"},
 		Schemas: anyAPI,
 		files:   []string{"{dot}/devin/mcp_config.json", "~/.codeium/windsurf/mcp_config.json"},
 	},
 	{
 		ID: "zed", Name: "Zed", Short: "Zed",
-		key: "context_servers", syntax: comments | trailingCommas, quirks: usesShell,
+		key: "context_servers", syntax: comments | trailingCommas, quirks: usesShell | hasExtensions,
 		Schemas: anyAPI,
 		files:   []string{"{zed}/settings.json"},
 	},
 	{
-		ID: "codex", Name: "Codex", Short: "Codex", ReadsOnce: true,
+		ID: "codex", Name: "Codex", Short: "Codex", ReadsOnce: true, Handshake: codexHandshake, startLimit: 30 * time.Second,
 		key: "mcp_servers", syntax: inTOML | byteOrderMark, quirks: strips,
 		Schemas: Input2020, // it leaves out a tool that has a draft-07 tuple, and copes with the rest
 		files:   []string{"$CODEX_HOME/config.toml", "~/.codex/config.toml"},
@@ -152,12 +171,13 @@ var Clients = []Client{
 	{
 		ID: "gemini", Name: "Gemini CLI", Short: "Gemini",
 		key: usualKey, syntax: comments, variables: braced + `|\$\w+|%[A-Za-z_]\w{2,}%`, quirks: assumesSSE,
-		Schemas: geminiAPI,
-		files:   []string{"$GEMINI_CLI_HOME/.gemini/settings.json", "~/.gemini/settings.json"},
+		Schemas: geminiAPI, Handshake: geminiHandshake, moreKeys: []string{"httpUrl"},
+		files: []string{"$GEMINI_CLI_HOME/.gemini/settings.json", "~/.gemini/settings.json"},
 	},
 	{
 		ID: "cline", Name: "Cline", Short: "Cline",
-		key: usualKey, variables: `\$\{env:[^{}]+\}`, locks: true, quirks: assumesSSE | strips,
+		key: usualKey, variables: `\$\{env:[^{}]+\}`, locks: true, quirks: assumesSSE | strips | keepsToType,
+		moreKeys: []string{"transport"}, types: []string{"streamableHttp", "http", "sse"},
 		Schemas: anyAPI,
 		files: []string{
 			"$CLINE_MCP_SETTINGS_PATH", "$CLINE_DATA_DIR/settings/cline_mcp_settings.json",

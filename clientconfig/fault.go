@@ -13,6 +13,8 @@ type Fault struct {
 	Line, Column int // from 1, in characters
 	Cause        text.Phrase
 	Repairable   bool
+	// Spoils says that it is a matter of the whole file, and not one that an entry's own check-up would name.
+	Spoils bool
 }
 
 func (f *Fault) Error() string {
@@ -29,6 +31,9 @@ type note struct {
 	at    int
 	cause text.Phrase
 	edits []edit // nil if it cannot be repaired
+
+	ofEntry bool // it concerns one entry alone
+	hides   bool // it keeps servers from the app's sight
 }
 
 func faultAt(doc []byte, offset int, cause text.Phrase) *Fault {
@@ -52,7 +57,9 @@ func locate(doc []byte, notes []note) (faults []Fault) {
 		}
 		column += utf8.RuneCount(passed)
 		done = n.at
-		faults = append(faults, Fault{Line: line, Column: column, Cause: n.cause, Repairable: n.edits != nil})
+		fault := Fault{Line: line, Column: column, Cause: n.cause, Repairable: n.edits != nil}
+		fault.Spoils = n.hides || fault.Repairable && !n.ofEntry
+		faults = append(faults, fault)
 	}
 	return faults
 }

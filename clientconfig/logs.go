@@ -4,8 +4,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"mcptray/internal/base/charset"
 )
@@ -13,16 +17,43 @@ import (
 // maxLog is how much of the end of a log is read.
 const maxLog = 256 << 10
 
-// startMarks are what the apps log as they start a server.
-var startMarks = []string{"Initializing server...", "Starting new stdio process"}
+// What the apps log as they start a server, as they end one on purpose, and when one has stopped.
+var (
+	startMarks = []string{"Initializing server...", "Starting new stdio process", "[info] Starting server "}
+	endMarks   = []string{
+		"Shutting down server", "Client transport closed", "intentional shutdown", // Claude Desktop
+		"Handling DeleteClient", "Handling ReloadClient", "Cleaning up", // Cursor
+		"Stopping server", // VS Code
+	}
+	stopMarks = []string{
+		"Server transport closed unexpectedly", "] Server disconnected", // Claude Desktop
+		"Client closed for command", "conn=failed", "Connection failed", // Cursor, and Claude Code
+		"Connection state: Error", "Server exited before responding", // VS Code
+	}
+	// workMarks show that it has been reached since.
+	workMarks = []string{"Successfully connected", "conn=connected"}
+)
+
+// logPrefixes are what comes before a server's name in that of its log.
+var logPrefixes = []string{"mcp-server-", "mcp-server-user-", "MCP user-", "mcpServer.mcp.config.usrlocal."}
 
 // logOf returns an app's newest log of one of its servers, if that was written since a time.
 func (s System) logOf(c Client, entry string, since time.Time) (newest string) {
-	for _, path := range s.Glob(c.traces...) {
-		for _, prefix := range []string{"mcp-server-", "mcp-server-user-", "MCP user-"} {
-			if strings.HasPrefix(filepath.Base(path), prefix+entry+".") && modified(path).After(since) {
-				newest, since = path, modified(path)
-			}
+	paths := slices.DeleteFunc(s.Glob(c.traces...), func(path string) bool {
+		return !slices.ContainsFunc(logPrefixes, func(prefix string) bool {
+			return strings.HasPrefix(filepath.Base(path), prefix+entry+".")
+		})
+	})
+	for _, folder := range s.Glob(c.runLogs...) {
+		folder = filepath.Join(folder, "mcp-logs-"+entry)
+		runs, _ := os.ReadDir(folder) // most projects have none
+		for _, run := range runs {
+			paths = append(paths, filepath.Join(folder, run.Name()))
+		}
+	}
+	for _, path := range paths {
+		if modified(path).After(since) {
+			newest, since = path, modified(path)
 		}
 	}
 	return newest
@@ -58,6 +89,7 @@ func (s System) NotStarted(c Client, entry string, since time.Time) bool {
 func (s System) Log(c Client, entry string, since time.Time) string {
 	var lines []string
 	for line := range strings.Lines(endOf(s.logOf(c, entry, since), maxLog)) {
+		line = plainLine(line)
 		at, stamped := timeOf(line)
 		traffic := strings.Contains(line, `"jsonrpc"`)
 		failed := containsAny(line, `"isError":true`, `"error":{`)
@@ -71,6 +103,43 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 	}
 	return strings.Join(lines, "")
 }
+
+// plainLine gives a record of Claude Code's log as the others would have written it.
+func plainLine(line string) string {
+	if !strings.HasPrefix(line, `{"`) || !gjson.Get(line, "timestamp").Exists() {
+		return line
+	}
+	record := gjson.Parse(line)
+	return record.Get("timestamp").Str + " " + record.Get("debug").Str + record.Get("error").Str + "\n"
+}
+
+// Stop returns the line in which a Log tells that the server stopped, and the server's own lines before that. stop is
+// empty if it did not, or if the app itself was ending it.
+func Stop(log string) (stop, said string) {
+	var own strings.Builder
+	isEnding := false
+	for line := range strings.Lines(log) {
+		switch {
+		case containsAny(line, workMarks...):
+			stop, isEnding = "", false
+		case containsAny(line, endMarks...):
+			isEnding = true
+		case stop != "" || isEnding:
+		case containsAny(line, stopMarks...):
+			stop = strings.TrimSpace(stamp.ReplaceAllString(line, ""))
+		case !strings.Contains(line, "[info]"):
+			own.WriteString(stamp.ReplaceAllString(line, ""))
+		}
+	}
+	return stop, own.String()
+}
+
+// stamp is the time, and the tags after it, that an app puts in front of a line.
+var stamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d[T ][\d:.]+Z? (?:\[[^\]]*\] )*(?:Server stderr: )?`)
+
+// RewritesFile reports whether the app saves its file again as it runs, so that the file's age says little of an
+// entry's.
+func (c Client) RewritesFile() bool { return c.erasesEdits != nil || c.locks }
 
 func timeOf(line string) (time.Time, bool) {
 	first, _, _ := strings.Cut(line, " ")

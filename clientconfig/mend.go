@@ -87,7 +87,7 @@ func (m *mender) join(closer int) int {
 func (m *mender) has(prefix string) bool { return bytes.HasPrefix(m.text[m.at:], []byte(prefix)) }
 
 func (m *mender) fix(at int, cause text.Phrase, edits ...edit) {
-	m.notes = append(m.notes, note{at, cause, edits})
+	m.notes = append(m.notes, note{at: at, cause: cause, edits: edits})
 	if len(m.notes) == maxNotes {
 		m.fail("there are too many mistakes to go on")
 	}

@@ -37,7 +37,7 @@ func (s System) Review(c Client, content []byte) Review {
 		advice = s.advise(c, doc)
 		mended = splice(doc.text, editsOf(advice)...)
 		if doc.earlierKey() >= 0 {
-			advice = append(advice, note{doc.offsetOfKey(c.key), repeatedKey, []edit{}})
+			advice = append(advice, note{at: doc.offsetOfKey(c.key), cause: repeatedKey, edits: []edit{}})
 			mended = merged(c.key, mended)
 		}
 	}

@@ -76,11 +76,21 @@ func (s System) classic(c Client) string {
 	return cmp.Or(files...)
 }
 
-// Hidden returns a file that the app would read but for its package's private one, or "".
+// Hidden returns a file with servers that the app does not read, or "": the one that its package's private one hides,
+// or one that is often taken for its own.
 func (s System) Hidden(c Client) string {
 	classic := s.classic(c)
 	if file, err := s.File(c); err == nil && file != classic && exists(classic) {
 		return classic
+	}
+	for _, place := range c.mistaken {
+		file := filepath.Join(filepath.Dir(classic), place)
+		if strings.Contains(place, "/") {
+			file = s.Path(place)
+		}
+		if content, _, _ := read(file); strings.Contains(string(content), encode(c.key)) {
+			return file
+		}
 	}
 	return ""
 }

@@ -1,0 +1,40 @@
+package clientconfig
+
+import "time"
+
+// A Handshake is how an app opens its session with a server. The zero value is for an app of which that is not known.
+type Handshake struct {
+	Name         string // in clientInfo
+	Version      string // of the protocol, in initialize
+	Capabilities string // in JSON
+
+	// Discovers says that it first sends server/discover, and initializes only if that fails.
+	Discovers bool
+	// OnlyInitializes says that it cannot use a server that has no initialize.
+	OnlyInitializes bool
+}
+
+var (
+	claudeHandshake = Handshake{Name: "claude-ai", Version: "2025-11-25"}
+	cursorHandshake = Handshake{Name: "cursor-vscode"}
+	vsCodeHandshake = Handshake{
+		Name: "Visual Studio Code", Version: "2025-11-25",
+		Capabilities: `{"roots":{"listChanged":true},"sampling":{},"elicitation":{"form":{},"url":{}},` +
+			`"tasks":{"list":{},"cancel":{},"requests":{"sampling":{"createMessage":{}},"elicitation":{"create":{}}}}}`,
+	}
+	claudeCodeHandshake = Handshake{
+		Name: "claude-code", Version: "2025-11-25", Capabilities: `{"roots":{},"elicitation":{}}`, Discovers: true,
+	}
+	codexHandshake = Handshake{
+		Name: "codex-mcp-client", Version: "2025-06-18", Capabilities: `{"elicitation":{}}`, Discovers: true,
+	}
+	geminiHandshake = Handshake{Name: "gemini-cli-mcp-client", Version: "2025-11-25", OnlyInitializes: true}
+)
+
+// StartLimit is how long the app waits for an entry's server to start, or zero if that is a minute or more.
+func (c Client) StartLimit(e Entry) time.Duration {
+	if e.has("startup_timeout_sec", "startup_timeout_ms") {
+		return 0
+	}
+	return c.startLimit
+}
