@@ -1,6 +1,7 @@
 package definition
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -30,6 +31,9 @@ func (f Field) NeedsAnswer() bool {
 	return f.Required && !hasDefault && f.Type != SwitchField
 }
 
+// IsPath reports whether its values are folders or files.
+func (f Field) IsPath() bool { return f.Type == FolderField || f.Type == FileField }
+
 func (f Field) token() *Token {
 	return &Token{
 		Variable: f.Key, Name: text.Phrase(f.Label), Steps: text.Phrase(f.Help),
@@ -55,4 +59,15 @@ func (f Field) setting() Setting {
 		s.Missing = text.Phrase(text.T("Fill in “%s”.", f.Label))
 	}
 	return s
+}
+
+// Byline gives the version and the author.
+func (e Edition) Byline() string {
+	switch {
+	case e.Author == "":
+		return text.T("Version %s", cmp.Or(e.Version, "?"))
+	case e.Version == "":
+		return text.T("by %s", e.Author)
+	}
+	return text.T("Version %s, by %s", e.Version, e.Author)
 }

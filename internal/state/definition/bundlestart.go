@@ -48,7 +48,7 @@ func (v bundleValues) fill(template string) string {
 	joined := map[string]string{}
 	for _, field := range v.fields {
 		separator := ","
-		if field.Type == FolderField || field.Type == FileField {
+		if field.IsPath() {
 			separator = string(os.PathListSeparator)
 		}
 		joined[field.Key] = strings.Join(v.of[field.Key], separator)
