@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,17 +14,24 @@ import (
 	"mcptray/servers"
 )
 
+// addOptions are those of "add" that are no part of the Choice.
+type addOptions struct {
+	settings   []string
+	bundle     string
+	paste, yes bool
+}
+
 func (c *cli) add() *cobra.Command {
 	var n gallery.Choice
-	var settings []string
-	var paste, yes bool
+	var options addOptions
 	cmd := &cobra.Command{
-		Use:   "add NAME [--set KEY=VALUE]... [--paste | --url URL | -- COMMAND [ARG]...]",
+		Use:   "add NAME [--set KEY=VALUE]... [--paste | --bundle FILE | --url URL | -- COMMAND [ARG]...]",
 		Short: text.T("Add a server from the gallery, or any other by its set-up text, address or command"),
 		Long:  text.T("Add a server from the gallery, or any other by its set-up text, address or command.") + galleryHelp(),
 		Example: `  mcptray add figma
   mcptray add files --set folders=~/Documents --set folders=~/Desktop
   mcptray add notes --paste
+  mcptray add notes --bundle ~/Downloads/notes.mcpb
   mcptray add wiki --url https://mcp.example.com/mcp
   mcptray add notes --set LOG_LEVEL=info -- npx -y @example/notes-mcp --api-key YOUR_KEY`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -32,42 +40,57 @@ func (c *cli) add() *cobra.Command {
 			}
 			return errors.New(text.T("give one name, and a command only after --"))
 		},
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			n.Name, n.Command = args[0], args[1:]
-			n.Settings, err = pairs(settings)
-			agreed := false // to a download
-			if err == nil && paste {
-				agreed, err = c.paste(cmd.Context(), &n, yes)
-			}
-			if err == nil {
-				err = c.addServer(cmd.Context(), n, yes || agreed)
-			}
-			if err != nil {
-				return err
-			}
-			server, err := c.manager.Status.Server(n.Name)
-			c.say(text.T("Added %s.", server.Title))
-			if p := server.Package; p != nil {
-				c.say(text.T("It is %s %s, and stays at that version until you update it.", p.Name, p.Version))
-			}
-			if server.Form.Notice != "" {
-				c.say(server.Form.Notice.String())
-			}
-			c.suggestNext(server)
-			return err
+			return c.addChoice(cmd.Context(), n, options)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&n.Kind, "kind", "", text.T("the server from the gallery to add under NAME"))
-	flags.StringArrayVar(&settings, "set", nil,
+	flags.StringArrayVar(&options.settings, "set", nil,
 		text.T("a setting, a command's environment variable, or a placeholder's value; repeat the key for a list"))
-	flags.BoolVar(&paste, "paste", false,
+	flags.BoolVar(&options.paste, "paste", false,
 		text.T("read the set-up text from a server's instructions, from a prompt or a pipe"))
-	flags.BoolVarP(&yes, "yes", "y", false, text.T("do not ask first, even to download Node.js or Python"))
+	flags.StringVar(&options.bundle, "bundle", "", text.T("an .mcpb or .dxt file; it updates NAME if that came from the same bundle"))
+	cmd.MarkFlagsMutuallyExclusive("paste", "bundle")
+	flags.BoolVarP(&options.yes, "yes", "y", false, text.T("do not ask first, even to download Node.js or Python"))
 	flags.StringVar(&n.URL, "url", "", text.T("the address of a remote server"))
 	flags.StringArrayVar(&n.Headers, "header", nil,
 		text.T("a header for it, such as 'X-Api-Key: YOUR_KEY'; the token itself comes later"))
 	return cmd
+}
+
+func (c *cli) addChoice(ctx context.Context, n gallery.Choice, options addOptions) (err error) {
+	if n.Settings, err = pairs(options.settings); err != nil {
+		return err
+	}
+	agreed := false // to a download
+	switch {
+	case options.paste:
+		agreed, err = c.paste(ctx, &n, options.yes)
+	case options.bundle != "":
+		agreed, err = c.openBundle(ctx, &n, options.bundle, options.yes)
+	}
+	if err == nil {
+		err = c.addServer(ctx, n, options.yes || agreed)
+	}
+	if err != nil {
+		return err
+	}
+	server, err := c.manager.Status.Server(n.Name)
+	if n.IsUpdate() {
+		c.say(text.T("Version %s is in use.", n.Bundle.Version))
+	} else {
+		c.say(text.T("Added %s.", server.Title))
+	}
+	if p := server.Package; p != nil {
+		c.say(text.T("It is %s %s, and stays at that version until you update it.", p.Name, p.Version))
+	}
+	if server.Form.Notice != "" {
+		c.say(server.Form.Notice.String())
+	}
+	c.suggestNext(server)
+	return err
 }
 
 func galleryHelp() string {

@@ -7,6 +7,7 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
+	"mcptray/internal/setup/bundle"
 	"mcptray/internal/setup/credential"
 	"mcptray/internal/setup/gallery"
 	"mcptray/internal/setup/snippet"
@@ -18,6 +19,9 @@ func (c *cli) paste(ctx context.Context, n *gallery.Choice, yes bool) (withDownl
 	if err != nil {
 		return false, err
 	}
+	if file, isBundle := bundle.PathIn(pasted); isBundle {
+		return c.openBundle(ctx, n, file, yes)
+	}
 	drafts, err := gallery.Read(pasted)
 	if err == nil {
 		n.Draft, err = choose(drafts, n.Name)
@@ -28,13 +32,20 @@ func (c *cli) paste(ctx context.Context, n *gallery.Choice, yes bool) (withDownl
 	if err != nil {
 		return false, err
 	}
-	plan := n.Draft.Plan(c.manager.Host.Finder(), n.Answers)
+	return c.consent(ctx, *n.Draft, n.Answers, text.T("Add it? [y/N] "), yes)
+}
+
+// consent shows what a draft would run and what would be downloaded for it, and has the user agree to both.
+func (c *cli) consent(
+	ctx context.Context, draft gallery.Draft, answers map[string]string, question string, yes bool,
+) (withDownload bool, _ error) {
+	plan := draft.Plan(c.manager.Host.Finder(), answers)
 	c.say(plan.Summary + "\n\n  " + strings.Join(plan.Lines, "\n  ") + "\n")
-	offer := c.manager.Host.Forecast(ctx, n.Draft.Outline())
+	offer := c.manager.Host.Forecast(ctx, draft.Outline())
 	if !offer.IsEmpty() {
 		c.say(offer.String())
 	}
-	if !yes && (!c.interactive() || !c.agrees(ctx, text.T("Add it? [y/N] "))) {
+	if !yes && (!c.interactive() || !c.agrees(ctx, question)) {
 		return false, health.Invalid(text.T("Nothing was added or run."), text.T("If you trust it, answer y, or add --yes."))
 	}
 	return !offer.IsEmpty(), nil

@@ -13,8 +13,10 @@ import (
 func (c *cli) update() *cobra.Command {
 	var yes, back bool
 	var await int
+	var bundle string
+	var settings []string
 	cmd := &cobra.Command{
-		Use:   "update NAME [--yes] [--back]",
+		Use:   "update NAME [--yes] [--back | --bundle FILE [--set KEY=VALUE]...]",
 		Short: text.T("Look for a newer version of a server from npm or PyPI, or go back to the one before"),
 		Args: func(cmd *cobra.Command, args []string) error {
 			if await > 0 {
@@ -34,6 +36,12 @@ func (c *cli) update() *cobra.Command {
 			if await > 0 {
 				return c.awaitUpdate(cmd.Context(), args[0], args[1+await:])
 			}
+			if bundle != "" {
+				return c.updateBundle(cmd.Context(), args[0], addOptions{bundle: bundle, settings: settings, yes: yes})
+			}
+			if len(settings) > 0 {
+				return health.Invalid(text.T("--set goes only with --bundle."), text.T("To change a setting, run: mcptray set %s KEY=VALUE", args[0]))
+			}
 			if !back {
 				return c.updateServer(cmd.Context(), args[0], yes)
 			}
@@ -46,6 +54,9 @@ func (c *cli) update() *cobra.Command {
 	}
 	yesFlag(cmd, &yes)
 	cmd.Flags().BoolVar(&back, "back", false, text.T("return to the version that it had before"))
+	cmd.Flags().StringVar(&bundle, "bundle", "", text.T("the newer file of a server that came from a bundle"))
+	cmd.Flags().StringArrayVar(&settings, "set", nil, text.T("with --bundle, a setting that is new in it"))
+	cmd.MarkFlagsMutuallyExclusive("back", "bundle")
 	cmd.Flags().IntVar(&await, "await", 0, "")
 	cmd.Flags().Lookup("await").Hidden = true
 	return cmd

@@ -19,7 +19,7 @@ import (
 	"mcptray/servers"
 )
 
-// A Choice is a server to add. It has at most one of Kind, Command, URL and Draft.
+// A Choice is a server to add. It has at most one of Kind, Command, URL, Draft and Bundle.
 type Choice struct {
 	Name string
 
@@ -31,10 +31,14 @@ type Choice struct {
 	Headers []string
 
 	Draft   *Draft
-	Answers map[string]string // to its Blanks; a secret one may be left for later
+	Bundle  *Bundle
+	Answers map[string]string // to the Draft's Blanks, or the Bundle's tokens; a secret one may be left for later
 
 	Settings definition.Settings // for someone else's command, its environment variables
 }
+
+// IsUpdate reports whether the choice is another file for a server that is there already.
+func (c Choice) IsUpdate() bool { return c.Bundle != nil && c.Bundle.Replaces != nil }
 
 // Define returns the server to install, and the tokens that its text held, by variable.
 func (c Choice) Define() (server definition.Server, tokens map[string]string, err error) {
@@ -43,6 +47,8 @@ func (c Choice) Define() (server definition.Server, tokens map[string]string, er
 	}
 	kind := cmp.Or(c.Kind, c.Name)
 	switch {
+	case c.Bundle != nil:
+		return c.Bundle.Define(c.Name, c.Settings, c.Answers)
 	case c.Draft != nil:
 		server, tokens, err = c.Draft.Define(c.Name, c.Answers)
 	case len(c.Command) > 0 || c.URL != "":
@@ -65,7 +71,7 @@ func (c Choice) Define() (server definition.Server, tokens map[string]string, er
 }
 
 func (c Choice) check() error {
-	ways := []bool{c.Kind != "", len(c.Command) > 0, c.URL != "", c.Draft != nil}
+	ways := []bool{c.Kind != "", len(c.Command) > 0, c.URL != "", c.Draft != nil, c.Bundle != nil}
 	ways = slices.DeleteFunc(ways, func(given bool) bool { return !given })
 	switch {
 	case !store.ValidName(c.Name):
@@ -73,7 +79,7 @@ func (c Choice) check() error {
 			text.T("Use up to %d lower-case letters, digits and hyphens, such as my-notes.", store.MaxName))
 	case len(ways) > 1:
 		return health.Invalid(text.T("That names two ways to start the server."),
-			text.T("Give a kind, a command, an address or pasted text, and only one."))
+			text.T("Give a kind, a command, an address, pasted text or a bundle, and only one."))
 	case len(c.Headers) > 0 && c.URL == "":
 		return health.Invalid(text.T("Only a server at a web address has headers."),
 			text.T("Give its address with --url."))

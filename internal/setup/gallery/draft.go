@@ -12,6 +12,7 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
+	"mcptray/internal/setup/bundle"
 	"mcptray/internal/setup/catalogue"
 	"mcptray/internal/setup/credential"
 	"mcptray/internal/setup/programs"
@@ -27,6 +28,7 @@ type Draft struct {
 	Blanks []snippet.Blank
 
 	template definition.Invocation // with a mark for each blank
+	outline  *definition.Server    // set if it is a bundle's
 }
 
 // DraftOf takes the secrets and the placeholders out of an entry. typed is as for snippet.Template.
@@ -38,6 +40,10 @@ func DraftOf(e snippet.Entry, typed bool) Draft {
 
 // Read returns the servers in what the user copied: at least one.
 func Read(pasted string) (drafts []Draft, _ error) {
+	if link := strings.TrimSpace(pasted); bundle.IsLink(link) {
+		return nil, health.Invalid(text.T("That is a link to a bundle, not a server's address."),
+			text.T("Open it in your browser, then drop the file that it downloads on MCP Tray."))
+	}
 	entries, err := snippet.Parse(pasted)
 	for _, e := range entries {
 		drafts = append(drafts, DraftOf(e, false))

@@ -44,6 +44,8 @@ func kindOf(server definition.Server) kind {
 		return imported{}
 	case definition.Package:
 		return packaged{Package: source}
+	case definition.Bundle:
+		return bundled{Bundle: source}
 	case definition.Remote:
 		return remote{Remote: source}
 	}
