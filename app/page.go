@@ -1,6 +1,9 @@
 package app
 
 import (
+	"os"
+	"path/filepath"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -32,13 +35,6 @@ func (p stillPage) content() fyne.CanvasObject { return p.box }
 
 func (stillPage) update(status.State) {}
 
-// showStill shows box, and returns what shows it again as it was left.
-func (w *window) showStill(box fyne.CanvasObject) func() {
-	again := func() { w.show("", stillPage{box}) }
-	again()
-	return again
-}
-
 // explained is a page with a heading, and a line that says what it is for.
 func explained(title, about string, body fyne.CanvasObject) fyne.CanvasObject {
 	return ui.Scrolling(ui.Stack(ui.GapPage, ui.Stack(ui.GapClose, ui.Heading(title), ui.Note(about)), body))
@@ -69,9 +65,13 @@ func listTab(header, list, footer fyne.CanvasObject) fyne.CanvasObject {
 
 func icon(file string) fyne.Resource { return fyne.NewStaticResource(file, assets.Icon(file)) }
 
-// serverIcon is the icon of a server in the gallery, or else the one for a command.
-func serverIcon(kind string, side float32) fyne.CanvasObject {
-	own := icon(kind + ".svg")
+// serverIcon is the one that a Form's Picture names, or else the one for a command.
+func serverIcon(picture string, side float32) fyne.CanvasObject {
+	own := icon(picture + ".svg")
+	if filepath.IsAbs(picture) {
+		content, _ := os.ReadFile(picture)
+		own = fyne.NewStaticResource(picture, content)
+	}
 	if own.Content() == nil {
 		own = icon("command.svg")
 	}

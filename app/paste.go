@@ -6,6 +6,7 @@ import (
 
 	"mcptray/app/ui"
 	"mcptray/internal/base/text"
+	"mcptray/internal/setup/bundle"
 	"mcptray/internal/setup/gallery"
 )
 
@@ -13,18 +14,26 @@ import (
 func (w *window) showPaste() {
 	entry := ui.NewTextArea(`{ "mcpServers": { … } }` + "\n\nnpx -y …\n\nhttps://…")
 	problem := ui.Slot(0)
-	var back func()
 	read := func(pasted string, failed func()) {
+		refuse := func(err error) {
+			if p := failure(err); p != nil {
+				failed()
+				ui.Refill(problem, w.problemBanner(p))
+			}
+		}
+		ui.Refill(problem)
+		if file, isBundle := bundle.PathIn(pasted); isBundle {
+			w.readBundle(file, refuse, func(b gallery.Bundle) { w.showNext(newBundlePage(w, b)) })
+			return
+		}
 		ui.Background(func() func() {
 			drafts, err := gallery.Read(pasted)
 			return func() {
 				if err != nil {
-					failed()
-					ui.Refill(problem, w.problemBanner(failure(err)))
-					return
+					refuse(err)
+				} else {
+					w.showDrafts(drafts)
 				}
-				ui.Refill(problem)
-				w.showDrafts(drafts, back)
 			}
 		})
 	}
@@ -45,31 +54,31 @@ func (w *window) showPaste() {
 		buttons.Refresh()
 	}
 	title := pageTitle("", text.T("Add any other server"),
-		text.T("Copy the set-up text from its instructions: the part for Claude Desktop or Cursor, a line that starts with npx, or its address."))
+		text.T("Copy the set-up text from its instructions: the part for Claude Desktop or Cursor, a line that starts with npx, its address, or the path of its bundle."))
 	help := ui.Caption(text.T("Nothing runs until you have seen what it is."))
 	body := ui.Between(ui.Padded(0, 0, ui.GapMedium, title), entry, ui.Padded(ui.GapSmall, 0, 0, help))
 	form := ui.Leading(ui.Subtle(text.T("Fill in a form instead"), nil, w.showForm))
-	cancel := ui.NewButton(text.T("Cancel"), w.showGallery)
-	back = w.showStill(withFooter(ui.Inset(ui.GapPage, ui.GapLarge, body), problem, form, cancel, buttons))
+	cancel := ui.NewButton(text.T("Cancel"), w.goBack)
+	box := withFooter(ui.Inset(ui.GapPage, ui.GapLarge, body), problem, form, cancel, buttons)
+	w.show("", stillForm{stillPage{box}, []*ui.Entry{entry}})
 	w.Canvas().Focus(entry)
 }
 
 // showDrafts goes on to the one server that was found, or has the user choose.
-func (w *window) showDrafts(drafts []gallery.Draft, back func()) {
+func (w *window) showDrafts(drafts []gallery.Draft) {
 	if len(drafts) == 1 {
-		w.showReview(drafts[0], back)
+		w.showReview(drafts[0])
 		return
 	}
 	var rows []fyne.CanvasObject
-	var again func()
 	for _, d := range drafts {
 		about := ui.Stack(0, ui.Strong(d.Name()).Clipped(), ui.Caption(d.Start()).Clipped())
-		choose := ui.NewButton(text.T("Choose"), func() { w.showReview(d, again) })
+		choose := ui.NewButton(text.T("Choose"), func() { w.showReview(d) })
 		rows = append(rows, ui.Row(ui.GapMedium, 0, about, choose))
 	}
 	title := pageTitle("", text.T("Choose a server"), text.T("That text has %d. Add them one at a time.", len(drafts)))
 	body := ui.Scrolling(ui.Stack(ui.GapSection, title, ui.Card(rows...)))
-	again = w.showStill(overBar(body, ui.Trailing(ui.NewButton(text.T("Back"), back))))
+	w.showNext(stillForm{stillPage: stillPage{overBar(body, ui.Trailing(ui.NewButton(text.T("Back"), w.goBack)))}})
 }
 
 // showForm is for a server whose instructions have nothing to copy.
@@ -78,7 +87,6 @@ func (w *window) showForm() {
 	token := ui.NewEntry("NOTES_API_KEY")
 	settings := ui.NewTextArea("NOTES_LANGUAGE=en")
 	problem := ui.Slot(0)
-	var back func()
 	proceed := ui.Primary(text.T("Continue"), func() {
 		draft, err := gallery.ByHand{Start: start.Text, TokenName: token.Text, Settings: settings.Text}.Draft()
 		ui.Refill(problem)
@@ -86,7 +94,7 @@ func (w *window) showForm() {
 			ui.Refill(problem, w.problemBanner(failure(err)))
 			return
 		}
-		w.showReview(draft, back)
+		w.showReview(draft)
 	})
 	proceed.Disable()
 	start.OnChanged = func(typed string) { proceed.SetEnabled(typed != "") }
@@ -97,7 +105,7 @@ func (w *window) showForm() {
 			ui.Caption(text.T("For a web address, this is usually Authorization. You paste the token itself next."))),
 		ui.Section(text.T("Other settings"), settings,
 			ui.Caption(text.T("One on each line. For a web address, these are its headers."))))
-	leave := ui.NewButton(text.T("Back"), w.showPaste)
-	back = w.showStill(withFooter(ui.Scrolling(form), problem, ui.Leading(), leave, proceed))
+	box := withFooter(ui.Scrolling(form), problem, ui.Leading(), ui.NewButton(text.T("Back"), w.goBack), proceed)
+	w.showNext(stillForm{stillPage{box}, []*ui.Entry{start, token, settings}})
 	w.Canvas().Focus(start)
 }

@@ -21,18 +21,25 @@ type reviewPage struct {
 	name     *ui.Entry
 	answers  map[string]string
 	harmless map[string]bool // the variables that the user says are no secret
-	back     func()
 }
 
-func (w *window) showReview(d gallery.Draft, back func()) {
+func (w *window) showReview(d gallery.Draft) {
 	p := &reviewPage{
-		pasted: d, name: ui.NewEntry(""), back: back,
+		pasted: d, name: ui.NewEntry(""),
 		answers: map[string]string{}, harmless: map[string]bool{},
 	}
 	p.adder = newAdder(w, d.Name(), p.complete, p.choice)
 	p.name.Text = w.manager.Apps.FreeName(d.Name())
 	p.name.OnChanged = func(string) { p.validate() }
-	w.show("", p)
+	w.showNext(p)
+}
+
+func (p *reviewPage) isFilled() bool {
+	return anyTyped(p.answers) || slices.Contains(slices.Collect(maps.Values(p.harmless)), true)
+}
+
+func anyTyped(answers map[string]string) bool {
+	return !isBlank(strings.Join(slices.Collect(maps.Values(answers)), ""))
 }
 
 // draft is what was pasted, with the values that are no secret in plain text.
@@ -74,7 +81,7 @@ func (p *reviewPage) content() fyne.CanvasObject {
 	}
 	form.Add(ui.Section(text.T("Use it in"), p.ticks))
 	form.Add(ui.Section(text.T("Name"), p.name))
-	return withFooter(ui.Scrolling(form), p.problem, ui.Leading(), ui.NewButton(text.T("Back"), p.back), p.add)
+	return withFooter(ui.Scrolling(form), p.problem, ui.Leading(), ui.NewButton(text.T("Back"), p.window.goBack), p.add)
 }
 
 // presumedRow is for a value that may be a secret, and that the user may know not to be one.

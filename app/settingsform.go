@@ -1,12 +1,11 @@
 package app
 
 import (
-	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 
 	"mcptray/app/ui"
 	"mcptray/internal/base/text"
@@ -52,17 +51,17 @@ func (f *settingsForm) control(s definition.Setting) fyne.CanvasObject {
 		source := &sourceControl{f, s, ui.Stack(0)}
 		source.draw()
 		control = source.box
-	case s.Type == definition.Folders:
-		control = f.window.folderList(values, changed)
-	case s.Type == definition.Folder:
-		control = f.window.folderControl(s, values, changed)
+	case s.Type == definition.Folders, s.Type == definition.Files:
+		control = f.window.pathKindOf(s).list(values, changed)
+	case s.Type == definition.Folder, s.Type == definition.File:
+		control = f.window.pathKindOf(s).single(s, values, changed)
 	case s.Type == definition.Switch:
-		toggle := ui.NewToggle(len(values) > 0, func(on bool) { changed(strconv.FormatBool(on)) })
+		toggle := ui.NewToggle(firstOr(values, s.Default) == "true", func(on bool) { changed(strconv.FormatBool(on)) })
 		return ui.Card(ui.Labelled(s.Label.String(), s.Help.String(), toggle))
 	case s.Type == definition.Choice:
 		control = choiceControl(s, values, changed)
 	default:
-		control = textControl(s, values, f.saves, changed)
+		return f.textSection(s, values, changed)
 	}
 	return ui.Section(s.Label.String(), control, ui.Caption(s.Help.String()).Optional())
 }
@@ -85,70 +84,32 @@ func choiceControl(s definition.Setting, values []string, changed func(...string
 	return ui.Leading(ui.Wide(220, menu.Outlined()))
 }
 
-func textControl(s definition.Setting, values []string, saves bool, changed func(...string)) fyne.CanvasObject {
-	entry := ui.NewEntry(s.Default)
-	entry.Text = firstOr(values, "")
-	report := func(value string) { changed(value) }
-	if !saves {
-		entry.OnChanged = report
-		return entry
+// textSection takes a line, or one on each line of a list. Its help turns red as soon as a number is wrong.
+func (f *settingsForm) textSection(s definition.Setting, values []string, changed func(...string)) fyne.CanvasObject {
+	entry, hints := ui.NewEntry(s.Default), []string{s.Help.String()}
+	if s.Number != nil {
+		hints = append(hints, s.Number.Request())
 	}
-	entry.OnSubmitted = report
-	return ui.Spread(entry, ui.NewButton(text.T("Save"), func() { changed(entry.Text) }))
-}
-
-func (w *window) folderList(folders []string, changed func(...string)) fyne.CanvasObject {
-	box := ui.Stack(0)
-	var draw func()
-	set := func(next []string) {
-		folders = next
-		draw()
-		changed(next...)
+	if s.Type == definition.Lines {
+		entry, hints = ui.NewTextArea(""), append(hints, text.T("One on each line."))
 	}
-	add := func() {
-		w.pickFolder(func(folder string) {
-			if !slices.Contains(folders, folder) {
-				set(append(slices.Clone(folders), folder))
-			}
-		})
-	}
-	draw = func() {
-		var rows []fyne.CanvasObject
-		for _, folder := range folders {
-			remove := ui.Subtle(text.T("Remove"), nil, func() { set(without(folders, folder)) })
-			rows = append(rows, folderRow(folder, remove))
+	entry.Text = strings.Join(values, "\n")
+	help := ui.Caption(strings.TrimSpace(strings.Join(hints, "\n"))).Optional()
+	typed := func() []string { return strings.Split(entry.Text, "\n") }
+	report := func() { changed(typed()...) }
+	entry.OnChanged = func(string) {
+		help.Colored(ui.ColorMuted)
+		if _, err := f.form.Clean(definition.Settings{s.Key: typed()}); err != nil && s.Number != nil {
+			help.Colored(ui.Failed.Color)
 		}
-		choose := ui.IconButton(text.T("Add a folder…"), theme.ContentAddIcon(), add)
-		hint := ui.Note("")
-		if len(folders) == 0 {
-			hint.Set(text.T("No folder is chosen yet."))
+		help.Refresh()
+		if !f.saves {
+			report()
 		}
-		ui.Refill(box, ui.Card(append(rows, ui.Spread(hint, choose))...))
 	}
-	draw()
-	return box
-}
-
-func folderRow(folder string, button *ui.Button) fyne.CanvasObject {
-	return placeRow(theme.IconNameFolder, filepath.Base(folder), folder, button)
-}
-
-func placeRow(icon fyne.ThemeIconName, name, place string, button *ui.Button) fyne.CanvasObject {
-	words := ui.Stack(0, ui.Paragraph(name).Elided(), ui.Caption(place).Elided())
-	return ui.Marked(ui.Plain(icon), words, button)
-}
-
-func (w *window) folderControl(s definition.Setting, values []string, changed func(...string)) fyne.CanvasObject {
-	box := ui.Stack(0)
-	var draw func(folder string)
-	draw = func(folder string) {
-		ui.Refill(box, ui.Card(folderRow(folder, ui.NewButton(text.T("Change…"), func() {
-			w.pickFolder(func(folder string) {
-				draw(folder)
-				changed(folder)
-			})
-		}))))
+	if !f.saves {
+		return ui.Section(s.Label.String(), entry, help)
 	}
-	draw(firstOr(values, filepath.Clean(definition.ExpandHome(s.Default))))
-	return box
+	entry.OnSubmitted = func(string) { report() }
+	return ui.Section(s.Label.String(), ui.Spread(entry, ui.NewButton(text.T("Save"), report)), help)
 }

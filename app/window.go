@@ -48,6 +48,9 @@ type window struct {
 	checkup   *checkupPage // nil until it has been shown
 	leavePage context.CancelFunc
 	selected  string // the sidebar's item whose page shows, if any
+	// steps are the forms that have led to the page, and the page itself if it is one.
+	steps      []step
+	stopAsking func() // closes the question about leaving them
 
 	notices   map[string]*notice // by server
 	firstUses map[string]bool    // the servers whose first use is still news
@@ -57,7 +60,7 @@ func newWindow(ctx context.Context, a fyne.App, m *manager.Manager, lock *manage
 	w := &window{
 		Window: ui.NewWindow(ctx, a, text.T("MCP Tray")), app: a, ctx: ctx,
 		manager: m, lock: lock, preferences: m.Preferences(),
-		start: ui.NewPageStart(), body: container.NewStack(), leavePage: func() {},
+		start: ui.NewPageStart(), body: container.NewStack(), leavePage: func() {}, stopAsking: func() {},
 		notices: map[string]*notice{}, firstUses: map[string]bool{},
 	}
 	w.prefer(w.preferences)
@@ -73,6 +76,7 @@ func newWindow(ctx context.Context, a fyne.App, m *manager.Manager, lock *manage
 	}
 	w.SetCloseIntercept(w.dismiss)
 	w.addShortcuts()
+	w.SetOnDropped(w.dropped)
 	a.Lifecycle().SetOnEnteredForeground(func() { w.refresh(func() {}) }) // an AI app may have been installed
 
 	w.watch()
@@ -168,13 +172,22 @@ func canOfferTray(m *manager.Manager) bool {
 // showing reports whether the user can see the page of one of the sidebar's items.
 func (w *window) showing(item string) bool { return !w.hidden && w.selected == item }
 
-// show replaces the page. selected is the sidebar's item for it, if any.
-func (w *window) show(selected string, p page) {
-	w.showLive(selected, func(context.Context) page { return p })
-}
+// show replaces the page, unless the user would rather finish a form. selected is the sidebar's item for it, if any.
+func (w *window) show(selected string, p page) { w.showLive(selected, always(p)) }
+
+func always(p page) func(context.Context) page { return func(context.Context) page { return p } }
 
 // showLive is show for a page with work of its own. The context that build gets ends when the page is left.
 func (w *window) showLive(selected string, build func(context.Context) page) {
+	w.leave(0, func() {
+		w.display(selected, build)
+		if first, ok := w.page.(step); ok {
+			w.steps = []step{first}
+		}
+	})
+}
+
+func (w *window) display(selected string, build func(context.Context) page) {
 	w.leavePage()
 	var ctx context.Context
 	ctx, w.leavePage = context.WithCancel(w.ctx)
@@ -220,8 +233,10 @@ func (w *window) dismiss() {
 	go debug.FreeOSMemory() // it may stay hidden for days
 }
 
-// quit says, the first time, that nothing stops with it.
-func (w *window) quit() {
+func (w *window) quit() { w.leave(0, w.quitNow) }
+
+// quitNow says, the first time, that nothing stops with it.
+func (w *window) quitNow() {
 	if p := w.preferences; !p.HasQuit && len(w.state.Servers) > 0 {
 		p.HasQuit = true
 		w.prefer(p)
