@@ -71,7 +71,7 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case s.habits.Registration != 0:
 		http.Error(w, http.StatusText(s.habits.Registration), s.habits.Registration)
-	case err != nil || len(wanted.RedirectURIs) != 1 || wanted.ClientName != "MCP Tray":
+	case err != nil || len(wanted.RedirectURIs) != 1:
 		answer(w, http.StatusBadRequest, `{"error":"invalid_client_metadata"}`)
 	default:
 		id := s.next("client-")

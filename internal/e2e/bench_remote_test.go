@@ -1,0 +1,72 @@
+package e2e
+
+import (
+	"bufio"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"mcptray/internal/testbed"
+	"mcptray/internal/testbed/signintest"
+)
+
+// BenchmarkRemote sets a launcher with its bridge beside mcp-remote, each signed in to the same server on loopback.
+func BenchmarkRemote(b *testing.B) {
+	h, _, service := signedIn(b)
+	for _, c := range []struct {
+		name    string
+		prepare func(*testing.B) func() *exec.Cmd
+	}{
+		{"ours", func(*testing.B) func() *exec.Cmd { return func() *exec.Cmd { return h.Entry(h.Cursor, "tracker") } }},
+		{"mcp-remote", func(b *testing.B) func() *exec.Cmd { return mcpRemote(b, h, service) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			command := c.prepare(b)
+			b.Run("start", func(b *testing.B) { starts(b, command) })
+			b.Run("call", func(b *testing.B) { repeat(b, command, "whoami", `{}`) })
+			b.Run("idle", func(b *testing.B) {
+				cmd := command()
+				connect(b, cmd, testbed.Legacy, nil).Call("whoami", `{}`)
+				idle(b, withChildren(cmd.Process.Pid)...)
+			})
+		})
+	}
+}
+
+func withChildren(pid int) []int {
+	pids := []int{pid}
+	children, _ := (&process.Process{Pid: int32(pid)}).Children() // a peer has none
+	for _, child := range children {
+		pids = append(pids, int(child.Pid))
+	}
+	return pids
+}
+
+// mcpRemote signs it in, and returns its command: Node and the installed script, which spares it the time of npx.
+func mcpRemote(b *testing.B, h *testbed.Home, service *signintest.Service) func() *exec.Cmd {
+	b.Helper()
+	command := func() *exec.Cmd {
+		cmd := peer(b, h, "mcp-remote/dist/proxy.js", service.URL)
+		cmd.Env = append(cmd.Env, "BROWSER=true")
+		return cmd
+	}
+	first := command()
+	_, err := first.StdinPipe()
+	testbed.Must(b, err)
+	log, err := first.StderrPipe()
+	testbed.Must(b, err)
+	testbed.Start(b, first)
+	defer testbed.Stop(first)
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		switch line := lines.Text(); {
+		case strings.HasPrefix(line, service.Issuer+"/authorize?"):
+			service.Approve(line)
+		case strings.Contains(line, "Proxy established"):
+			return command
+		}
+	}
+	b.Fatal("it did not sign in")
+	return nil
+}
