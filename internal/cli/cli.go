@@ -51,6 +51,11 @@ func Main(version string, window Window) int {
 		manager.SpeakAsChosen()
 	}
 	root := c.root(window)
+	if command == "run" { // every server in every AI app pays for what is built here
+		root.AddCommand(c.run())
+	} else {
+		root.AddCommand(c.commands()...)
+	}
 	if relays {
 		manager.SpeakAsChosen()
 	}
@@ -111,12 +116,17 @@ func (c *cli) root(window Window) *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.Flags().BoolVar(&hidden, "hidden", false, text.T("start in the tray, without showing the window"))
 	root.SetOut(c.out)
-	root.AddCommand(c.add(), c.set(), c.columns(), c.token(), c.signIn(), c.signOut(),
+	return root
+}
+
+func (c *cli) commands() []*cobra.Command {
+	return []*cobra.Command{
+		c.add(), c.set(), c.columns(), c.token(), c.signIn(), c.signOut(),
 		c.connect(), c.disconnect(), c.restart(),
 		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.swap(), c.memory(), c.runtimes(), c.remove(), c.restore(),
 		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.backup(), c.uninstall(), c.quit(),
-		c.run(), c.serve(), c.healthcheck(), c.bridge(), c.renew())
-	return root
+		c.run(), c.serve(), c.healthcheck(), c.bridge(), c.renew(),
+	}
 }
 
 func (c *cli) withoutWindow() error {
