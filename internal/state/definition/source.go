@@ -50,6 +50,10 @@ type Package struct {
 	Start    []string `json:"-"` // the words that come before Args, such as Node and the package's script
 	Args     []string `json:"args,omitempty"`
 	Python   *Python  `json:"python,omitempty"` // set if it is from PyPI
+
+	// Only a package from npm has these.
+	With []string `json:"with,omitempty"` // other packages that are installed beside it
+	Node string   `json:"node,omitempty"` // the major version of Node that it is to run on, such as 22
 }
 
 // Python is what only a package from PyPI has.
