@@ -49,7 +49,7 @@ func (c *runningCard) section(server status.Server) fyne.CanvasObject {
 			save := func(ctx context.Context) error { return w.manager.KeepRunning(ctx, server.Name, on) }
 			w.save(save, w.report(server.Name, text.T("Saved.")))
 		})
-		about := text.T("It starts with your AI app and never sleeps. For a server that works in the background.")
+		about := text.T("When this is on, it never sleeps. For a server that has work to do in the background.")
 		rows = append(rows, ui.Labelled(text.T("Keep running"), about, toggle))
 	}
 	return ui.Section(text.T("On this computer"), ui.Card(rows...))

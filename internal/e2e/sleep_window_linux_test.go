@@ -10,11 +10,11 @@ func TestThePageSaysThatAServerIsAsleepOrWhatItUses(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.Run("add", "files", "--set", "folders=.")
 	h.Run("connect", "files")
-	firstStart(t, h.Entry(h.Cursor, "files"), testbed.Legacy)
 	d := openWindow(t, h, h.AddKeychain())
 	d.control("Keep running", "")
 	d.see("Not running.")
 
+	firstStart(t, h.Entry(h.Cursor, "files"), testbed.Legacy)
 	h.Open(h.Cursor, "files", testbed.Legacy).ToolNames()
 	d.see("Ready", "Asleep. It starts when an AI app needs it.")
 	d.clickOn("Keep running")
