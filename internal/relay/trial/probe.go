@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/wire"
 	"mcptray/internal/relay/launcher"
@@ -18,7 +19,6 @@ import (
 const (
 	probeLines = 200 // the most lines of each kind of output that a Probe keeps
 
-	handshake = `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"mcptray","version":"0"}}`
 	// modernParams go with each request to a server that has no handshake.
 	modernParams = `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
 		`"io.modelcontextprotocol/clientCapabilities":{}}}`
@@ -27,11 +27,14 @@ const (
 // A Probe is one start of a server, as far as its tool list. No launcher stands between, so it sees what an AI app
 // that starts the server itself would. It calls no tool.
 type Probe struct {
+	As clientconfig.Handshake // how it opens the session
+
 	// These are set when Run returns.
-	Listed  bool
-	Tools   []json.RawMessage
-	Exit    string          // how it ended, if it did so by itself
-	Problem *health.Problem // what MCP Tray's own bridge said
+	Greeting wire.Message // the answer to that
+	Listed   bool
+	Tools    []json.RawMessage
+	Exit     string          // how it ended, if it did so by itself
+	Problem  *health.Problem // what MCP Tray's own bridge said
 
 	mu     sync.Mutex
 	stderr []string
@@ -68,28 +71,33 @@ func (p *Probe) Run(ctx context.Context, c launcher.Command) error {
 	server.Stop()
 	for range server.Frames { // until it has ended
 	}
-	if !answered && ctx.Err() == nil {
-		p.Exit = server.Exit
+	if answered || ctx.Err() != nil {
+		return nil
 	}
+	if p.As.Discovers { // it may have ended at that question, and the app then starts it again
+		p.As.Discovers = false
+		return p.Run(ctx, c)
+	}
+	p.Exit = server.Exit
 	return nil
 }
 
 // list shakes hands and asks for the tools. It reports false if the server ended while it owed an answer.
 func (p *Probe) list(server *launcher.Child, builtIn bool) (answered bool) {
-	greeting, answered := ask(server, `"hello"`, wire.MethodInitialize, handshake)
-	p.Problem = launcher.Explained(greeting, builtIn)
-	if !answered || p.Problem != nil {
+	greeting, isModern, answered := greet(server, p.As)
+	p.Greeting, p.Problem = greeting, launcher.Explained(greeting, builtIn)
+	if !answered || p.Problem != nil || greeting.Failed() && !isModern {
 		return answered
 	}
 	params := modernParams
-	if !greeting.Failed() {
+	if !isModern {
 		params = "{}"
 		server.Send(wire.Notification(wire.NoticeInitialized, "{}"))
 	}
 	hasTools := greeting.Failed() || greeting.Result.Get("capabilities.tools").Exists()
 	var list wire.ToolList
 	for hasTools && list.More() {
-		page, answered := ask(server, strconv.Itoa(len(list.Tools)), wire.MethodListTools, list.Next(params))
+		page, answered := ask(server, strconv.Itoa(len(list.Tools)+1), wire.MethodListTools, list.Next(params))
 		p.Problem = launcher.Explained(page, builtIn)
 		if page.Failed() {
 			server.Log(store.Stderr, page.Failure.Get("message").Str)
