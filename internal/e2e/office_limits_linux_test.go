@@ -151,7 +151,7 @@ func TestOfficeFilesThatExplodeAreRefusedUnderAMemoryCap(t *testing.T) {
 func TestOfficeFilesWithinTheLimitsAreReadUnderAMemoryCap(t *testing.T) {
 	h := testbed.NewHome(t)
 	const needle = "<p><t>the needle</t></p>"
-	deep := wordParts(strings.Repeat("<a>", 1_000_000)+needle).zipped(t, 0)
+	deep := wordParts(strings.Repeat("<a>", 1_000_000)+needle+strings.Repeat("</a>", 1_000_000)).zipped(t, 0)
 	long := wordParts("<p><t>"+strings.Repeat("a", 9<<20)+"</t></p>"+needle).zipped(t, 0)
 	testbed.WriteFile(t, h.Path("shared", "deep.docx"), deep)
 	for i := range 16 {

@@ -19,8 +19,10 @@ const (
 	maxPart = 512 * mb
 	// maxPiece bounds what is held whole: a tag, a run of text, a paragraph, a row.
 	maxPiece = 10 * mb
-	// maxDepth bounds how deep the elements of a list are nested.
+	// maxDepth bounds how deep lists, tables, equations and the like are nested.
 	maxDepth = 256
+	// maxOpenParts bounds how many parts are read one inside another, as a chart is inside a slide.
+	maxOpenParts = 4
 	// maxFormat bounds a number format, which every cell may repeat. Excel takes 255 characters.
 	maxFormat = 1024
 
@@ -28,6 +30,8 @@ const (
 	itemCost = 64
 	// stringCost is the same for one of a workbook's shared strings.
 	stringCost = 16
+	// cellCost is the same for a cell of a sheet that is held whole.
+	cellCost = 24
 	// partCost counts for the work of opening a part, however small.
 	partCost = 1024
 )
@@ -42,6 +46,7 @@ const (
 	errLargePart   limitError = "a part unpacks to over 512 MB"
 	errLargePiece  limitError = "a paragraph, a row or a tag has over 10 MB"
 	errDeep        limitError = "its elements are nested over 256 deep"
+	errDeepParts   limitError = "its charts and objects are nested over 4 deep"
 	errLargeFormat limitError = "a number format has over 1,024 characters"
 )
 
@@ -166,6 +171,16 @@ func (r *indexReader) ReadAt(p []byte, offset int64) (int, error) {
 
 // finish lifts the limit, once the parts are listed.
 func (r *indexReader) finish() { r.left = math.MaxInt64 }
+
+// untilDone gives a reader that fails once ctx has ended.
+func untilDone(ctx context.Context, r io.Reader) io.Reader {
+	return readerFunc(func(p []byte) (int, error) {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		return r.Read(p)
+	})
+}
 
 type readerFunc func([]byte) (int, error)
 

@@ -2,7 +2,7 @@ package office
 
 import (
 	"context"
-	"encoding/xml"
+	"net/url"
 	"path"
 	"strings"
 )
@@ -10,7 +10,7 @@ import (
 // A link leads from one part to another.
 type link struct {
 	kind   string // the last word of its type, which the strict and the usual format share
-	target string
+	target string // a part, or the address of a hyperlink
 }
 
 // links are those of one part.
@@ -27,15 +27,15 @@ func (a *archive) links(ctx context.Context, part string) (links, error) {
 	if a.parts[list] == nil {
 		return all, nil
 	}
-	err := a.items(ctx, list, func(group string, e xml.StartElement) error {
-		if group != "" || e.Name.Local != "Relationship" {
+	err := a.items(ctx, list, func(group string, e element) error {
+		if group != "" || e.name != "Relationship" {
 			return nil
 		}
-		id, kind, target := attribute(e, "Id"), attribute(e, "Type"), attribute(e, "Target")
-		if !strings.HasPrefix(target, "/") {
-			target = path.Join(folder, target)
+		id, kind, target := e.attr("Id"), e.attr("Type"), e.attr("Target")
+		l := link{kind: path.Base(kind), target: target}
+		if l.kind != "hyperlink" {
+			l.target = a.resolve(folder, target)
 		}
-		l := link{kind: path.Base(kind), target: partName(target)}
 		all.inOrder = append(all.inOrder, l)
 		if _, taken := all.byID[id]; !taken {
 			all.byID[id] = l
@@ -43,6 +43,18 @@ func (a *archive) links(ctx context.Context, part string) (links, error) {
 		return a.keep(ctx, 2*itemCost+len(id)+len(kind)+len(target))
 	})
 	return all, err
+}
+
+// resolve gives the part that a link in a folder leads to.
+func (a *archive) resolve(folder, target string) string {
+	target = strings.ReplaceAll(target, `\`, "/")
+	if !strings.HasPrefix(target, "/") {
+		target = path.Join(folder, target)
+	}
+	if unescaped, err := url.PathUnescape(target); err == nil && a.parts[partName(target)] == nil {
+		target = unescaped
+	}
+	return partName(target)
 }
 
 // first returns the part that the first link of a kind leads to, or "".
@@ -56,11 +68,19 @@ func (all links) first(kind string) string {
 }
 
 // follow returns the link that an element names, as a sheet or a slide does.
-func (all links) follow(e xml.StartElement) link {
-	for _, attr := range e.Attr {
+func (all links) follow(e element) link {
+	for _, attr := range e.attrs {
 		if attr.Name.Local == "id" && attr.Name.Space != "" {
 			return all.byID[attr.Value]
 		}
 	}
 	return link{}
+}
+
+// address returns the hyperlink that an element names, or "".
+func (all links) address(e element) string {
+	if l := all.follow(e); l.kind == "hyperlink" {
+		return l.target
+	}
+	return ""
 }

@@ -1,8 +1,7 @@
 package office
 
 import (
-	"context"
-	"encoding/xml"
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -18,7 +17,8 @@ type numberFormat struct {
 	elapsed     bool // hours go on past 24
 	percent     bool
 	digits      int // the width that zeros fill, as in a postcode
-	unit        string
+
+	unit, negativeUnit string
 }
 
 // builtinFormat gives the format that a workbook names by number alone (ECMA-376, 18.8.30).
@@ -31,10 +31,22 @@ func builtinFormat(id int) numberFormat {
 	}
 }
 
-// customFormat reads a format code such as "dd/mm/yyyy".
-func customFormat(code string) numberFormat {
-	var f numberFormat
-	var bare, unit strings.Builder
+// customFormat reads a format code such as "dd/mm/yyyy". Its second section, if any, is for negative numbers.
+func customFormat(code string) (numberFormat, error) {
+	if utf8.RuneCountInString(code) > maxFormat {
+		return numberFormat{}, errLargeFormat
+	}
+	f, rest := formatSection(code)
+	if negative, _ := formatSection(rest); negative.unit != "" {
+		f.negativeUnit = negative.unit
+	}
+	return f, nil
+}
+
+// formatSection reads a code up to its first semicolon, and returns what follows that.
+func formatSection(code string) (f numberFormat, others string) {
+	var bare, unit, currency strings.Builder
+	var conditional, amongDigits, afterDigits bool
 	for code != "" && code[0] != ';' {
 		first, size := utf8.DecodeRuneInString(code)
 		rest, literal := code[size:], ""
@@ -46,88 +58,73 @@ func customFormat(code string) numberFormat {
 			var inside string
 			inside, rest, _ = strings.Cut(rest, "]")
 			f.elapsed = f.elapsed || inside != "" && strings.Trim(inside, "hmsHMS") == ""
-			if currency, ok := strings.CutPrefix(inside, "$"); ok {
-				literal, _, _ = strings.Cut(currency, "-")
+			conditional = conditional || strings.ContainsAny(inside, "<=>")
+			if named, ok := strings.CutPrefix(inside, "$"); ok {
+				literal, _, _ = strings.Cut(named, "-")
 			}
 		case first == '\\':
 			literal, rest = rest[:next], rest[next:]
 		case first == '_' || first == '*':
 			rest = rest[next:]
-		case unicode.Is(unicode.Sc, first):
+		case isCurrencySign(first):
 			literal = string(first)
 		default:
+			amongDigits = amongDigits || afterDigits && strings.ContainsRune(digitPlaces, first)
 			bare.WriteRune(first)
 		}
 		unit.WriteString(literal)
+		if first == '[' || strings.ContainsFunc(literal, isCurrencySign) {
+			currency.WriteString(literal)
+		}
+		afterDigits = afterDigits || literal != "" && strings.ContainsAny(bare.String(), digitPlaces)
 		code = rest
 	}
-	f.unit = strings.Trim(unit.String(), " \u00a0()-")
 	letters := strings.ReplaceAll(strings.ToLower(bare.String()), "general", "")
+	// A format that shows 12000 as 12K, or as 1.2万, has a unit that is not the stored number's.
+	if inThousands := strings.HasSuffix(strings.TrimRight(letters, " )"), ","); inThousands || amongDigits || conditional {
+		f.unit = currency.String()
+	} else {
+		f.unit = unit.String()
+	}
+	f.unit = strings.Trim(f.unit, " \u00a0()-+")
 	f.clock = f.elapsed || strings.ContainsAny(letters, "hs")
 	f.date = strings.ContainsAny(letters, "yd") || !f.clock && strings.Contains(letters, "m")
 	f.percent = strings.Contains(letters, "%")
-	if strings.Trim(letters, "0") == "" {
+	if strings.Trim(letters, "0") == "" && !amongDigits {
 		f.digits = len(letters)
 	}
-	return f
+	return f, strings.TrimPrefix(code, ";")
 }
 
-// numberFormats returns the format of each cell style.
-func (a *archive) numberFormats(ctx context.Context, part string) ([]numberFormat, error) {
-	if a.parts[part] == nil {
-		return nil, nil
-	}
-	custom := map[int]numberFormat{}
-	var ids []int // of each style's format
-	err := a.items(ctx, part, func(group string, e xml.StartElement) error {
-		id, _ := strconv.Atoi(strings.TrimSpace(attribute(e, "numFmtId"))) // with none, it is General
-		switch {
-		case group == "numFmts" && e.Name.Local == "numFmt":
-			code := attribute(e, "formatCode")
-			if utf8.RuneCountInString(code) > maxFormat {
-				return errLargeFormat
-			}
-			custom[id] = customFormat(code)
-			return a.keep(ctx, itemCost+len(code))
-		case group == "cellXfs" && e.Name.Local == "xf":
-			ids = append(ids, id)
-			return a.keep(ctx, itemCost)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	formats := make([]numberFormat, len(ids))
-	for i, id := range ids {
-		format, isCustom := custom[id]
-		if !isCustom {
-			format = builtinFormat(id)
-		}
-		formats[i] = format
-	}
-	return formats, nil
-}
+// digitPlaces stand for digits in a format code.
+const digitPlaces = "0#?"
+
+func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 // lastDay is 31 December 9999, as Excel counts days.
 const lastDay = 2958465
 
-// number writes a cell's number as what it stands for: a date in ISO form, or a plain decimal.
-func (b *Workbook) number(stored, style string) Cell {
-	n, err := strconv.ParseFloat(stored, 64)
+// cell is number for one that is stored as text.
+func (f numberFormat) cell(stored string, from1904 bool) Cell {
+	n, err := strconv.ParseFloat(strings.TrimSpace(stored), 64)
 	if err != nil {
 		return Cell{Text: stored}
 	}
-	var f numberFormat
-	if i, _ := strconv.Atoi(style); i >= 0 && i < len(b.formats) {
-		f = b.formats[i]
-	}
+	return f.number(n, from1904)
+}
+
+// number writes a cell's number as what it stands for: a date in ISO form, or a plain decimal.
+func (f numberFormat) number(n float64, from1904 bool) Cell {
 	switch {
 	case (f.date || f.clock) && n >= 0 && n <= lastDay:
-		return Cell{Text: b.moment(n, f)}
+		return Cell{Text: f.moment(n, from1904)}
+	case f.date || f.clock:
+		return Cell{Text: decimal(n), Number: true}
 	case f.percent:
 		return Cell{Text: decimal(n*100) + "%"}
-	case n >= 0 && n == math.Trunc(n):
+	case n < 0:
+		return Cell{decimal(n), true, cmp.Or(f.negativeUnit, f.unit)}
+	case n == math.Trunc(n):
 		text := decimal(n)
 		return Cell{strings.Repeat("0", max(0, f.digits-len(text))) + text, true, f.unit}
 	}
@@ -140,10 +137,10 @@ func decimal(n float64) string {
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
-func (b *Workbook) moment(days float64, f numberFormat) string {
+func (f numberFormat) moment(days float64, from1904 bool) string {
 	seconds := int64(math.Round(days * 86400))
 	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-	if b.from1904 {
+	if from1904 {
 		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	} else if days < 60 { // Excel counts a 29 February 1900
 		epoch = epoch.AddDate(0, 0, 1)

@@ -22,8 +22,8 @@ func textOf(tb testing.TB, file []byte) (string, error) {
 func TestSavedFilesGiveTheirText(t *testing.T) {
 	for name, want := range map[string]string{
 		"brief.docx": "# Launch brief\nWe launch on Friday[^2] & rest.\n设计\t完成\nBefore\nIn a box\n- Logo\n- Poster\n" +
-			"Item | Note | Cost\nPaper and ink | | 12\n[Header]\nDraft\n[Footnotes]\n[^2] \tIf it is dry.\n",
-		"budget.xlsx": "[Sheet \"预算\"]\n\"Paper, \"\"matt\"\"\",,2026-03-04,7%,00042\n0.3,09:30:00,2.5,#DIV/0!,TRUE\n[Sheet \"Notes\"]\n\"launch\ndate\"\n",
+			"Item | Note | Cost\nPaper and ink |  | 12\n[Header]\nDraft\n[Footnotes]\n[^2] If it is dry.\n",
+		"budget.xlsx": "[Sheet \"预算\"]\n\"Paper, \"\"matt\"\"\",,2026-03-04,7%,00042\n0.3,09:30:00,2.5 days,#DIV/0!,TRUE\n[Sheet \"Notes\"]\n\"launch\ndate\"\n",
 		"pitch.pptx":  "[Slide 1]\nPoint 1\n[Slide 2]\nPoint 2\n[Notes]\nSpeak slowly\n[Slide 3]\nPoint 3\n[Slide 4]",
 	} {
 		file, err := os.ReadFile("testdata/" + name)
@@ -67,7 +67,7 @@ func TestCellsReadAsWhatTheyStandFor(t *testing.T) {
 		{"", `[$-804]yyyy"年"m"月"d"日" h:mm;@`, `<c><v>46085.75</v></c>`, "2026-03-04 18:00:00"},
 		{"", `[h]:mm`, `<c><v>1.5</v></c>`, "36:00:00"},
 		{"", `mmm`, `<c><v>46085</v></c>`, "2026-03-04"},
-		{"", `[Red]#,##0.00\ \d_s "days"`, `<c><v>1234.5</v></c>`, "1234.5"},
+		{"", `[Red]#,##0.00\ \d_s"ays"`, `<c><v>1234.5</v></c>`, "1234.5 days"},
 		{"", `0.00E+00`, `<c><v>1.2E-3</v></c>`, "0.0012"},
 		{"", "General", `<c><v>0.30000000000000004</v></c><c r="C1" t="s"><v>0</v></c><c r="XFD1"/>`, "0.3,,東京\t_x0009_"},
 		{"", "", `<c t="inlineStr"><is><t>007</t></is></c><c><f>A1*2</f></c><c t="str"><f>""</f><v></v></c>`, "007,=A1*2"},

@@ -1,176 +1,195 @@
 package office
 
 import (
-	"bytes"
 	"context"
-	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
+
+	"mcptray/servers/internal/markup"
 )
 
-// An aside is a kind of part that is shown after the text that links to it.
-type aside struct{ kind, title string }
+// What stands in the places that a merged cell covers.
+const (
+	fromLeft  = "←"
+	fromAbove = "↑"
+)
 
-var asides = []aside{
-	{"diagramData", "Diagram"}, {"notesSlide", "Notes"}, {"header", "Header"}, {"footer", "Footer"},
-	{"footnotes", "Footnotes"}, {"endnotes", "Endnotes"}, {"comments", "Comments"},
-}
-
-// notProse holds text that is not on the page: what a tracked change removed, a second copy for
-// older programs, and pronunciation guides. The others hold tab stops and earlier formatting.
-var notProse = map[string]bool{
-	"del": true, "moveFrom": true, "Fallback": true, "rt": true, "tabs": true, "tabLst": true, "pPrChange": true,
-}
-
-func (a *archive) writeSlides(ctx context.Context, w io.Writer, main string) error {
-	links, err := a.links(ctx, main)
-	if err != nil {
-		return err
-	}
-	number := 0
-	return a.items(ctx, main, func(group string, e xml.StartElement) error {
-		if group != "sldIdLst" || e.Name.Local != "sldId" {
-			return nil
-		}
-		number++
-		if _, err := fmt.Fprintf(w, "[Slide %d]\n", number); err != nil {
-			return err
-		}
-		return a.writeDocument(ctx, w, links.follow(e).target)
-	})
-}
-
-// writeDocument writes a Word document or a slide, and then its asides.
-func (a *archive) writeDocument(ctx context.Context, w io.Writer, part string) error {
-	links, err := a.links(ctx, part)
-	if err != nil {
-		return err
-	}
-	if err := a.writeProse(ctx, w, part, ""); err != nil {
-		return err
-	}
-	for _, aside := range asides {
-		for _, l := range links.inOrder {
-			if l.kind != aside.kind || a.parts[l.target] == nil {
-				continue
-			}
-			if err := a.writeProse(ctx, w, l.target, "["+aside.title+"]\n"); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// writeProse writes one part's text, under title if it has any.
-func (a *archive) writeProse(ctx context.Context, w io.Writer, part, title string) error {
-	p := &prose{out: w, title: title}
-	return a.tokens(ctx, part, notProse, func(token xml.Token) error {
-		if err := p.take(token); err != nil {
-			return err
-		}
-		return a.hold(ctx, len(p.line))
-	})
-}
-
-// prose writes a line for each paragraph, and for each row of a table, with " | " between its
-// cells. Word and PowerPoint give these elements the same names.
+// prose writes a line for each paragraph, and for each row of a table, with " | " between its cells.
 type prose struct {
-	out    io.Writer
-	title  string // goes before the first line, if there is one
-	prefix string // marks this paragraph as a heading or an item
-	line   []byte
-	cells  int // how many table cells it is inside
-	inText bool
-	field  bool // inside a slide's number, whose text is a placeholder
+	out  io.Writer
+	hold func(bytes int) error
+	err  error // the first; nothing is written after it
+
+	title  string // goes before the next line, if there is one
+	prefix string // goes before this paragraph's text, if it has any: a heading's mark, or an item's number
+	link   string // that the latest text leads to
+	plain  bool   // leave out looks, links and notes
+
+	line     markup.Line
+	outer    int // the size of the lines that wait for a capture
+	captures int
+	rows     int // how many it is inside
 }
 
-func (p *prose) take(token xml.Token) error {
-	switch t := token.(type) {
-	case xml.CharData:
-		if p.inText && !p.field {
-			p.line = append(p.line, t...)
-		}
-	case xml.StartElement:
-		p.open(t)
-	case xml.EndElement:
-		return p.close(t.Name.Local)
+func (a *archive) newProse(ctx context.Context, w io.Writer) *prose {
+	return &prose{out: w, hold: func(bytes int) error { return a.hold(ctx, bytes) }}
+}
+
+func (p *prose) add(text string, look markup.Look) {
+	if p.err != nil {
+		return
 	}
-	return nil
+	if p.plain {
+		look = markup.Look{}
+	}
+	if p.prefix != "" && strings.TrimSpace(text) != "" {
+		p.line.Add(p.prefix, markup.Look{})
+		p.prefix = ""
+	}
+	p.line.Add(text, look)
+	p.err = p.hold(p.outer + p.line.Len())
 }
 
-func (p *prose) open(e xml.StartElement) {
-	switch e.Name.Local {
-	case "t":
-		p.inText = true
-	case "fld":
-		p.field = attribute(e, "type") == "slidenum"
-	case "p": // a text box begins in the middle of a paragraph
-		p.separate()
-	case "tc":
-		p.cells++
-	case "tab":
-		p.line = append(p.line, '\t')
-	case "noBreakHyphen":
-		p.line = append(p.line, '-')
-	case "br", "cr":
-		p.separate()
-	case "footnoteReference", "endnoteReference":
-		p.line = fmt.Appendf(p.line, "[^%s]", attribute(e, "id"))
-	case "footnote", "endnote":
-		p.prefix = "[^" + attribute(e, "id") + "] "
-	case "numPr":
-		if p.prefix == "" {
-			p.prefix = "- "
-		}
-	case "pStyle":
-		level, ok := strings.CutPrefix(attribute(e, "val"), "Heading")
-		if ok && len(level) == 1 && "1" <= level && level <= "9" {
-			p.prefix = strings.Repeat("#", int(level[0]-'0')) + " "
-		}
+// mark adds text of our own.
+func (p *prose) mark(text string) { p.add(text, markup.Look{}) }
+
+// note marks something that is not text, apart from the word before it.
+func (p *prose) note(text string) {
+	if !p.plain {
+		p.space()
+		p.mark(text)
 	}
 }
 
-// separate ends a line, or inside a table only a word.
-func (p *prose) separate() {
-	switch {
-	case len(p.line) == 0:
-	case p.cells == 0:
-		p.line = append(p.line, '\n')
-	case p.line[len(p.line)-1] != ' ':
-		p.line = append(p.line, ' ')
+func (p *prose) space() {
+	if last := p.line.Last(); last != 0 && !unicode.IsSpace(last) {
+		p.mark(" ")
 	}
 }
 
-func (p *prose) close(name string) error {
-	switch name {
-	case "t":
-		p.inText = false
-	case "fld":
-		p.field = false
-	case "tc":
-		p.cells = max(0, p.cells-1)
-		p.separate()
-		p.line = append(bytes.TrimRight(p.line, " \n"), " | "...)
-	case "p", "tr":
-		if p.cells > 0 {
-			p.prefix = ""
-			return nil
-		}
-		if name == "tr" {
-			p.line = bytes.TrimSuffix(p.line, []byte(" | "))
-		}
-		return p.flush()
+// equation adds one, so that 1 and then 1/2 do not read as 11/2.
+func (p *prose) equation(text string, look markup.Look) {
+	if unicode.IsDigit(p.line.Last()) {
+		p.space()
 	}
-	return nil
+	p.add(text, look)
 }
 
-func (p *prose) flush() (err error) {
-	if len(bytes.TrimSpace(p.line)) > 0 {
-		_, err = fmt.Fprintf(p.out, "%s%s%s\n", p.title, p.prefix, bytes.TrimRight(p.line, "\n"))
+// linkTo says where the text that follows leads, if anywhere.
+func (p *prose) linkTo(target string) {
+	if target != p.link && !p.plain {
+		p.line.EndLink(p.link)
+		p.link = target
+	}
+}
+
+// endLine ends a line, or inside a cell or a note only a word.
+func (p *prose) endLine() {
+	p.linkTo("")
+	if p.captures > 0 {
+		p.space()
+		return
+	}
+	line := p.line.Take()
+	if strings.TrimSpace(line) != "" && p.err == nil {
+		_, p.err = io.WriteString(p.out, p.title+line+"\n")
 		p.title = ""
 	}
-	p.prefix, p.line = "", p.line[:0]
-	return err
+}
+
+// writeLine writes text on a line of its own.
+func (p *prose) writeLine(text string) {
+	p.paragraph(func() { p.mark(text) })
+}
+
+// paragraph runs read for one. It may begin in the middle of another, as that of a text box does.
+func (p *prose) paragraph(read func()) {
+	p.endLine()
+	outer := p.prefix
+	p.prefix = ""
+	read()
+	p.endLine()
+	p.prefix = outer
+}
+
+// section runs read, and writes title first if that gives any text.
+func (p *prose) section(title string, read func()) {
+	p.endLine()
+	p.title = "[" + title + "]\n"
+	read()
+	p.endLine()
+	p.title = ""
+}
+
+// capture returns what read adds, as one line, in the place of writing it.
+func (p *prose) capture(read func()) string {
+	line, prefix, link := p.line, p.prefix, p.link
+	p.line, p.prefix, p.link = markup.Line{}, "", ""
+	p.outer += line.Len()
+	p.captures++
+	read()
+	p.linkTo("")
+	text := p.line.Take()
+	p.captures--
+	p.outer -= line.Len()
+	p.line, p.prefix, p.link = line, prefix, link
+	return text
+}
+
+// A tableRow collects the cells of a row.
+type tableRow struct {
+	prose *prose
+	cells []string
+	size  int
+}
+
+// read gives the text of a cell.
+func (r *tableRow) read(read func()) string {
+	return strings.ReplaceAll(strings.TrimSpace(r.prose.capture(read)), "|", `\|`)
+}
+
+// add appends a cell, so many times.
+func (r *tableRow) add(text string, times int) {
+	p := r.prose
+	for range min(times, maxColumns) {
+		if p.err != nil {
+			return
+		}
+		r.cells = append(r.cells, text)
+		r.size += stringCost + len(text)
+		p.outer += stringCost + len(text)
+		p.err = p.hold(p.outer)
+	}
+}
+
+// row runs read for a row of a table, and returns its line. It is empty if all the cells are.
+func (p *prose) row(read func(*tableRow)) string {
+	r := &tableRow{prose: p}
+	p.rows++
+	read(r)
+	p.rows--
+	p.outer -= r.size
+	switch {
+	case strings.Join(r.cells, "") == "":
+		return ""
+	case p.rows > 0: // a table in a cell must not seem to add columns to the one round it
+		return "(" + strings.Join(r.cells, "; ") + ")"
+	}
+	return strings.Join(r.cells, " | ")
+}
+
+func headingMark(level int) string {
+	if level < 1 || level > 9 {
+		return ""
+	}
+	return strings.Repeat("#", level) + " "
+}
+
+func slideMark(number int, hidden bool) string {
+	if hidden {
+		return fmt.Sprintf("[Slide %d, hidden]", number)
+	}
+	return fmt.Sprintf("[Slide %d]", number)
 }

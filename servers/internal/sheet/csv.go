@@ -16,13 +16,13 @@ import (
 )
 
 func notASheet() error {
-	return health.Invalid(text.T("It is not a CSV or .xlsx file, or it has a password."),
+	return health.Invalid(text.T("It is not a CSV, .xlsx, .xls or .ods file."),
 		text.T("Save it from your spreadsheet program as one of those."))
 }
 
 // findInText tries each separator, and keeps the one that gives the best header.
 func (r *reader) findInText(_ context.Context, file []byte) (best header, err error) {
-	if bytes.HasPrefix(file, []byte("\xd0\xcf\x11\xe0")) || bytes.HasPrefix(file, []byte("%PDF-")) { // the first is an .xls file
+	if bytes.HasPrefix(file, []byte("%PDF-")) {
 		return best, notASheet()
 	}
 	if file, err = r.decode(file); err != nil {

@@ -102,10 +102,13 @@ func worksheet(ctx context.Context, book *office.Workbook, tab office.Sheet, mer
 }
 
 func damaged(ctx context.Context, err error) error {
+	_, isOtherKind := errors.AsType[*office.KindError](err)
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return err
-	case errors.Is(err, office.ErrNotOffice):
+	case errors.Is(err, office.ErrPassword):
+		return health.Invalid(text.T("It has a password."), text.T("Save a copy with no password."))
+	case errors.Is(err, office.ErrNotOffice), isOtherKind:
 		return notASheet()
 	case errors.Is(err, office.ErrTooLarge):
 		return health.Invalid(text.T("The workbook is too large."), text.T("Save the sheet as CSV."))

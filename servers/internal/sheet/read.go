@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/state/definition"
+	"mcptray/servers/internal/office"
 )
 
 // progressRows is how many rows are read between reports of progress.
@@ -47,7 +47,7 @@ func Read(ctx context.Context, schema *Schema, file []byte, opts Options) (*Tabl
 		r.progress = func(int) {}
 	}
 	find := r.findInText
-	if bytes.HasPrefix(file, []byte("PK\x03\x04")) {
+	if office.MayBe(file) {
 		find = r.findInWorkbook
 	}
 	h, err := find(ctx, file)

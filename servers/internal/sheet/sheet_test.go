@@ -134,7 +134,7 @@ func TestWhatIsUnclearIsNamedAndCanBeSettled(t *testing.T) {
 		{encoded(simplifiedchinese.GBK, "SKU,数量\nA,1\n"), "encoding=gbk", "A 1"},
 		{"", "", "error: It has no table"},
 		{"<!doctype html>\n<p>a,b", "", "error: It is a web page"},
-		{"\xd0\xcf\x11\xe0", "", "error: It is not a CSV"},
+		{"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "", "error: The workbook is damaged"},
 		{"PK\x03\x04", "", "error: It is not a CSV"},
 	} {
 		got := read(t, c.file, strings.FieldsFunc(c.settings, func(r rune) bool { return r == '=' || r == ' ' })...)
