@@ -9,14 +9,19 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"mcptray/internal/base/charset"
 	"mcptray/internal/base/toolerror"
 	"mcptray/servers/kit"
 )
 
-// maxLines is the most lines that a search finds.
-const maxLines = 10_000
+const (
+	// maxLines is the most lines that a search finds.
+	maxLines = 10_000
+	// maxSearchTime is half of what AI apps wait.
+	maxSearchTime = 30 * time.Second
+)
 
 type contentsInput struct {
 	Query         string   `json:"query" min:"1" max:"1000" example:"launch date" about:"the text to find within a line"`
@@ -29,12 +34,13 @@ type contentsInput struct {
 
 // A finder looks for a query in files.
 type finder struct {
-	index func([]byte) int // roughly where the query is in some text, or -1
-	plain bool             // index may be given many lines at once
-	guard *guard
-	ascii bool // the query is plain ASCII, which older encodings save as UTF-8 does
+	index     func([]byte) int // roughly where the query is in some text, or -1
+	plain     bool             // index may be given many lines at once
+	guard     *guard
+	documents documents
+	ascii     bool // the query is plain ASCII, which older encodings save as UTF-8 does
 
-	binary, unreadable, inCloud atomic.Int64
+	binary, unreadable, locked, inCloud, scanned atomic.Int64
 }
 
 func newFinder(in contentsInput) (*finder, error) {
@@ -64,10 +70,12 @@ func (f *files) searchContents(ctx context.Context, in contentsInput) (string, e
 	if err != nil {
 		return "", err
 	}
-	finder.guard = f.guard()
+	ctx, cancel := context.WithTimeout(ctx, maxSearchTime)
+	defer cancel()
+	finder.guard, finder.documents = f.guard(), f.documents
 	finder.ascii = !in.Regex && !strings.ContainsFunc(in.Query, beyondASCII)
 	s := &search{
-		scope: in.scope, pattern: in.Pattern, exclude: in.Exclude, limit: maxLines,
+		scope: in.scope, pattern: in.Pattern, exclude: in.Exclude, limit: maxLines, opensFiles: true,
 		look: func(b *branch, entry fs.DirEntry, path string) []string { return finder.look(ctx, b, entry, path) },
 	}
 	page, notes, err := s.run(ctx, f)
@@ -76,9 +84,14 @@ func (f *files) searchContents(ctx context.Context, in contentsInput) (string, e
 			notes = append(notes, fmt.Sprintf("Files not searched because they %s: %d.", why, count))
 		}
 	}
-	skipped(finder.binary.Load(), "are not text, such as PDFs and pictures")
+	skipped(finder.binary.Load(), "are not text, such as pictures")
+	skipped(finder.locked.Load(), "have a password")
 	skipped(finder.unreadable.Load(), "could not be read")
 	skipped(finder.inCloud.Load(), "are only in the cloud")
+	if count := finder.scanned.Load(); count > 0 {
+		notes = append(notes, fmt.Sprintf("PDFs with scanned pages, whose words cannot be searched: %d.", count))
+	}
+	f.documents.cache.Tidy()
 	return withNotes(page, notes...), err
 }
 
@@ -93,29 +106,35 @@ func (f *finder) look(ctx context.Context, b *branch, entry fs.DirEntry, path st
 	opened, err := b.open(entry.Name())
 	if err == nil {
 		defer opened.Close()
-		lines, err = f.lookIn(ctx, opened, path)
+		lines, err = f.lookIn(ctx, source{file: opened, documents: f.documents, path: path, inSearch: true})
 	}
-	if _, binary := errors.AsType[*binaryError](err); binary {
+	switch _, binary := errors.AsType[*binaryError](err); {
+	case binary:
 		f.binary.Add(1)
-	} else if err != nil && ctx.Err() == nil {
+	case errors.Is(err, errPassword):
+		f.locked.Add(1)
+	case err != nil && ctx.Err() == nil:
 		f.unreadable.Add(1)
 	}
 	return lines
 }
 
-func (f *finder) lookIn(ctx context.Context, opened file, path string) ([]string, error) {
+func (f *finder) lookIn(ctx context.Context, opened source) ([]string, error) {
 	if f.guard.isHardLink(opened.info) {
 		return nil, nil
 	}
-	s := &scan{finder: f, path: path}
+	s := &scan{finder: f, path: opened.path}
 	err := s.read(ctx, opened, charset.Charset{})
 	if s.notUTF8 && (len(s.lines) > 0 || !f.ascii) {
-		s = &scan{finder: f, path: path}
+		s = &scan{finder: f, path: opened.path}
 		err = s.read(ctx, opened, opened.guessCharset())
 	}
 	// A file with a key is not even counted: whether it matched would give the key away, a letter at a time.
 	if len(s.lines) > 0 && s.mayHoldKey(ctx) {
 		return nil, err
+	}
+	if s.sawScan && err == nil {
+		f.scanned.Add(1)
 	}
 	return s.lines, err
 }

@@ -37,11 +37,16 @@ type files struct {
 	guard   func() *guard
 	locks   kit.Shelf
 	attic   attic
+
+	documents documents
 }
 
 func newFiles(cfg kit.Config) *files {
 	folders := cfg.Settings["folders"]
-	return &files{folders, guardsOf(cfg.Protected, folders), cfg.Shelf("locks"), attic{shelf: cfg.Shelf("replaced")}}
+	return &files{
+		folders: folders, guard: guardsOf(cfg.Protected, folders), documents: newDocuments(cfg),
+		locks: cfg.Shelf("locks"), attic: attic{shelf: cfg.Shelf("replaced")},
+	}
 }
 
 type pathInput struct {
@@ -74,24 +79,24 @@ func (f *files) addReading(s *kit.Server) {
 		Description: "Find files and folders by name, at any depth and in any letter case. It returns full paths.",
 	}, f.searchNames)
 	kit.AddTool(s, kit.Tool{
-		Name: "search_file_contents", Title: "Search inside files",
-		Description: "Find the lines that hold some text, in text, Word, Excel and PowerPoint files. It returns path:line: text.",
+		Name: "search_file_contents", Title: "Search inside files", Class: kit.Sync,
+		Description: "Find the lines that hold some text, in text, PDF, Office and OpenDocument files. It returns path:line: text.",
 	}, f.searchContents)
 	kit.AddTool(s, kit.Tool{
-		Name: "read_text_file", Title: "Read a file",
-		Description: "Read a text, Word, Excel or PowerPoint file, or some of its lines. A long file comes in parts.",
+		Name: "read_text_file", Title: "Read a file", Class: kit.Sync,
+		Description: "Read a text, PDF, Office or OpenDocument file, or a part of one. A long file comes in parts.",
 	}, f.read)
 	kit.AddTool(s, kit.Tool{
-		Name: "read_file", Title: "Read a file (older name)",
+		Name: "read_file", Title: "Read a file (older name)", Class: kit.Sync,
 		Description: "The same as read_text_file, for prompts that use its older name.",
 	}, f.read)
 	kit.AddTool(s, kit.Tool{
-		Name: "read_multiple_files", Title: "Read several files",
+		Name: "read_multiple_files", Title: "Read several files", Class: kit.Sync,
 		Description: "Read several files at once. One that fails does not stop the others.",
 	}, f.readMany)
 	kit.AddTool(s, kit.Tool{
-		Name: "read_media_file", Title: "Look at a picture",
-		Description: "Get a picture or a sound, or any small file as it is. A large picture is scaled down.",
+		Name: "read_media_file", Title: "Look at a picture", Class: kit.Sync,
+		Description: "Get a picture, a PDF's page as a picture, a sound, or any small file as it is. A large picture is scaled down.",
 	}, f.readMedia)
 	kit.AddTool(s, kit.Tool{
 		Name: "get_file_info", Title: "Get a file's details",

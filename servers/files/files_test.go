@@ -121,14 +121,14 @@ func TestReadOnlyHidesEveryToolThatChangesThings(t *testing.T) {
 
 func TestMistakesAreExplained(t *testing.T) {
 	d := serve(t, map[string]string{
-		"shared/a/picture.png": "\x89PNG\r\n\x1a\n\x00\x00", "shared/b.txt": "b\n", "shared/c.pdf": "%PDF-1.4\nplain\n", "shared/cut.docx": "PK\x03\x04\x00",
+		"shared/a/picture.png": "\x89PNG\r\n\x1a\n\x00\x00", "shared/b.txt": "b\n", "shared/c.pages": "PK\x03\x04\x00", "shared/cut.docx": "PK\x03\x04\x00",
 	})
 	for _, c := range [][3]string{
 		{"read_text_file", args("path", "absent"), "NOT_FOUND"},
 		{"read_text_file", args("path", d.path("unplugged/a")), "plug in its disk"},
 		{"read_text_file", args("path", "a"), "is a folder"},
 		{"read_text_file", args("path", "a/picture.png"), "Its kind is PNG (image/png), and it has 10 B. Use read_media_file"},
-		{"read_text_file", args("path", "c.pdf"), "Its kind is PDF"},
+		{"read_text_file", args("path", "c.pages"), "export it as a PDF"},
 		{"read_text_file", args("path", "cut.docx"), "not a text file"},
 		{"read_text_file", `{"path":"b.txt","head":1,"tail":1}`, "not both"},
 		{"read_text_file", `{"path":"b.txt","startLine":3,"endLine":2}`, "comes before"},

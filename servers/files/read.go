@@ -16,10 +16,11 @@ import (
 
 type readInput struct {
 	fileInput
-	Head      int `json:"head,omitempty" min:"0" example:"20" about:"read only the first lines, this many"`
-	Tail      int `json:"tail,omitempty" min:"0" example:"20" about:"read only the last lines, this many"`
-	StartLine int `json:"startLine,omitempty" min:"0" example:"100" about:"the first line to read, counted from 1"`
-	EndLine   int `json:"endLine,omitempty" min:"0" example:"150" about:"the last line to read"`
+	Head      int    `json:"head,omitempty" min:"0" example:"20" about:"read only the first lines, this many"`
+	Tail      int    `json:"tail,omitempty" min:"0" example:"20" about:"read only the last lines, this many"`
+	StartLine int    `json:"startLine,omitempty" min:"0" example:"100" about:"the first line to read, counted from 1"`
+	EndLine   int    `json:"endLine,omitempty" min:"0" example:"150" about:"the last line to read"`
+	Pages     string `json:"pages,omitempty" max:"200" example:"1-3,7" about:"of a PDF, only these pages"`
 	encodingInput
 	kit.Paged
 }
@@ -38,8 +39,12 @@ func (f *files) read(ctx context.Context, in readInput) (string, error) {
 
 // readPart returns up to room bytes of the lines that in selects. again says how to ask for more.
 func (f *files) readPart(ctx context.Context, in readInput, room int, again string) (string, error) {
+	pages, err := parsePages(in.Pages)
+	if err != nil {
+		return "", err
+	}
 	return inFile(f, in.Path, func(p place, opened file) (string, error) {
-		data, c, err := in.decoded(ctx, opened, room)
+		data, c, err := in.decoded(ctx, source{file: opened, documents: f.documents, path: p.shown, pages: pages}, room)
 		if err != nil {
 			return "", describe(p, opened, err)
 		}
@@ -62,10 +67,13 @@ func (f *files) readPart(ctx context.Context, in readInput, room int, again stri
 
 // decoded is bytesIn for the charset that the file turns out to have. Guessing one may mean reading
 // all of a long log, so a first part that is good UTF-8 does without.
-func (in readInput) decoded(ctx context.Context, opened file, room int) (string, charset.Charset, error) {
+func (in readInput) decoded(ctx context.Context, opened source, room int) (string, charset.Charset, error) {
 	head, err := opened.head()
 	if err != nil {
 		return "", charset.Charset{}, err
+	}
+	if opened.pages != nil && !isPDF(head) {
+		return "", charset.Charset{}, errNoPages()
 	}
 	c, err := in.charset(head)
 	if err != nil {
@@ -85,7 +93,7 @@ func (in readInput) decoded(ctx context.Context, opened file, room int) (string,
 }
 
 // bytesIn returns the text that was asked for, up to one byte more than there is room for.
-func (in readInput) bytesIn(ctx context.Context, opened file, c charset.Charset, room int) (string, error) {
+func (in readInput) bytesIn(ctx context.Context, opened source, c charset.Charset, room int) (string, error) {
 	enough := int64(everything)
 	if in.Tail == 0 && in.StartLine <= 1 {
 		enough = min(int64(in.Offset), maxConverted) + int64(room) + maxKeySize

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"mcptray/internal/base/charset"
+	"mcptray/servers/internal/pdf"
 )
 
 const (
@@ -36,10 +37,13 @@ type scan struct {
 	batch    []byte // converted text
 	searched int    // how much of batch is the end of the one before, kept for a key that spans the two
 	sawKey   bool
+
+	page    []byte // of a PDF, such as "(page 3) ": where the last line that was looked at is
+	sawScan bool
 }
 
 // read searches a file. One that cannot be converted to its end has no matches.
-func (s *scan) read(ctx context.Context, opened file, c charset.Charset) (err error) {
+func (s *scan) read(ctx context.Context, opened source, c charset.Charset) (err error) {
 	s.inPlace, err = opened.convert(ctx, s, c, everything)
 	switch {
 	case err != nil:
@@ -93,10 +97,33 @@ func (s *scan) Write(text []byte) (int, error) {
 
 // searchBatch searches up to the end of a line, and lets go of what is done with.
 func (s *scan) searchBatch(end int) {
-	s.search(s.batch[s.searched:end])
+	block := s.batch[s.searched:end]
+	isPDF := s.page != nil || s.number == 0 && bytes.HasPrefix(block, []byte(pdf.PageMark+"1 of "))
+	if isPDF {
+		s.searchPages(block)
+	} else {
+		s.search(block)
+	}
 	s.sawKey = s.sawKey || holdsKey(s.batch)
 	s.searched = min(end, maxKeySize)
 	s.batch = slices.Delete(s.batch, 0, end-s.searched)
+}
+
+// searchPages is search for a PDF, whose matches say their page.
+func (s *scan) searchPages(block []byte) {
+	s.sawScan = s.sawScan || bytes.Contains(block, []byte("\n"+pdf.ScanMark))
+	for len(block) > 0 {
+		if rest, startsPage := bytes.CutPrefix(block, []byte(pdf.PageMark)); startsPage {
+			number, _, _ := bytes.Cut(rest[:min(len(rest), 10)], []byte(" "))
+			s.page = fmt.Appendf(s.page[:0], "(page %s) ", number)
+		}
+		end := bytes.Index(block, []byte("\n"+pdf.PageMark)) + 1
+		if end == 0 {
+			end = len(block)
+		}
+		s.search(block[:end])
+		block = block[end:]
+	}
 }
 
 func (s *scan) mayHoldKey(ctx context.Context) bool {
@@ -121,7 +148,7 @@ func (s *scan) search(block []byte) {
 			s.lines = append(s.lines, more)
 			return
 		default:
-			s.lines = append(s.lines, fmt.Sprintf("%s:%d: %s", s.path, s.number, excerpt(line, at)))
+			s.lines = append(s.lines, fmt.Sprintf("%s:%d: %s%s", s.path, s.number, s.page, excerpt(line, at)))
 		}
 	}
 }

@@ -32,7 +32,9 @@ type search struct {
 	pattern string
 	exclude []string
 	limit   int // of lines
-	look    func(b *branch, entry fs.DirEntry, path string) []string
+	// opensFiles says that look is slow, and so is given the files of one folder side by side.
+	opensFiles bool
+	look       func(b *branch, entry fs.DirEntry, path string) []string
 
 	mu         sync.Mutex
 	matches    []match
@@ -54,7 +56,7 @@ func (s *search) in(ctx context.Context, f *files, folderPath string) error {
 		return err
 	}
 	prefix := strings.TrimSuffix(p.shown, string(filepath.Separator)) + string(filepath.Separator)
-	w := &walk{visit: func(b *branch, entry fs.DirEntry) (enter bool, err error) {
+	w := &walk{slowFiles: s.opensFiles, visit: func(b *branch, entry fs.DirEntry) (enter bool, err error) {
 		name := fold(entry.Name())
 		matched := wanted.matches(b, name)
 		if !matched && !entry.IsDir() || excluded.match(b, name) || p.guard.hides(b.namesOf(entry.Name())) {
@@ -102,6 +104,9 @@ func (s *search) run(ctx context.Context, f *files) (page string, notes []string
 	switch {
 	case errors.Is(err, errEnough):
 		notes = append(notes, fmt.Sprintf("The search stopped at %d matches, and there may be more. Narrow it.", s.count))
+	case errors.Is(err, context.DeadlineExceeded) && s.opensFiles:
+		notes = append(notes, "The search ran out of time, so this is not everything. "+
+			"Search again, which gets further since documents are read only once, or search a smaller folder.")
 	case errors.Is(err, context.DeadlineExceeded):
 		notes = append(notes, "The search ran out of time, so this is not everything. Search a smaller folder, or exclude some.")
 	case err != nil:

@@ -48,9 +48,9 @@ func TestSearchLooksInsideTextAndOfficeFiles(t *testing.T) {
 	d := serve(t, map[string]string{
 		"shared/a.txt": strings.Repeat("filler\r\n", 20_000) + "The Launch\r\n", "shared/utf16.txt": "\xff\xfel\x00a\x00u\x00n\x00c\x00h\x00",
 		"shared/b/budget.xlsx": testbed.ReadFile(t, "../internal/office/testdata/budget.xlsx"), "shared/wide.js": strings.Repeat("界", 90_000) + "needle" + strings.Repeat("x", 900),
-		"shared/.env": "launch", "shared/node_modules/a": "launch", "shared/b/scan.pdf": "%PDF-1.4 launch",
+		"shared/.env": "launch", "shared/node_modules/a": "launch", "shared/b/scan.png": "\x89PNG\r\n\x1a\n\x00launch",
 	})
-	const skipped = "\n[Files not searched because they are not text, such as PDFs and pictures: 1.]"
+	const skipped = "\n[Files not searched because they are not text, such as pictures: 1.]"
 	for members, want := range map[string]string{
 		`"query":"LAUNCH"`: "shared/a.txt:20001: The Launch\nshared/b/budget.xlsx:5: \"launch\nshared/utf16.txt:1: launch" + skipped,
 		`"query":"Launch","caseSensitive":true,"depth":1`:    "shared/a.txt:20001: The Launch",

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -38,6 +39,8 @@ func (b *branch) branch(name string) (*branch, error) {
 type walk struct {
 	// visit is called from many goroutines. For a folder, it says whether to go inside.
 	visit func(*branch, fs.DirEntry) (enter bool, err error)
+	// slowFiles has the files of one folder visited several at a time too.
+	slowFiles bool
 
 	seen, unreadable atomic.Int64
 	group            *errgroup.Group
@@ -60,9 +63,14 @@ func (w *walk) list(ctx context.Context, b *branch) error {
 	if err != nil {
 		w.unreadable.Add(1)
 	}
+	var visits sync.WaitGroup
+	defer visits.Wait() // they need the folder open
 	for _, entry := range entries {
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+		if w.slowFiles && !entry.IsDir() && w.visitAside(b, entry, &visits) {
+			continue
 		}
 		enter, err := w.visit(b, entry)
 		if err == nil && enter && entry.IsDir() {
@@ -75,6 +83,21 @@ func (w *walk) list(ctx context.Context, b *branch) error {
 	seen := int(w.seen.Add(int64(len(entries))))
 	kit.Progress(ctx, kit.Step{Done: seen, Message: "files and folders looked at"})
 	return nil
+}
+
+// visitAside visits a file on a goroutine of its own, and reports whether one was free.
+func (w *walk) visitAside(b *branch, entry fs.DirEntry, visits *sync.WaitGroup) bool {
+	visit := func() error {
+		defer visits.Done()
+		_, err := w.visit(b, entry)
+		return err
+	}
+	visits.Add(1)
+	started := w.group.TryGo(func() error { return kit.Recovering(visit) })
+	if !started {
+		visits.Done()
+	}
+	return started
 }
 
 // descend lists a folder on a goroutine of its own if one is free, and otherwise on this one.
