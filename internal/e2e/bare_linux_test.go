@@ -118,7 +118,8 @@ func TestAPythonServerIsLockedAndChangesOnlyOnConsent(t *testing.T) {
 		testbed.Holds(t, h.Try("", "add", "diary", "--yes", "--", "uvx", "dairy-mcp").Stderr, "PyPI has no package dairy-mcp")
 		testbed.Holds(t, h.Try("", "add", "diary", "--", "uvx", "diary-mcp==7").Stderr, "no version of diary-mcp")
 		testbed.Holds(t, h.Try("", "add", "diary", "--", "uvx", "mcp").Stderr, "has no program to run")
-		h.Run("add", "diary", "--", "uvx", "--from", "diary-mcp", "diary-mcp")
+		h.Run("add", "diary", "--set", "UV_PYTHON_PREFERENCE=only-managed", "--set", "UV_DEFAULT_INDEX=http://127.0.0.1:9/",
+			"--", "uvx", "-i", downloads.URL+"/simple", "--python", "3.11", "--from", "diary-mcp", "diary-mcp")
 		if locks := h.FilesHolding("--hash=sha256:"); len(locks) != 1 {
 			t.Errorf("the lists with hashes are %v", locks)
 		}
@@ -216,4 +217,25 @@ func TestAnImportedServersCommandCanBeEdited(t *testing.T) {
 	testbed.Holds(t, edit(h.Path("notes")).Stdout, "Saved")
 	h.Try(fmt.Sprintln(h.Path("notes")), "doctor", "--fix")
 	finds(t, h, map[string]string{})
+}
+
+func TestServersMoveToANewerNode(t *testing.T) {
+	testbed.OnBareComputer(t, testbed.Program, func() {
+		h, _ := bareHome(t)
+		h.Run("add", "notes", "--yes", "--", "npx", "-y", "notes-mcp")
+		h.Run("connect", "notes")
+		testbed.Holds(t, h.Run("runtimes", "--update"), "nothing newer")
+
+		latest := filepath.Join(statusOf(t, h, "notes").Command[0], "..", "..")
+		older := filepath.Join(latest, "..", "24.0.0")
+		testbed.Must(t, os.Rename(latest, older))
+		file := h.Path(".mcptray", "servers", "notes.json")
+		testbed.WriteFile(t, file, strings.Replace(testbed.ReadFile(t, file), latest, older, 1))
+		client := h.Open(h.Claude, "notes", testbed.Legacy)
+		client.Call("note", `{"text":"a"}`)
+
+		testbed.Lacks(t, h.Run("runtimes", "--update"), "24.0.0")
+		testbed.Holds(t, statusOf(t, h, "notes").Command[0], latest)
+		testbed.Holds(t, client.Call("note", `{"text":"b"}`), "ab")
+	})
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"os/exec"
 	"slices"
 
 	"mcptray/internal/base/health"
@@ -24,6 +25,9 @@ func unwrapped(in definition.Invocation) definition.Invocation {
 func (h Host) Lacks(title string, in definition.Invocation) *health.Problem {
 	in = unwrapped(in)
 	if len(in.Command) == 0 || in.Env["PATH"] != "" {
+		return nil
+	}
+	if _, err := exec.LookPath(in.Command[0]); err == nil { // the usual case, which is much the quicker to tell
 		return nil
 	}
 	return h.Finder().Lacks(title, in.Command)
