@@ -41,9 +41,12 @@ func (w *window) addShortcuts() {
 		})
 	}
 	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) {
-		if e.Name == fyne.KeyEscape && w.picker != nil {
+		switch {
+		case e.Name == fyne.KeyEscape && w.picker != nil:
 			w.picker.Hide()
-		} else {
+		case e.Name == fyne.KeyEscape && !w.InDialog():
+			w.goBack()
+		default:
 			w.UseKey(w.body, e)
 		}
 	})

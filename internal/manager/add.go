@@ -21,6 +21,9 @@ type Installer func(context.Context, *definition.Server, source.Progress) error
 
 // AddBy is Add with a choice of Installer.
 func (m *Manager) AddBy(ctx context.Context, install Installer, choice gallery.Choice, progress source.Progress) error {
+	if choice.IsUpdate() {
+		return m.updateBundle(ctx, install, choice, progress)
+	}
 	server, found, err := choice.Define()
 	if err != nil {
 		return err

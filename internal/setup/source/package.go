@@ -64,7 +64,7 @@ func leastNode(server definition.Server) string {
 	if listing := catalogue.Of(server); listing != nil {
 		return listing.LeastNode
 	}
-	return ""
+	return bundleOf(server).LeastNode
 }
 
 func (p packaged) install(
