@@ -144,3 +144,11 @@ func TestASharedMemoryKeepsEachKeysOwn(t *testing.T) {
 	testbed.Holds(t, s.connect(salesKey, testbed.Modern, nil).Call("read_graph", `{}`), "is teal")
 	testbed.Lacks(t, s.connect(supportKey, testbed.Modern, nil).Call("read_graph", `{}`), "is teal")
 }
+
+func TestMemoryDoesNotStartWithNowhereToKeepThings(t *testing.T) {
+	h := testbed.NewHome(t)
+	cmd := h.Command(h.Program, "serve", "memory")
+	cmd.Env = append(cmd.Env, "HOME=", "USERPROFILE=")
+	out, _ := cmd.CombinedOutput()
+	testbed.Holds(t, string(out), "Memory needs a folder", "--data")
+}

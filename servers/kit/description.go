@@ -13,6 +13,8 @@ type Description struct {
 	definition.Form
 	// Register adds the tools. It must succeed with an empty Config, and do no slow work.
 	Register func(*Server, Config)
+	// Lasting says that its data folder has the user's only copy of something, and so cannot be a temporary one.
+	Lasting bool
 }
 
 // LogLevel is the last setting of every built-in server.

@@ -28,6 +28,7 @@ var Description = kit.Description{
 		Settings: []definition.Setting{kit.LogLevel},
 	},
 	Register: register,
+	Lasting:  true,
 }
 
 const shelfName = "memory"

@@ -51,6 +51,9 @@ func Serve(ctx context.Context, s Serving) error {
 	}
 	home, _ := os.UserHomeDir()
 	if home == "" && s.DataDir == "" {
+		if d.Lasting {
+			return health.Invalid(text.T("%s needs a folder to keep its data in.", d.Title), text.T("Give one with --data."))
+		}
 		s.DataDir = filepath.Join(os.TempDir(), "mcptray-"+rand.Text()) // it is made when it is first needed
 		defer os.RemoveAll(s.DataDir)
 	}
