@@ -57,6 +57,9 @@ func (c *cli) showStatus() error {
 	}
 	for _, server := range state.Servers {
 		row("  %s\t%s", server.Name, server.Summary())
+		if server.SignIn != nil {
+			row("    %s\t%s", text.T("Sign-in"), server.SignIn)
+		}
 		for _, token := range server.Tokens {
 			row("    %s\t%s", token.Variable, token)
 		}

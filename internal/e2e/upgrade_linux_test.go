@@ -143,6 +143,7 @@ func TestALauncherOfTheFirstReleaseGoesOnServingAfterTheUpgrade(t *testing.T) {
 	h.Run("add", "files", "--set", "folders=.")
 	h.Run("connect", "files")
 	db, files := h.Open(h.Cursor, "db", testbed.Legacy), h.Open(h.Claude, "files", testbed.Modern)
+	useSignIn := openBeforeSignIns(t, h)
 
 	h.Program = current
 	h.Run("status")
@@ -152,4 +153,5 @@ func TestALauncherOfTheFirstReleaseGoesOnServingAfterTheUpgrade(t *testing.T) {
 	testbed.Holds(t, db.Call("env", `{"text":"*"}`), "UNHEARD_OF=trout", "MYSQL="+oddSecrets["MYSQL"])
 	testbed.Holds(t, h.Run("restart", "files"), "stayed connected")
 	files.Call("list_allowed_directories", `{}`)
+	useSignIn()
 }
