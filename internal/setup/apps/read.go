@@ -124,7 +124,7 @@ func (e *Editor) readFile(config clientconfig.File) App {
 	app := App{Repairable: review.After != nil, entries: review.Entries}
 	for _, fault := range review.Faults {
 		app.Faults = append(app.Faults, text.Sentence(fault.Error()))
-		app.Spoiled = app.Spoiled || fault.Repairable && fault.Cause != clientconfig.WholeLine
+		app.Spoiled = app.Spoiled || fault.Spoils
 	}
 	if review.Broken {
 		app.Problem = health.From(config.Problem(&review.Faults[0]))
