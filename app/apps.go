@@ -78,13 +78,15 @@ func (p *appsPage) section(app apps.App) fyne.CanvasObject {
 func (p *appsPage) entryRow(app apps.App, e apps.Entry) fyne.CanvasObject {
 	name := ui.Strong(e.Name).Clipped()
 	if e.Server != "" {
-		return ui.Spread(name, ui.Badge(ui.Good, ui.Note(text.T("In MCP Tray")).Whole()))
+		server, _ := p.window.state.Server(e.Server)
+		ours := ui.Badge(ui.Good, ui.Note(text.T("In MCP Tray")).Whole())
+		return ui.Row(ui.GapSmall, 1, serverIcon(server.Form.Picture(), 32), name, ours)
 	}
 	about := ui.Stack(ui.GapTight, name, ui.Caption(e.Starts).Clipped())
 	if len(e.Exposed) > 0 {
 		about.Add(ui.Badge(ui.Warning, ui.Paragraph(text.T("In plain text: %s", text.List(e.Exposed))).Clipped()))
 	}
-	line := ui.Spread(about)
+	line := ui.Row(ui.GapSmall, 1, serverIcon(e.Service, 32), about)
 	offer := func(title string, verb store.Verb) {
 		action := apps.Action{Verb: verb, Client: app.ID, Entry: e.Name}
 		line.Add(ui.NewButton(title, func() { p.window.confirmImport(action) }))

@@ -1,14 +1,13 @@
 package app
 
 import (
+	"context"
+
 	"fyne.io/fyne/v2"
 
 	"mcptray/app/ui"
 	"mcptray/internal/base/text"
-	"mcptray/internal/setup/catalogue"
-	"mcptray/internal/state/definition"
 	"mcptray/internal/status"
-	"mcptray/servers"
 )
 
 // galleryPage is the page that offers servers, and the first that a new user sees.
@@ -16,38 +15,20 @@ type galleryPage struct {
 	window       *window
 	title, found *ui.Label
 	problems     *fyne.Container
+	shelf        *shelf
 }
 
 func (g *galleryPage) content() fyne.CanvasObject {
-	var builtIn, listed []fyne.CanvasObject
-	for _, d := range servers.BuiltIn {
-		builtIn = append(builtIn, g.offer(d.Form, ui.Subheading(d.Title.String())))
-	}
-	for _, l := range catalogue.All {
-		maker := ui.Caption(text.T("by %s", l.Maker)).Clipped()
-		listed = append(listed, g.offer(l.Form, ui.Row(ui.GapSmall, 1, ui.Subheading(l.Title.String()).Whole(), maker)))
-	}
-	how := text.T("Paste the set-up text from its instructions, or give its address.")
 	paste := ui.NewButton(text.T("Add other…"), g.window.showPaste)
-	aboutBuiltIn := text.T("These are built in, so there is nothing more to install. They keep working when MCP Tray is closed.")
-	aboutListed := text.T("These are someone else's code. Most need Node.js, which MCP Tray gets for you if it is missing.")
-	return ui.Scrolling(ui.Stack(ui.GapLarge,
+	aboutBundles := text.T("Choose a file that ends in .mcpb or .dxt, or drop it on this window.")
+	open := ui.NewButton(text.T("Open a bundle…"), g.window.chooseBundle)
+	return ui.Scrolling(ui.Stack(ui.GapMedium,
 		ui.Stack(ui.GapClose, g.title, g.found),
 		g.problems,
-		ui.Stack(ui.GapSmall, ui.Card(builtIn...), ui.Caption(aboutBuiltIn)),
-		ui.Card(galleryRow("", ui.Subheading(text.T("Any other server")), how, paste)),
-		ui.Section(text.T("Made by others"), ui.Caption(aboutListed), ui.Card(listed...)),
+		ui.Stack(ui.GapSmall, ui.Spread(g.shelf.search, paste), g.shelf.groups.Box, g.shelf.list),
+		ui.Card(galleryRow("bundle", ui.Strong(text.T("A desktop extension")), aboutBundles, open)),
+		ui.Caption(text.T("Every server keeps working when MCP Tray is closed. Those that are not built in are someone else's code.")),
 	))
-}
-
-func (g *galleryPage) offer(form definition.Form, title fyne.CanvasObject) fyne.CanvasObject {
-	add := ui.NewButton(text.T("Add %s", form.Title), func() { g.window.showSetup(form) })
-	return galleryRow(form.Kind, title, form.Summary.String(), add)
-}
-
-func galleryRow(kind string, title fyne.CanvasObject, summary string, button *ui.Button) fyne.CanvasObject {
-	words := ui.Stack(ui.GapTight, title, ui.Note(summary))
-	return ui.Inset(ui.GapClose, 0, ui.Row(ui.GapMedium, 1, serverIcon(kind, 44), words, ui.Wide(140, button)))
 }
 
 func (g *galleryPage) update(state status.State) {
@@ -98,5 +79,7 @@ func (g *galleryPage) existing(found status.Tally) fyne.CanvasObject {
 }
 
 func (w *window) showGallery() {
-	w.show("", &galleryPage{window: w, title: ui.Heading(""), found: ui.Note(""), problems: ui.Stack(ui.GapSmall)})
+	w.showLive("", func(ctx context.Context) page {
+		return &galleryPage{window: w, title: ui.Heading(""), found: ui.Note(""), problems: ui.Slot(ui.GapSmall), shelf: newShelf(ctx, w)}
+	})
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -13,13 +14,17 @@ import (
 	"mcptray/internal/setup/catalogue"
 	"mcptray/internal/setup/gallery"
 	"mcptray/internal/state/definition"
+	"mcptray/internal/status"
 )
 
 // setupPage adds a server from the gallery. It draws the server's Form.
 type setupPage struct {
 	*adder
 	form     definition.Form
+	listing  *catalogue.Listing // nil if it is built in
+	ownTitle *ui.Entry          // nil unless the user has one of its kind already
 	settings definition.Settings
+	signsIn  bool
 	readings *readings
 	token    *tokenForm // nil if the server needs none
 }
@@ -29,6 +34,9 @@ func (p *setupPage) content() fyne.CanvasObject {
 	form := ui.Stack(ui.GapSection, pageTitle(d.Kind, text.T("Add %s", d.Title), d.Summary.String()), p.download)
 	if d.Notice != "" {
 		form.Add(ui.Banner(ui.Info, ui.Paragraph(d.Notice.String())))
+	}
+	if p.signsIn {
+		form.Add(p.signInSteps())
 	}
 	token := ui.Stack(0)
 	if p.token != nil {
@@ -48,23 +56,47 @@ func (p *setupPage) content() fyne.CanvasObject {
 	advanced := ui.Stack(ui.GapMedium, hidden...)
 	form.Objects = append(form.Objects, plain...)
 	form.Add(token)
-	if l := catalogue.ByKind(d.Kind); l != nil {
+	if p.ownTitle != nil {
+		help := text.T("You have %s already. A title tells you and the AI which is which.", d.Title)
+		form.Add(ui.Section(text.T("Title"), p.ownTitle, ui.Caption(help)))
+	}
+	if l := p.listing; l != nil && !p.signsIn {
 		p.showPlan(text.T("Made by %s", l.Maker), gallery.Listed(l), nil)
 		form.Add(p.plan)
 	}
 	form.Add(ui.Section(text.T("Use it in"), p.ticks))
 	scroll := ui.Scrolling(form)
-	more := ui.Leading()
+	more := ui.Leading(p.otherWays()...)
 	if len(advanced.Objects) > 0 {
 		advanced.Hide()
 		form.Add(advanced)
 		more.Add(ui.Subtle(text.T("Advanced"), theme.SettingsIcon(), func() {
-			more.Objects[0].Hide()
+			more.Objects[len(more.Objects)-1].Hide()
 			advanced.Show()
 			ui.After(p.window.ctx, ui.Moment/8, scroll.ScrollToBottom) // once the form has its new height
 		}))
 	}
 	return withFooter(scroll, p.problem, more, ui.NewButton(text.T("Cancel"), p.window.showGallery), p.add)
+}
+
+// signInSteps says what the button will do, and where the user's questions will go.
+func (p *setupPage) signInSteps() fyne.CanvasObject {
+	steps := text.T("Your browser opens, and you approve there. That one sign-in serves all your AI apps.")
+	where := text.T("Nothing is installed. What your AI apps ask of it goes to %s", p.listing.URL)
+	return ui.Section(text.T("Sign-in"), ui.Card(ui.Paragraph(steps)), ui.Caption(where))
+}
+
+// otherWays lead from a sign-in to a token, and back, for a service that has both.
+func (p *setupPage) otherWays() []fyne.CanvasObject {
+	usual := catalogue.ByKind(p.form.Kind)
+	if p.listing == nil || usual.WithToken() == nil {
+		return nil
+	}
+	title, other := text.T("Sign in instead"), usual
+	if p.signsIn {
+		title, other = text.T("Use a token instead"), usual.WithToken()
+	}
+	return []fyne.CanvasObject{ui.Subtle(title, nil, func() { p.window.showSetup(gallery.ItemOf(other)) })}
 }
 
 func (p *setupPage) wantsToken() bool {
@@ -89,11 +121,17 @@ func (p *setupPage) newServer() gallery.Choice {
 	return server
 }
 
-func (w *window) showSetup(form definition.Form) {
+func (w *window) showSetup(item gallery.Item) {
+	form := item.Form
+	isOfItsKind := func(server status.Server) bool { return server.Form.Picture() == form.Kind }
 	w.showLive("", func(ctx context.Context) page {
-		p := &setupPage{form: form, settings: definition.Settings{}, readings: newReadings(ctx)}
+		p := &setupPage{form: form, listing: item.Listing, settings: definition.Settings{}, readings: newReadings(ctx)}
 		p.adder = newAdder(w, form.Title.String(), p.complete, p.newServer)
-		if form.MainToken() != nil {
+		p.signsIn = item.Listing != nil && item.Listing.SignIn
+		if slices.ContainsFunc(w.state.Servers, isOfItsKind) {
+			p.ownTitle = ui.NewEntry(text.T("Work %s", form.Title))
+		}
+		if form.MainToken() != nil && !p.signsIn {
 			p.token = newTokenForm(ctx, w, form, form.MainToken(), p.settings)
 			p.token.changed = p.validate
 			p.token.entry.OnSubmitted = func(string) { p.submit() }

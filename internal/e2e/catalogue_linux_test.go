@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"slices"
@@ -48,8 +49,16 @@ func offline(t *testing.T, h *testbed.Home, name string) testbed.Client {
 	return testbed.Connect(t, &mcp.CommandTransport{Command: cmd}, testbed.Legacy, nil)
 }
 
+func madeUpToken(kind string) string {
+	if kind == "slack" { // it asks Slack about any other as it starts, and exits without an answer
+		return "demo"
+	}
+	return "patMadeUp12345678.0123456789abcdef"
+}
+
 func TestCatalogueServersListTheirToolsOffline(t *testing.T) {
 	for _, l := range catalogue.All {
+		l = cmp.Or(l.ByToken, l)
 		if l.Package == "" {
 			continue
 		}
@@ -58,7 +67,7 @@ func TestCatalogueServersListTheirToolsOffline(t *testing.T) {
 			h.AddKeychain()
 			install(t, h, "", l.Kind, "--set", "UNUSED_URL=http://127.0.0.1:9") // with an address of its own, no token check is sent
 			if l.MainToken() != nil && !l.MainToken().Optional {
-				h.Pipe("patMadeUp12345678.0123456789abcdef", "token", "set", l.Kind)
+				h.Pipe(madeUpToken(l.Kind), "token", "set", l.Kind)
 			}
 			names := offline(t, h, l.Kind).ToolNames()
 			if len(names) < 2 {

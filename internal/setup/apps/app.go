@@ -47,6 +47,8 @@ type Entry struct {
 	Exposed  []string `json:"exposed,omitempty"`  // a name for each token that it has in plain text
 	Obstacle string   `json:"obstacle,omitempty"` // why it cannot be imported
 	Swap     string   `json:"swap,omitempty"`     // the title of a built-in server that can take its place
+	Service  string   `json:"service,omitempty"`  // its kind in the gallery, if that knows it
+	Note     string   `json:"note,omitempty"`     // what else an import changes, such as its sign-in
 }
 
 // Importable reports whether the entry is someone else's, and can become ours.

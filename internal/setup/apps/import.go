@@ -153,7 +153,7 @@ func (e *edit) serverFor(ctx context.Context, f foreign) (server definition.Serv
 }
 
 func (e *edit) isSame(ctx context.Context, other definition.Described, f foreign) bool {
-	f.server.Restarts = other.Restarts
+	f.server.Restarts = other.Restarts // as after a sign-in
 	if !other.StartsLike(f.server) || len(other.Secrets) != len(f.tokens) || other.TakenOver != f.server.TakenOver {
 		return false
 	}

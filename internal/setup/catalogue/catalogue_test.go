@@ -5,20 +5,53 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"slices"
+	"strings"
 	"testing"
+	"unicode"
+
+	"github.com/tidwall/gjson"
 
 	"mcptray/assets"
+	"mcptray/internal/state/definition"
+	"mcptray/internal/state/store"
 	"mcptray/internal/testbed"
 	"mcptray/servers"
 )
 
 func TestEachListingIsWhole(t *testing.T) {
+	icons := map[string]string{}
 	for _, l := range All {
-		if l.Summary == "" || l.Try == "" || l.Maker == "" || (l.URL == "") == (l.Version == "") || servers.ByKind(l.Kind) != nil || assets.Icon(l.Kind+".svg") == nil ||
-			l.MainToken() != nil && (l.MainToken().Page == "" || l.MainToken().Steps == "" || l.MainToken().Open == "" || l.MainToken().Name == "") {
-			t.Errorf("%s lacks something", l.Kind)
+		icon := string(assets.Icon(l.Kind + ".svg"))
+		for what, holds := range map[string]bool{
+			"its words":               l.Title != "" && l.Summary != "" && l.Try != "" && l.Maker != "",
+			"a group":                 slices.Contains(Groups, l.Group),
+			"a Chinese keyword":       strings.ContainsFunc(l.Keywords, func(r rune) bool { return unicode.Is(unicode.Han, r) }),
+			"an address or a version": (hostOf(l.URL) == "") != (l.Version == ""),
+			"an address to sign in":   !l.SignIn || l.URL != "",
+			"a kind of its own":       servers.ByKind(l.Kind) == nil && ByKind(l.Kind) == l && store.ValidName(l.Kind),
+			"an icon of its own":      icon != "" && icons[icon] == "",
+			"the steps to its token":  isGuided(l.MainToken()) && (l.ByToken == nil || isGuided(l.ByToken.MainToken())),
+		} {
+			if !holds {
+				t.Errorf("%s lacks %s", l.Kind, what)
+			}
 		}
+		icons[icon] = l.Kind
 	}
+}
+
+func isGuided(token *definition.Token) bool {
+	return token == nil || token.Steps != "" && (token.Page == "") == (token.Open == "")
+}
+
+func TestSlacksAppMayReadAndNotPost(t *testing.T) {
+	page, err := url.Parse(ByKind("slack").MainToken().Page)
+	testbed.Must(t, err)
+	scopes := gjson.Get(page.Query().Get("manifest_json"), "oauth_config.scopes.user").Raw
+	testbed.Holds(t, scopes, "channels:history", "search:read")
+	testbed.Lacks(t, scopes, "write")
 }
 
 func TestOnlyARefusalRejectsAToken(t *testing.T) {

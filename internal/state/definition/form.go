@@ -16,6 +16,7 @@ import (
 type Form struct {
 	Kind    string // in the gallery, where it is the name on the command line and of the icon; or else empty
 	Icon    string // the file of a picture, if it has one of its own
+	Service string // for a pasted or imported server, the Kind in the gallery that serves the same service
 	Title   text.Phrase
 	Summary text.Phrase
 	Notice  text.Phrase // what to know before spending any effort on it
@@ -32,6 +33,9 @@ type Form struct {
 
 // TitleOf is a server's name as people know it: "Figma" for figma, and "Figma 2" for figma-2.
 func (f Form) TitleOf(name string) string {
+	if f.Service != "" {
+		return f.serviceTitle(name)
+	}
 	rest, namedForKind := strings.CutPrefix(name+"-", f.Kind+"-")
 	if f.Kind == "" || !namedForKind {
 		return name
@@ -39,8 +43,21 @@ func (f Form) TitleOf(name string) string {
 	return strings.TrimSpace(f.Title.String() + " " + strings.TrimSuffix(rest, "-"))
 }
 
-// Picture names its icon: a file's full path, or else its Kind.
-func (f Form) Picture() string { return cmp.Or(f.Icon, f.Kind) }
+// serviceTitle keeps the words of a name that tell it from another: "Linear work" for work-linear-mcp.
+func (f Form) serviceTitle(name string) string {
+	idle := []string{"", "mcp", "server", "api", "remote", "official"}
+	idle = append(idle, strings.FieldsFunc(strings.ToLower(string(f.Title)), func(r rune) bool { return r == ' ' || r == '.' })...)
+	words := []string{f.Title.String()}
+	for word := range strings.SplitSeq(name, "-") {
+		if !slices.Contains(idle, strings.TrimPrefix(word, f.Service)) {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Picture names its icon: a file's full path, or else a kind in the gallery.
+func (f Form) Picture() string { return cmp.Or(f.Icon, f.Kind, f.Service) }
 
 // Token returns the token that goes in a variable. Of one that the form lacks, only the variable is known.
 func (f Form) Token(variable string) *Token {
