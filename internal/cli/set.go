@@ -13,6 +13,7 @@ import (
 
 func (c *cli) set() *cobra.Command {
 	var keepRunning bool
+	var title string
 	cmd := &cobra.Command{
 		Use:   "set NAME [KEY=VALUE]... [-- COMMAND [ARG]...]",
 		Short: text.T("Change settings, and restart the server; an empty value removes one"),
@@ -28,6 +29,9 @@ func (c *cli) set() *cobra.Command {
 				dash = cmd.ArgsLenAtDash()
 			}
 			values, err := pairs(args[1:dash])
+			if err == nil && cmd.Flags().Changed("title") {
+				err = c.manager.SetTitle(cmd.Context(), args[0], title)
+			}
 			if err == nil && len(values) > 0 {
 				err = c.manager.Set(cmd.Context(), args[0], values)
 			}
@@ -47,6 +51,7 @@ func (c *cli) set() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&keepRunning, "keep-running", false, text.T("start it with the AI app, and never let it sleep"))
+	cmd.Flags().StringVar(&title, "title", "", text.T("what people and models call it, such as 'Work Figma'; its name stays"))
 	return cmd
 }
 
