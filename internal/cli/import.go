@@ -41,6 +41,7 @@ func (c *cli) importEntries() *cobra.Command {
 				success := text.Count(len(actions), "Imported 1 server.", "Imported %d servers.")
 				success += " " + text.T("Restart your AI apps to load that. To take it back, run: mcptray undo")
 				err = errors.Join(err, c.agreeAndDo(cmd.Context(), yes, text.T("Import them? [y/N] "), success, actions))
+				c.manager.AskImported(cmd.Context())
 				c.showLacking()
 				return errors.Join(err, c.showNotices(cmd.Context()))
 			case len(names) > 0:
@@ -63,6 +64,9 @@ func (c *cli) listEntries(app apps.App, swap bool) {
 		lines := []string{"  " + e.Name + ": " + e.Starts}
 		if len(e.Exposed) > 0 {
 			lines = append(lines, text.T("Exposed in plain text: %s", text.List(e.Exposed)))
+		}
+		if e.Note != "" {
+			lines = append(lines, e.Note)
 		}
 		switch {
 		case e.Obstacle != "":
@@ -90,7 +94,7 @@ func (c *cli) showNotices(ctx context.Context) (err error) {
 	return err
 }
 
-// showLacking names, once each, the runtimes that servers need and the computer lacks.
+// showLacking names, once each, the runtimes that servers need and the computer lacks, and each sign-in to come.
 func (c *cli) showLacking() {
 	state, _ := c.manager.Status.State() // the import has said what is wrong with that
 	var told []string
@@ -98,6 +102,8 @@ func (c *cli) showLacking() {
 		if p := server.Problem; p != nil && p.Runtime != "" && !slices.Contains(told, p.Runtime) {
 			told = append(told, p.Runtime)
 			c.say(strings.Join(describe(p), "\n"))
+		} else if p != nil && p.Code == health.SignInNeeded {
+			c.suggestNext(server)
 		}
 	}
 }
