@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"mcptray/internal/base/footprint"
 	"mcptray/internal/base/wire"
@@ -85,10 +86,11 @@ type rig struct {
 	lingers bool  // new servers outlive their input
 	status  store.Run
 
-	locked   bool                            // the server may sleep
-	network  footprint.Network               // what its processes have open
-	prepared int                             // how often the keychain would have been opened
-	play     func(*fakeServer, wire.Message) // if set, it gets each message in the place of the server's inbox
+	locked    bool                            // the server may sleep
+	network   footprint.Network               // what its processes have open
+	lookTakes time.Duration                   // to find that out
+	prepared  int                             // how often the keychain would have been opened
+	play      func(*fakeServer, wire.Message) // if set, it gets each message in the place of the server's inbox
 }
 
 func newRig(t *testing.T) *rig {
@@ -166,7 +168,9 @@ func (r *rig) spawn(Command) (*process, error) {
 	})
 	p.Terminate, p.Kill = f.exit, f.exit
 	p.network = func(context.Context) (network footprint.Network, _ error) {
-		r.with(func() { network = r.network })
+		var takes time.Duration
+		r.with(func() { network, takes = r.network, r.lookTakes })
+		time.Sleep(takes)
 		return network, nil
 	}
 	p.wait = func() string {

@@ -52,8 +52,9 @@ type supervisor struct {
 	atFault bool      // and that counts as a crash
 	closeAt time.Time // if set, the launcher is ending, and the child is stopped by then
 
-	alarm      string // the store's, when the server fell asleep
-	vigil      *vigil // over the child, until it is being stopped
+	alarm      string    // the store's, when the server fell asleep
+	vigil      *vigil    // over the child, until it is being stopped
+	lookBy     time.Time // once the launcher is ending, how long the vigil may hold that up
 	staysAwake store.Wakefulness
 }
 
@@ -78,10 +79,11 @@ func (v *supervisor) frames() <-chan wire.Frame {
 // advance takes the next step that is due, and returns when the one after may be, or the zero time.
 func (v *supervisor) advance(ctx context.Context, now time.Time) time.Time {
 	next := earliest(v.session.tick(now), v.keepVigil(ctx, now))
-	closing := !v.closeAt.IsZero()
-	owesNothing := len(v.session.open) == 0 && v.vigil.looks() == nil
+	mayClose := !v.closeAt.IsZero() && (len(v.session.open) == 0 || !now.Before(v.closeAt))
 	switch {
-	case closing && (owesNothing || !now.Before(v.closeAt)):
+	case mayClose && v.vigil.looks() != nil && now.Before(v.lookBy):
+		return v.lookBy
+	case mayClose:
 		v.cancelPreparation()
 		v.stopChild()
 		v.gaveUp = true
@@ -110,6 +112,7 @@ func (v *supervisor) hangUp(drain time.Duration) {
 		v.session.cancelCalls()
 	}
 	v.closeAt = earliest(v.closeAt, time.Now().Add(drain))
+	v.lookBy = earliest(v.lookBy, time.Now().Add(lastLookLimit))
 }
 
 func (v *supervisor) stopChild() {

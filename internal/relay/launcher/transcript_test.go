@@ -137,6 +137,8 @@ func (p *player) actOnSleep(verb, rest string) {
 		p.relaunch()
 	case "opens":
 		p.with(func() { p.network = footprint.Network{Listening: rest == "port", Connected: rest == "connection"} })
+	case "slowlook":
+		p.with(func() { p.lookTakes = 100 * time.Millisecond })
 	case "keep":
 		p.edit(func(server *definition.Server) { server.KeepRunning = rest != "false" })
 	case "token":

@@ -14,6 +14,9 @@ const (
 	// client hangs up sooner, it gets a last look then.
 	firstLook = time.Second
 	lastLook  = 64 * time.Second
+	// lastLookLimit is how long the last look may keep a client waiting, even one that has signalled.
+	lastLookLimit = 400 * time.Millisecond
+	lookLimit     = 10 * time.Second
 
 	// A line in the log of a server with nothing to answer is about its last message if it comes promptly. Until
 	// lull it is taken to be the end of its start, and after that something of its own accord.
@@ -121,6 +124,8 @@ func (g *vigil) startLook(ctx context.Context, age time.Duration) {
 	result := make(chan look, 1)
 	g.looking = result
 	go func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookLimit)
+		defer cancel()
 		var network footprint.Network
 		if !g.builtIn {
 			network, l.err = g.child.network(ctx)
