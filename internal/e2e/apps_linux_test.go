@@ -59,7 +59,14 @@ func TestRealApps(t *testing.T) {
 			try(t, h)
 			logs := h.Run("logs", "figma") // the launcher stands in for a server that cannot start, too
 			testbed.Holds(t, logs, "Started")
-			testbed.Lacks(t, logs, " error ")
+
+			try(t, h) // now the server is asleep, and only Inspector's two calls need it
+			later := strings.TrimPrefix(h.Run("logs", "figma"), logs)
+			testbed.Holds(t, later, "Asleep")
+			if strings.Count(later, "Started") != strings.Count(later, "Waking for tools/call") {
+				t.Errorf("it was started for less than a call:\n%s", later)
+			}
+			testbed.Lacks(t, logs+later, " error ")
 		})
 	}
 }
