@@ -28,7 +28,10 @@ func (h Host) bundleShelf(name string) packages.Shelf {
 	return packages.Shelf(filepath.Join(h.Store.DataPath(name), "bundle"))
 }
 
-func (b bundled) facts() Facts { return Facts{Bundle: &b.Edition} }
+func (b bundled) facts() Facts {
+	fetchers := []string{"npx", "uvx", "docker"} // what they run could not be installed, as from a Git address
+	return Facts{Bundle: &b.Edition, Locked: !slices.Contains(fetchers, programs.BaseName(b.Words()[0]))}
+}
 
 func (b bundled) form(server definition.Server) definition.Form { return b.Form(server.Secrets) }
 
