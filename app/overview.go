@@ -74,6 +74,9 @@ func (o *overview) draw() {
 		sections = append(sections, w.versionSection(server))
 	}
 	advanced = append(advanced, o.otherSignIns()...)
+	if server.Bundle != nil {
+		sections = append(sections, w.bundleSection(server))
+	}
 	if len(server.Setup) > 0 {
 		advanced = append(advanced, w.commandSection(server))
 	}
