@@ -8,6 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"mcptray/internal/cli"
+	"mcptray/servers/files"
 )
 
 //go:embed FyneApp.toml
@@ -23,6 +24,7 @@ type metadata struct {
 }
 
 func main() {
+	files.ServePDFsIfAsked()
 	var meta metadata
 	if err := toml.Unmarshal(appFile, &meta); err != nil {
 		panic(err)
