@@ -61,5 +61,5 @@ func changed(in definition.Invocation, with string) definition.Invocation {
 	case definition.ValidVariable(with) && in.Env[with] == "":
 		in.Env = definition.With(in.Env, with, "<token>")
 	}
-	return in
+	return withRunner(in, with)
 }
