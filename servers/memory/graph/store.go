@@ -79,14 +79,20 @@ func (s Store) locked(ctx context.Context, work func() error) error {
 		return err
 	}
 	defer unlock()
-	s.tend()
+	if err := s.tend(); err != nil {
+		return err
+	}
 	return work()
 }
 
-// tend does what has fallen due. What fails, as on a full disk, is tried at the next call.
-func (s Store) tend() {
+// tend checks that the file is whole, and does what has fallen due. What of that fails, as on a full disk, is
+// tried at the next call.
+func (s Store) tend() error {
 	var behind, expired bool
-	_ = s.view(func(r *Reader) error {
+	err := s.view(func(r *Reader) error {
+		if info, err := os.Stat(s.File()); err == nil && info.Size() < r.tx.Size() {
+			return ErrDamaged
+		}
 		behind, expired = r.isBehind(), r.hasExpired()
 		return nil
 	})
@@ -96,6 +102,7 @@ func (s Store) tend() {
 	if expired {
 		_ = s.erase(Change.expired)
 	}
+	return err
 }
 
 func (s Store) view(read func(*Reader) error) error {

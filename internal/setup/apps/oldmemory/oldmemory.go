@@ -62,7 +62,7 @@ func Places(finder programs.Finder, in definition.Invocation) (places []graph.Pl
 	}
 	if expanded := definition.ExpandHome(named); filepath.IsAbs(expanded) {
 		if len(folders) == 0 || computer.Exists(expanded) {
-			paths = append(paths, expanded)
+			paths = append(paths, filepath.Clean(expanded))
 		}
 	}
 	for i, path := range paths {
