@@ -55,6 +55,7 @@ require (
 require (
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/jolestar/go-commons-pool/v2 v2.1.2 // indirect
+	github.com/klauspost/compress v1.20.5
 	github.com/richardlehane/msoleps v1.0.3 // indirect
 )
 
