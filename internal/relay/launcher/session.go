@@ -52,6 +52,7 @@ type session struct {
 	calls    *callRecorder
 	offer    *offer
 	policy   *toolpolicy.Policy
+	identity toolpolicy.Identity
 
 	// What the client has set up, and each new server must be told.
 	era         era
@@ -134,7 +135,7 @@ func (s *session) flush() {
 // answer sends the one answer to p.
 func (s *session) answer(p *pending, line string) {
 	s.forget(p)
-	s.toClient(line)
+	s.toClient(s.introduced(p, line))
 }
 
 func (s *session) forget(p *pending) {

@@ -134,6 +134,9 @@ func (v *supervisor) reload() {
 	if err == nil {
 		v.session.turnOff(server.ToolsOff)
 	}
+	if err == nil && !v.opts.Own {
+		v.session.identify(server)
+	}
 	if server.StartsLike(v.server) && (err == nil) == (v.problem == nil) {
 		v.heedAlarm(server)
 		return

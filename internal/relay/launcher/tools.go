@@ -16,7 +16,7 @@ func (s *session) mend(tools []json.RawMessage) []json.RawMessage {
 	for _, change := range changes {
 		s.note(store.Warning, change.String())
 	}
-	return tools
+	return s.identity.Tagged(tools)
 }
 
 // present returns an answer with a page of tools as the client should get it.

@@ -146,6 +146,8 @@ func (p *player) actOnSleep(verb, rest string) {
 			server.SetSecret("TOKEN", definition.Secret{Saved: time.Now()})
 			server.Restart()
 		})
+	case "title":
+		p.edit(func(server *definition.Server) { server.Title = rest })
 	case "update":
 		p.edit(func(server *definition.Server) { server.Source = definition.Command{Words: []string{"newer"}} })
 	case "file":
