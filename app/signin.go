@@ -107,10 +107,26 @@ func (d *signInDialog) showFailure(p *health.Problem) {
 	if d.app.ID != "" || p.Code == health.SignInRefused {
 		buttons = append(buttons, ui.NewButton(text.T("Use your own app…"), func() { d.askForApp(nil) }))
 	}
+	if useToken := d.window.tokenInstead(d.name); useToken != nil && p.Fix == health.FixToken {
+		buttons = append(buttons, ui.Primary(text.T("Add a token"), func() {
+			d.close()
+			useToken()
+		}))
+	}
 	if p.Fix == health.FixSignIn {
 		buttons = append(buttons, ui.Primary(text.T("Try again"), d.attempt))
 	}
 	d.show(p.Message, ui.Stack(ui.GapMedium, ui.Paragraph(p.Next), d.window.detailsLink(p)), buttons...)
+}
+
+// tokenInstead returns what asks for a token in the place of a sign-in, or nil if the server takes none.
+func (w *window) tokenInstead(name string) func() {
+	server, _ := w.state.Server(name)
+	variable, err := w.manager.TokenVariable(name, "")
+	if err != nil {
+		return nil
+	}
+	return func() { w.newToken(server, variable) }
 }
 
 // askForApp is the form for an app that the user makes at the service. why may be nil.

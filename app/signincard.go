@@ -60,6 +60,8 @@ func (o *overview) otherSignIns() []fyne.CanvasObject {
 	ways := ui.Leading()
 	if server.SignIn == nil {
 		ways.Add(ui.NewButton(text.T("Sign in with your browser"), func() { w.signIn(server.Name, nil) }))
+	} else if useToken := w.tokenInstead(server.Name); useToken != nil {
+		ways.Add(ui.NewButton(text.T("Use a token…"), useToken))
 	}
 	ways.Add(ui.NewButton(text.T("Use your own app…"), func() { w.newSignInDialog(server.Name, nil).askForApp(nil) }))
 	return []fyne.CanvasObject{ui.Section(text.T("Other ways to sign in"), ways)}

@@ -71,6 +71,8 @@ func TestAnAddressIsAskedWhatItIsAsItIsAdded(t *testing.T) {
 
 	h.Run("set", "open", "url="+signintest.Start(t).URL)
 	testbed.Holds(t, h.Run("status"), "open needs you to sign in")
+	h.Run("set", "open", "url="+site.URL+"/token")
+	testbed.Holds(t, h.Run("status"), "open needs a token")
 	h.Run("set", "open", "url="+site.URL+"/open")
 	awaitStatus(t, h, "open", status.NotConnected)
 }

@@ -64,6 +64,13 @@ func TestSigningInAndOutWithTheMouse(t *testing.T) {
 	d.clickOn("Sign out")
 	d.see("Not signed in")
 
+	service.Change(func(habits *signintest.Habits) { habits.Registration = http.StatusForbidden })
+	d.clickOn("Sign in")
+	d.see("only apps that it has approved")
+	d.clickOn("Add a token")
+	d.see("New token for tracker")
+	d.clickOn("Cancel")
+
 	service.Change(func(habits *signintest.Habits) { habits.Registration = http.StatusNotFound })
 	d.clickOn("Sign in")
 	d.see("with your own app", "Redirect address")

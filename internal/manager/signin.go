@@ -66,7 +66,11 @@ func (m *Manager) SignOut(ctx context.Context, name string) (revoked bool, _ err
 	if server.SignIn == nil || server.SignIn.Saved.IsZero() {
 		return false, health.Invalid(text.T("You are not signed in to %s.", server.Title()), text.T("There is nothing to do."))
 	}
-	return m.tokens.SignOut(ctx, name)
+	revoked, err = m.tokens.SignOut(ctx, name)
+	if err == nil {
+		_ = m.AskAddress(ctx, name) // some also work with no sign-in
+	}
+	return revoked, err
 }
 
 func (m *Manager) remote(name string) (definition.Described, error) {

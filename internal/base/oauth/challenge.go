@@ -29,6 +29,14 @@ func ChallengeIn(header http.Header) (c Challenge) {
 	return c
 }
 
+// Expired reports whether a reply turns a request away for its token, so that a new one may do.
+func Expired(status int, header http.Header) bool {
+	if status == http.StatusForbidden { // as some have it
+		return strings.Contains(header.Get("WWW-Authenticate"), "invalid_token")
+	}
+	return status == http.StatusUnauthorized && !ChallengeIn(header).Wider
+}
+
 // With adds what an earlier challenge asked for.
 func (c Challenge) With(earlier Challenge) Challenge {
 	return Challenge{

@@ -3,6 +3,7 @@ package oauth
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 
 	"mcptray/internal/base/health"
@@ -136,6 +138,33 @@ func TestAServicesOptionsReachThePage(t *testing.T) {
 	asked := page.Query()
 	if asked.Get("scope") != "offline_access read" || asked.Get("prompt") != "consent" || asked.Get("access_type") != "offline" || asked.Has("resource") {
 		t.Errorf("got %v", asked)
+	}
+}
+
+func TestMCPTrayRegistersUnderItsOwnName(t *testing.T) {
+	var sent oauthex.ClientRegistrationMetadata
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_ = json.NewDecoder(r.Body).Decode(&sent)
+		answer(w, `201 {"client_id":"us","client_secret":"hush"}`)
+	}))
+	defer site.Close()
+	var p Provider
+	p.RegistrationEndpoint, p.TokenEndpointAuthMethodsSupported = site.URL, []string{byHeader}
+	client, err := Service{Address: site.URL, Web: webclient.New()}.register(t.Context(), p, OwnAppRedirect, []string{"read"})
+	if err != nil || !client.Basic || sent.ClientName != "MCP Tray" || sent.Scope != "read" || len(sent.GrantTypes) != 2 {
+		t.Errorf("sent %+v, and got %+v and %v", sent, client, err)
+	}
+}
+
+func TestOnlyARefusalOfTheTokenItselfIsWorthANewOne(t *testing.T) {
+	for reply, want := range map[string]bool{
+		`401 `: true, `401 Bearer realm="unclosed`: true, `403 Bearer error="invalid_token"`: true,
+		`403 `: false, `401 Bearer error="insufficient_scope"`: false, `500 Bearer error="invalid_token"`: false,
+	} {
+		status, _ := strconv.Atoi(reply[:3])
+		if Expired(status, http.Header{"Www-Authenticate": {reply[4:]}}) != want {
+			t.Errorf("%s: want %v", reply, want)
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func (s Service) appNeeded() *health.Problem {
 
 func (s Service) notApproved(cause string) *health.Problem {
 	return &health.Problem{
-		Code: health.SignInRefused, Details: details(cause),
+		Code: health.SignInRefused, Fix: health.FixToken, Details: details(cause),
 		Message: text.T("%s lets only apps that it has approved sign in, and MCP Tray is not one.", s.Title),
 		Next:    text.T("If it gives out tokens, add one. If not, add its address in your AI app's own settings."),
 	}
@@ -63,7 +63,7 @@ func (s Service) notOffered() *health.Problem {
 // unsound is for metadata or an answer that breaks the rules which keep a sign-in safe.
 func (s Service) unsound(cause string) *health.Problem {
 	return &health.Problem{
-		Code: health.SignInFailed, Details: details(cause),
+		Code: health.SignInFailed, Fix: health.FixToken, Details: details(cause),
 		Message: text.T("The sign-in that %s describes is not safe to follow, so MCP Tray stopped.", s.Title),
 		Next:    text.T("Check its address against its instructions, or add a token if it gives them out."),
 	}

@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -58,8 +57,7 @@ func (b *bridge) send(ctx context.Context, r webclient.Request, read func(io.Rea
 		}
 		b.remember(token)
 		reply, err := b.web.Stream(ctx, withToken(r, token), read)
-		expired := token != "" && reply.Status == http.StatusUnauthorized && !oauth.ChallengeIn(reply.Header).Wider
-		if !expired || renewals == maxRenewals {
+		if token == "" || !oauth.Expired(reply.Status, reply.Header) || renewals == maxRenewals {
 			return reply, err
 		}
 		rejected = token

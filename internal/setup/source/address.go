@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -34,15 +35,17 @@ func CanAsk(server definition.Server) bool {
 // Learn gives a server what its address has answered.
 func Learn(server *definition.Server, answer bridge.Answer) {
 	server.Unusable = ""
-	switch {
-	case answer.Problem == nil:
-		if !server.SignedIn() && server.SignIn != nil && server.SignIn.Challenge == nil {
-			server.SignIn = nil
-		}
-	case !answer.Is(health.SignInNeeded):
+	if answer.Is(health.SignInNeeded) {
+		server.SignIn = cmp.Or(server.SignIn, &definition.SignIn{})
+		return
+	}
+	if answer.Problem != nil {
 		server.Unusable = answer.Problem.Code
-	case server.SignIn == nil:
-		server.SignIn = &definition.SignIn{}
+	}
+	// One that is open so far may have asked for a sign-in at a tool call.
+	isOpen := answer.Problem == nil && server.SignIn != nil && server.SignIn.Challenge == nil
+	if !server.SignedIn() && (isOpen || answer.Is(health.TokenMissing)) {
+		server.SignIn = nil
 	}
 }
 
