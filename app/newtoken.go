@@ -32,11 +32,7 @@ func (w *window) newToken(server status.Server, variable string) {
 	}
 	save.OnTapped = func() {
 		save.Disable()
-		pasted := form.pasted()
-		w.perform(text.T("Saving the token"), func(ctx context.Context) error {
-			_, err := w.manager.SetToken(ctx, server.Name, variable, pasted)
-			return err
-		}, saved)
+		w.saveToken(server.Name, variable, form.pasted(), saved)
 	}
 	form.entry.OnSubmitted = func(string) { save.Tapped(nil) }
 	w.Canvas().Focus(form.entry)

@@ -18,16 +18,18 @@ func (c *cli) token() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	var expires string
+	var pasted credential.Pasted
 	set := &cobra.Command{
 		Use:   "set NAME [VARIABLE]",
 		Short: text.T("Read a token from a pipe or a hidden prompt, save it, and restart the server"),
 		Args:  cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.setToken(cmd, args, credential.Pasted{Expires: expires})
+			return c.setToken(cmd, args, pasted)
 		},
 	}
-	set.Flags().StringVar(&expires, "expires", "",
+	set.Flags().BoolVarP(&pasted.Agreed, "yes", "y", false,
+		text.T("do not ask first, even to replace another account's token or to download Node.js"))
+	set.Flags().StringVar(&pasted.Expires, "expires", "",
 		text.T("when a Figma token expires, as a date or in days; by default the latest possible"))
 	cmd.AddCommand(set, &cobra.Command{
 		Use:   "check NAME",
@@ -61,8 +63,8 @@ func (c *cli) setToken(cmd *cobra.Command, args []string, pasted credential.Past
 	if err != nil {
 		return err
 	}
-	server, _ := c.manager.Status.Server(name)
-	described := server.Form.Token(variable)
+	taker, _ := c.manager.TokenTaker(name)
+	described := taker.Form.Token(variable)
 	guided := described.Known() && c.interactive()
 	if guided {
 		c.explainToken(described)
@@ -75,11 +77,11 @@ func (c *cli) setToken(cmd *cobra.Command, args []string, pasted credential.Past
 	if err != nil {
 		return err
 	}
-	token, err := c.manager.SetToken(cmd.Context(), name, variable, pasted)
+	token, err := c.saveToken(cmd.Context(), name, variable, pasted)
 	if err != nil {
 		return err
 	}
-	server, err = c.manager.Status.Server(name)
+	server, err := c.manager.Status.Server(name)
 	switch {
 	case token.State == credential.Unchecked:
 		c.say(text.T("Saved in your keychain, unchecked: %s could not be reached.", server.Form.Title))

@@ -11,7 +11,7 @@ import (
 // TokenVariable returns the variable that a server's token goes in. given may be empty when there is only one
 // that it can be.
 func (m *Manager) TokenVariable(name, given string) (string, error) {
-	server, err := m.Host.Server(name)
+	server, err := m.TokenTaker(name)
 	if err != nil {
 		return "", err
 	}
@@ -35,7 +35,14 @@ func (m *Manager) SetToken(ctx context.Context, name, given string, pasted crede
 	if err != nil {
 		return credential.Token{}, err
 	}
+	if local, ok := source.LocalFor(checked); ok {
+		return m.changeToLocal(ctx, local, given, pasted)
+	}
+	before := checked
 	variable, token, err := source.AddToken(ctx, &checked, given, pasted)
+	if err == nil && !pasted.Agreed {
+		err = credential.KeepsAccount(before, checked.Secrets[variable])
+	}
 	if err != nil {
 		return credential.Token{}, err
 	}

@@ -22,6 +22,7 @@ const checkLimit = 8 * time.Second
 type Pasted struct {
 	Text    string
 	Expires string // for a token with a lifetime; see ReadExpiry
+	Agreed  bool   // the user has agreed to a change of account, or to the download of Node.js
 }
 
 // Check finds the token in what was pasted, and asks its service about it. It fails if the token cannot be right;

@@ -36,6 +36,8 @@ func (t Token) String() string {
 	switch {
 	case t.State == Missing:
 		return text.T("No token yet")
+	case t.State == Rejected && t.Account != "":
+		return text.T("No longer accepted · %s", t.Account)
 	case t.State == Rejected:
 		return text.T("No longer accepted")
 	case t.State == Unchecked:
@@ -143,6 +145,9 @@ func addressChanged(server definition.Described) *health.Problem {
 }
 
 func noLongerAccepted(server definition.Described) *health.Problem {
-	return tokenProblem(server, health.TokenRejected,
-		text.T("%s no longer accepts your token.", server.Title()), text.T("It may have expired. Get a new one."))
+	next := text.T("It may have expired. Get a new one.")
+	if account := server.Account(); account != "" {
+		next = text.T("It may have expired. Get a new one, as %s.", account)
+	}
+	return tokenProblem(server, health.TokenRejected, text.T("%s no longer accepts your token.", server.Title()), next)
 }
