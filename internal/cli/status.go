@@ -57,6 +57,9 @@ func (c *cli) showStatus() error {
 	}
 	for _, server := range state.Servers {
 		row("  %s\t%s", server.Name, server.Summary())
+		if server.Title != server.Form.TitleOf(server.Name) {
+			row("    %s\t%s", text.T("Title"), server.Title)
+		}
 		if server.SignIn != nil {
 			row("    %s\t%s", text.T("Sign-in"), server.SignIn)
 		}
