@@ -33,6 +33,7 @@ type adder struct {
 	problem  *fyne.Container
 	add      *ui.Button
 	adding   bool
+	signsIn  bool   // the browser opens once it is added
 	updated  func() // set if the page updates a server instead, and called once it has
 
 	download  *fyne.Container // says what must be fetched for it, before anything is typed
@@ -97,6 +98,8 @@ func (a *adder) validate() {
 	switch {
 	case a.updated != nil:
 		a.add.SetText(text.T("Update"))
+	case a.signsIn:
+		a.add.SetText(text.T("Sign in"))
 	case len(names) > 2:
 		a.add.SetText(text.T("Add to %d AI apps", len(names)))
 	case len(names) > 0:

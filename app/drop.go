@@ -18,5 +18,8 @@ func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
 	if len(paths) == 0 || w.InDialog() {
 		return
 	}
+	if w.dropIntoSetting(paths) {
+		return
+	}
 	w.openBundle(paths[max(0, slices.IndexFunc(paths, bundle.HasEnding))])
 }

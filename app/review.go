@@ -28,7 +28,7 @@ func (w *window) showReview(d gallery.Draft) {
 		pasted: d, name: ui.NewEntry(""),
 		answers: map[string]string{}, harmless: map[string]bool{},
 	}
-	p.adder = newAdder(w, d.Name(), p.complete, p.choice)
+	p.adder = newAdder(w, d.Form().TitleOf(d.Name()), p.complete, p.choice)
 	p.name.Text = w.manager.Apps.FreeName(d.Name())
 	p.name.OnChanged = func(string) { p.validate() }
 	w.showNext(p)
@@ -62,8 +62,8 @@ func (p *reviewPage) replan() { p.showPlan(text.T("What will run"), p.draft(), m
 
 func (p *reviewPage) content() fyne.CanvasObject {
 	p.replan()
-	title := pageTitle("", text.T("Add %s", p.title), text.T("Add it only if you trust where it came from."))
-	form := ui.Stack(ui.GapSection, title, p.download, p.plan, p.window.addressNote(p.choice()))
+	title := pageTitle(p.pasted.Form().Picture(), text.T("Add %s", p.title), text.T("Add it only if you trust where it came from."))
+	form := ui.Stack(ui.GapSection, title, p.window.simplerOffer(p.pasted), p.download, p.plan, p.window.addressNote(p.choice()))
 	var needed, presumed []fyne.CanvasObject
 	for _, blank := range p.pasted.Blanks {
 		if blank.Presumed {

@@ -47,6 +47,8 @@ func (f *settingsForm) control(s definition.Setting) fyne.CanvasObject {
 	changed := func(values ...string) { f.change(definition.Settings{s.Key: values}) }
 	var control fyne.CanvasObject
 	switch {
+	case s.Ending != "":
+		control = f.window.endingList(s, values, changed)
 	case s.IsDocument():
 		source := &sourceControl{f, s, ui.Stack(0)}
 		source.draw()

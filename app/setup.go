@@ -24,7 +24,6 @@ type setupPage struct {
 	listing  *catalogue.Listing // nil if it is built in
 	ownTitle *ui.Entry          // nil unless the user has one of its kind already
 	settings definition.Settings
-	signsIn  bool
 	readings *readings
 	token    *tokenForm // nil if the server needs none
 }
@@ -115,6 +114,9 @@ func (p *setupPage) complete() bool {
 
 func (p *setupPage) newServer() gallery.Choice {
 	server := gallery.Choice{Kind: p.form.Kind, Settings: maps.Clone(p.settings)}
+	if p.ownTitle != nil {
+		server.Title = p.ownTitle.Text
+	}
 	if p.wantsToken() && p.token.usable() {
 		server.Token = p.token.pasted()
 	}

@@ -21,7 +21,8 @@ import (
 
 // A Choice is a server to add. It has at most one of Kind, Command, URL, Draft and Bundle.
 type Choice struct {
-	Name string
+	Name  string
+	Title string // for one from the gallery; may be empty
 
 	Kind  string            // of a server in the gallery; by default, Name
 	Token credential.Pasted // for that; may be left for later
@@ -55,13 +56,15 @@ func (c Choice) Define() (server definition.Server, tokens map[string]string, er
 		server, err = c.typed()
 		return server, nil, err
 	case catalogue.ByKind(kind) != nil:
-		server, _, err = Listed(catalogue.ByKind(kind)).Define(c.Name, nil)
-		server.Listed = kind
+		server = c.listed(catalogue.ByKind(kind))
 	case servers.ByKind(kind) != nil:
 		server = definition.Server{Name: c.Name, Source: definition.BuiltIn{Kind: kind}}
 	default:
 		err = health.Invalid(text.T("MCP Tray has no built-in server named %q, nor one in its catalogue.", kind),
 			text.T("For those, and for the ways to add any other, see: mcptray add --help"))
+	}
+	if err == nil {
+		server.Title, err = definition.CleanTitle(c.Title)
 	}
 	if err != nil {
 		return server, nil, err

@@ -71,7 +71,7 @@ func FactsOf(server definition.Server) Facts { return kindOf(server).facts() }
 
 // Describe gives a server its form, which has all of its tokens.
 func Describe(server definition.Server) definition.Described {
-	form := kindOf(server).form(server)
+	form := recognised(kindOf(server).form(server), server)
 	for _, variable := range slices.Sorted(maps.Keys(server.Secrets)) {
 		if token := form.Token(variable); !token.Known() {
 			form.Tokens = append(slices.Clip(form.Tokens), token)
