@@ -70,7 +70,6 @@ const (
 	usesShell
 	strips // a server gets only a few variables
 	startsAtRoot
-	assumesSSE    // an address with no type may be of the old transport
 	needsType     // it skips an address with no type
 	keepsToType   // it tries no other transport than the type says
 	hasExtensions // an entry may only hold the settings of one
@@ -170,13 +169,13 @@ var Clients = []Client{
 	},
 	{
 		ID: "gemini", Name: "Gemini CLI", Short: "Gemini",
-		key: usualKey, syntax: comments, variables: braced + `|\$\w+|%[A-Za-z_]\w{2,}%`, quirks: assumesSSE,
+		key: usualKey, syntax: comments, variables: braced + `|\$\w+|%[A-Za-z_]\w{2,}%`,
 		Schemas: geminiAPI, Handshake: geminiHandshake, moreKeys: []string{"httpUrl"},
 		files: []string{"$GEMINI_CLI_HOME/.gemini/settings.json", "~/.gemini/settings.json"},
 	},
 	{
 		ID: "cline", Name: "Cline", Short: "Cline",
-		key: usualKey, variables: `\$\{env:[^{}]+\}`, locks: true, quirks: assumesSSE | strips | keepsToType,
+		key: usualKey, variables: `\$\{env:[^{}]+\}`, locks: true, quirks: strips | keepsToType,
 		moreKeys: []string{"transport"}, types: []string{"streamableHttp", "http", "sse"},
 		Schemas: anyAPI,
 		files: []string{

@@ -33,18 +33,16 @@ func (c Client) Obstacle(e Entry) string {
 	case e.Raw == "" || e.hasOtherSpelling():
 		return text.T("It is written in a way that MCP Tray does not edit.")
 	case in.URL != "":
-		return c.addressObstacle(e, in.URL)
+		return c.addressObstacle(e)
 	}
 	return c.commandObstacle(e, in.Command)
 }
 
-func (c Client) addressObstacle(e Entry, url string) string {
+func (c Client) addressObstacle(e Entry) string {
 	kind := cmp.Or(e.get("transport.type").Str, e.get("type").Str, e.get("transport").Str)
-	address, _, _ := strings.Cut(url, "?")
-	assumedSSE := kind == "" && !e.has("httpUrl") && c.has(assumesSSE)
 	switch {
-	case kind == "sse", kind == "ws", strings.HasSuffix(address, "/sse"), assumedSSE:
-		return text.T("It may use an old kind of connection that MCP Tray does not have.")
+	case kind == "ws":
+		return text.T("It uses a WebSocket, which MCP Tray does not.")
 	case e.has("oauth", "auth", "oauthClientId", "authProviderType",
 		"headersHelper", "env_http_headers", "bearer_token_env_var"):
 		return text.T("%s signs in to it in its own way.", c.Short)

@@ -76,11 +76,11 @@ func TestOnlyAPasteMayHaveAnyLetterCase(t *testing.T) {
 
 func TestAnEntryThatItsAppReadsOtherwiseIsLeftAlone(t *testing.T) {
 	for entry, want := range map[string]string{
-		`{"baseUrl": "` + address + `"}`:                           "does not edit",
-		`{"command": ["notes", "80"]}`:                             "does not edit",
-		`{"command": "notes", "environment": {"A": "1"}}`:          "does not edit",
-		`{"url": "` + address + `", "transport": {"type": "sse"}}`: "old kind of connection",
-		`{"command": ""}`:                                          "no command or address",
+		`{"baseUrl": "` + address + `"}`:                          "does not edit",
+		`{"command": ["notes", "80"]}`:                            "does not edit",
+		`{"command": "notes", "environment": {"A": "1"}}`:         "does not edit",
+		`{"url": "` + address + `", "transport": {"type": "ws"}}`: "WebSocket",
+		`{"command": ""}`:                                         "no command or address",
 	} {
 		c, e := inFile(t, "cursor", config(entry))
 		testbed.Holds(t, c.Obstacle(e), want)

@@ -134,7 +134,7 @@ func TestTheSameServerInTwoAppsBecomesOneAndTheRestIsLeftWithAReason(t *testing.
 	h := testbed.NewHome(t)
 	h.AddKeychain()
 	with := func(token string) string { return puppetEntry(t, `"env": {"API_KEY": "`+token+`"}`) }
-	const old = `"old": {"type": "sse", "url": "https://example.com/events"}`
+	const old = `"old": {"type": "ws", "url": "https://example.com/events"}`
 	testbed.WriteFile(t, h.Claude, `{"mcpServers": {"same": `+with(firstToken)+`, "notes": `+with(secondToken)+`}}`)
 	testbed.WriteFile(t, h.Cursor, `{"mcpServers": {"same": `+with(firstToken)+`, "notes": `+with("another")+`, `+old+`}}`)
 	log := filepath.Join(filepath.Dir(h.Claude), "logs", "mcp-server-notes.log")
@@ -145,7 +145,7 @@ func TestTheSameServerInTwoAppsBecomesOneAndTheRestIsLeftWithAReason(t *testing.
 	testbed.Holds(t, h.Try("", "connect", "same", "--client", "cursor").Stderr, "did not add", "mcptray import same --client cursor")
 	h.Run("remove", "same", "--yes")
 
-	testbed.Holds(t, h.Run("import", "--yes"), "old kind of connection", "notes is also in Claude Desktop's own logs", "revoke")
+	testbed.Holds(t, h.Run("import", "--yes"), "WebSocket", "notes is also in Claude Desktop's own logs", "revoke")
 	testbed.Holds(t, strings.Join(strings.Fields(serverNames(t, h)), ""), `["notes","notes-2","notes-3","same"]`)
 	testbed.Holds(t, testbed.ReadFile(t, h.Cursor)+testbed.ReadFile(t, codex), old, "startup_timeout_sec = 20")
 	testbed.Holds(t, h.Open(h.Cursor, "notes", testbed.Legacy).Call("env", `{"text":"API_KEY"}`), "another")
