@@ -41,7 +41,7 @@ func (u *uv) cache() string { return filepath.Join(u.dir, ".cache") }
 func (u *uv) run(ctx context.Context, args ...string) error {
 	options := []string{"--cache-dir", u.cache(), "--color", "never", "--no-progress", "--no-python-downloads"}
 	if u.Registry != "" && args[0] == "pip" {
-		options = append(options, "--index-url", u.Registry)
+		options = append(options, "--default-index", u.Registry)
 	}
 	cmd := procgroup.Command(ctx, u.program, slices.Concat(args, options)...)
 	cmd.Dir = u.dir

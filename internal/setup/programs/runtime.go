@@ -163,7 +163,7 @@ func (f Finder) Node(ctx context.Context, title string, least ...string) (string
 
 // UV returns a uv that is new enough to install a server.
 func (f Finder) UV(ctx context.Context, title string) (string, error) {
-	return f.choose(ctx, title, needsUV, needsUV.least)
+	return f.choose(ctx, title, needsUV, "v0.5") // for --default-index
 }
 
 // Python is Node for a Python to install a server's packages on. It prefers our own, which no upgrade of the
