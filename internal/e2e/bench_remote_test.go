@@ -2,9 +2,11 @@ package e2e
 
 import (
 	"bufio"
+	"io"
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 
@@ -24,7 +26,7 @@ func BenchmarkRemote(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			command := c.prepare(b)
-			b.Run("start", func(b *testing.B) { starts(b, command) })
+			b.Run("start", func(b *testing.B) { startsWithCPU(b, command) })
 			b.Run("call", func(b *testing.B) { repeat(b, command, "whoami", `{}`) })
 			b.Run("idle", func(b *testing.B) {
 				cmd := command()
@@ -33,6 +35,21 @@ func BenchmarkRemote(b *testing.B) {
 			})
 		})
 	}
+}
+
+// startsWithCPU adds the processor time of each start, which a busy computer does not change.
+func startsWithCPU(b *testing.B, command func() *exec.Cmd) {
+	b.Helper()
+	var started []*exec.Cmd
+	starts(b, func() *exec.Cmd {
+		started = append(started, command())
+		return started[len(started)-1]
+	})
+	var used time.Duration
+	for _, cmd := range started {
+		used += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+	b.ReportMetric(used.Seconds()*1000/float64(len(started)), "cpu-ms/op")
 }
 
 func withChildren(pid int) []int {
@@ -59,7 +76,8 @@ func mcpRemote(b *testing.B, h *testbed.Home, service *signintest.Service) func(
 	testbed.Must(b, err)
 	testbed.Start(b, first)
 	defer testbed.Stop(first)
-	for lines := bufio.NewScanner(log); lines.Scan(); {
+	var said strings.Builder
+	for lines := bufio.NewScanner(io.TeeReader(log, &said)); lines.Scan(); {
 		switch line := lines.Text(); {
 		case strings.HasPrefix(line, service.Issuer+"/authorize?"):
 			service.Approve(line)
@@ -67,6 +85,6 @@ func mcpRemote(b *testing.B, h *testbed.Home, service *signintest.Service) func(
 			return command
 		}
 	}
-	b.Fatal("it did not sign in")
+	b.Fatalf("it did not sign in:\n%s", &said)
 	return nil
 }

@@ -48,6 +48,7 @@ func (s *Service) describe(w http.ResponseWriter, _ *http.Request) {
 	meta := oauthex.AuthServerMeta{
 		Issuer: s.Issuer, AuthorizationEndpoint: s.Issuer + "/authorize", TokenEndpoint: s.Issuer + "/token",
 		RevocationEndpoint: s.Issuer + "/revoke", CodeChallengeMethodsSupported: []string{"S256"},
+		JWKSURI: s.Issuer + "/keys", ResponseTypesSupported: []string{"code"},
 		TokenEndpointAuthMethodsSupported: []string{"none", "client_secret_post"}, AuthorizationResponseIssParameterSupported: true,
 	}
 	if s.now().Registration != http.StatusNotFound {
@@ -77,7 +78,8 @@ func (s *Service) register(w http.ResponseWriter, r *http.Request) {
 		id := s.next("client-")
 		s.clients[id] = client{redirect: wanted.RedirectURIs[0]}
 		s.counts.Registrations++
-		answer(w, http.StatusCreated, `{"client_id":%q,"token_endpoint_auth_method":"none"}`, id)
+		answer(w, http.StatusCreated, `{"client_id":%q,"redirect_uris":[%q],"token_endpoint_auth_method":"none"}`,
+			id, wanted.RedirectURIs[0])
 	}
 }
 
