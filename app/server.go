@@ -39,7 +39,7 @@ type serverPage struct {
 func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 	server, _ := w.state.Server(name)
 	p := &serverPage{
-		window: w, name: name, kind: server.Facts.Kind, status: ui.Stack(0), banner: ui.Slot(0),
+		window: w, name: name, kind: server.Kind, status: ui.Stack(0), banner: ui.Slot(0),
 		overview: newOverview(w), tools: newToolsTab(ctx, w, name), activity: newActivityTab(ctx, w, name),
 	}
 	logs := newLogsTab(w, server)
@@ -92,7 +92,7 @@ func (p *serverPage) update(status.State) {
 	if !ok {
 		return
 	}
-	if server.Facts.Kind != p.kind {
+	if server.Kind != p.kind {
 		w.showServer(p.name)
 		return
 	}

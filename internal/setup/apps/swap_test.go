@@ -42,19 +42,19 @@ func entryFor(name string, env map[string]string, command ...string) string {
 }
 
 // remembered returns the built-in Memory as the official server's file.
-func remembered(t *testing.T, h *scratch.Home, name string) string {
+func remembered(t *testing.T, h *scratch.Home) string {
 	t.Helper()
 	var file strings.Builder
-	testbed.Must(t, h.WithMemory(name, func(kept graph.Store) error {
+	testbed.Must(t, h.WithMemory("memory", func(kept graph.Store) error {
 		return kept.View(t.Context(), func(r *graph.Reader) error { return r.All().WriteFile(&file) })
 	}))
 	return strings.TrimSpace(file.String())
 }
 
 // replaceAda has the built-in Memory forget Ada and learn of Bo.
-func replaceAda(t *testing.T, h *scratch.Home, name string) {
+func replaceAda(t *testing.T, h *scratch.Home) {
 	t.Helper()
-	kept := memory.In(h.Store.DataPath(name))
+	kept := memory.In(h.Store.DataPath("memory"))
 	_, err := kept.Forget(t.Context(), []string{"Ada"})
 	testbed.Must(t, err)
 	testbed.Must(t, kept.Import(t.Context(), graph.Graph{Entities: []graph.Entity{{Name: "Bo", Type: "person"}}}))
@@ -115,10 +115,10 @@ func TestAnEntrysMemoryComesAcrossAndGoesBack(t *testing.T) {
 			h, config, file := old.setUp(t)
 			scratch.Equal(t, h.App(cursor).Entries[0].Swap, "Memory")
 			h.Do(onEntry(store.Swap, cursor, "memory"))
-			scratch.Equal(t, remembered(t, h, "memory"), adaLine)
+			scratch.Equal(t, remembered(t, h), adaLine)
 			scratch.Equal(t, len(h.App(cursor).Notices), 0)
 
-			replaceAda(t, h, "memory")
+			replaceAda(t, h)
 			h.Do(undoOf(h, store.Swap))
 			scratch.Equal(t, h.Config(cursor), config)
 			scratch.Equal(t, testbed.ReadFile(t, file), boLine+"\n")
@@ -135,10 +135,10 @@ func TestAnImportedMemoryIsSwappedInPlaceAndBack(t *testing.T) {
 			config, before := h.Config(cursor), h.Server("memory")
 			scratch.Equal(t, h.Apps.SwapOffer("memory").BuiltIn, "Memory")
 			testbed.Holds(t, inPlace(t, h.Apps.SwapServer, "memory"), "1 topic came across")
-			scratch.Equal(t, remembered(t, h, "memory"), adaLine)
+			scratch.Equal(t, remembered(t, h), adaLine)
 			scratch.Equal(t, h.Apps.SwapOffer("memory"), apps.SwapOffer{Back: oldPackage})
 
-			replaceAda(t, h, "memory")
+			replaceAda(t, h)
 			inPlace(t, h.Apps.UnswapServer, "memory")
 			scratch.Equal(t, h.Server("memory").Invocation(), before.Invocation())
 			scratch.Equal(t, testbed.ReadFile(t, file), boLine+"\n")
@@ -146,7 +146,7 @@ func TestAnImportedMemoryIsSwappedInPlaceAndBack(t *testing.T) {
 
 			testbed.WriteFile(t, file, adaLine) // the old server forgets Bo
 			inPlace(t, h.Apps.SwapServer, "memory")
-			scratch.Equal(t, remembered(t, h, "memory"), adaLine)
+			scratch.Equal(t, remembered(t, h), adaLine)
 		})
 	}
 }
@@ -155,7 +155,7 @@ func TestUninstallingGivesTheMemoryBackAlsoAfterASwapInPlace(t *testing.T) {
 	h, config, file := oldMemories()["npx"].setUp(t)
 	h.Do(onEntry(store.Import, cursor, "memory"))
 	inPlace(t, h.Apps.SwapServer, "memory")
-	replaceAda(t, h, "memory")
+	replaceAda(t, h)
 	h.Do(h.Apps.PlanUninstall().Actions...)
 	scratch.Equal(t, h.Config(cursor), config)
 	scratch.Equal(t, testbed.ReadFile(t, file), boLine+"\n")
@@ -167,7 +167,7 @@ func TestTwoAppsMemoriesBecomeOneAndAnUndoSeparatesThem(t *testing.T) {
 	testbed.WriteFile(t, second, boLine+"\n"+adaLine[:30])
 	h.WriteEntries(windsurf, entryFor("notes", map[string]string{"MEMORY_FILE_PATH": second}, "npx", oldPackage))
 	h.Do(onEntry(store.Swap, cursor, "memory"), onEntry(store.Swap, windsurf, "notes"))
-	scratch.Equal(t, remembered(t, h, "memory"), adaLine+"\n"+boLine)
+	scratch.Equal(t, remembered(t, h), adaLine+"\n"+boLine)
 	testbed.Holds(t, h.App(windsurf).Notices[0].Next, "Line 2 of "+second)
 
 	h.Do(undoOf(h, store.Swap))
@@ -187,7 +187,7 @@ func TestTheCataloguesMemoryIsSwappedAndSurvivesRemoval(t *testing.T) {
 	inPlace(t, h.Apps.SwapServer, "memory")
 	h.Do(remove("memory"))
 	h.Do(h.Apps.Removed()[0].Restore())
-	scratch.Equal(t, remembered(t, h, "memory"), adaLine)
+	scratch.Equal(t, remembered(t, h), adaLine)
 	inPlace(t, h.Apps.UnswapServer, "memory")
 	scratch.Equal(t, h.Server("memory").Source, before.Source)
 	scratch.Equal(t, h.Server("memory").Listed, "memory")
@@ -215,10 +215,10 @@ func TestAMemoryThatNeverRanIsSwappedAndWhatItLearnsIsKept(t *testing.T) {
 	h := scratch.New(t)
 	h.Paste("memory", "npx -y "+oldPackage)
 	testbed.Holds(t, inPlace(t, h.Apps.SwapServer, "memory"), "No earlier memory was found")
-	replaceAda(t, h, "memory")
+	replaceAda(t, h)
 	testbed.Holds(t, inPlace(t, h.Apps.UnswapServer, "memory"), "is there if you swap again")
 	inPlace(t, h.Apps.SwapServer, "memory")
-	scratch.Equal(t, remembered(t, h, "memory"), boLine)
+	scratch.Equal(t, remembered(t, h), boLine)
 }
 
 // standInDocker runs the script that it is given, with the folder beside it as the volume claude-memory.
@@ -243,8 +243,8 @@ func TestAMemoryInADockerVolumeComesAcrossAndGoesBack(t *testing.T) {
 
 	testbed.WriteFile(t, file, adaLine)
 	h.Do(swap)
-	scratch.Equal(t, remembered(t, h, "memory"), adaLine)
-	replaceAda(t, h, "memory")
+	scratch.Equal(t, remembered(t, h), adaLine)
+	replaceAda(t, h)
 	h.Do(undoOf(h, store.Swap))
 	scratch.Equal(t, strings.TrimSpace(testbed.ReadFile(t, file)), boLine)
 }

@@ -50,7 +50,7 @@ func (w *writer) index(lines map[ID][]byte) {
 		for slot := range ID(pageSize) {
 			line, changed := lines[number*pageSize+slot]
 			if !changed && old != nil {
-				line = old.line(int(slot)) //nolint:gosec // It is below pageSize.
+				line = old.line(int(slot))
 			}
 			fresh = append(fresh, line...)
 			binary.BigEndian.PutUint32(fresh[4*slot:], uint32(len(fresh.text()))) //nolint:gosec // bbolt refuses 2 GB.

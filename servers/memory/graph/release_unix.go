@@ -9,6 +9,6 @@ import (
 
 // release lets go of a file that bbolt may have left mapped, which would keep its lock beyond Close.
 func release(file *os.File) {
-	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) //nolint:gosec // A descriptor fits.
+	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
 	_ = file.Close()
 }

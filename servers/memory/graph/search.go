@@ -110,7 +110,7 @@ func (s *search) scan(terms int) {
 func (s *search) each(yield func(match) bool) {
 	for _, p := range s.pages {
 		for slot := pageSize - 1; slot >= 0; slot-- {
-			if p.sets[slot] != 0 && !yield(match{in: p, slot: uint8(slot)}) { //nolint:gosec // It is below pageSize.
+			if p.sets[slot] != 0 && !yield(match{in: p, slot: uint8(slot)}) {
 				return
 			}
 		}

@@ -112,7 +112,7 @@ func scriptFolders(finder programs.Finder, in definition.Invocation) []string {
 	sum := sha512.Sum512([]byte(spec)) // which npx names its folder after
 	cache := computer.Computer{Home: npmCache(finder, in)}
 	own := cache.Glob(fmt.Sprintf("~/_npx/%x/%s", sum[:8], scripts))
-	if found := append(own, installedWith(finder, program)...); len(found) > 0 {
+	if found := slices.Concat(own, installedWith(finder, program)); len(found) > 0 {
 		return found
 	}
 	return cache.Glob("~/_npx/*/" + scripts)
