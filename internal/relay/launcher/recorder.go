@@ -11,9 +11,6 @@ import (
 )
 
 const (
-	// slowStart is too slow to put in front of a call, which would be in danger of outlasting patience.
-	slowStart = patience / 2
-
 	maxRecorded = 4 << 20 // bytes from one process
 	maxRoots    = 64      // sets of them, in one recording
 )
@@ -22,7 +19,8 @@ const (
 // used, and notices what it does that it could not do asleep. A nil recorder does nothing.
 type recorder struct {
 	archive *archive
-	started time.Time
+
+	woken bool // it is the process that ended a sleep
 
 	recordings map[string]*store.Recording // by client
 	unsaved    bool
@@ -34,7 +32,7 @@ type recorder struct {
 }
 
 func newRecorder(a *archive) *recorder {
-	return &recorder{archive: a, started: time.Now(), recordings: map[string]*store.Recording{}}
+	return &recorder{archive: a, recordings: map[string]*store.Recording{}}
 }
 
 // witness shows the recorder the server's answer to a request, whether the client's or the relay's own.
@@ -60,8 +58,7 @@ func (r *recorder) record(q question, line string) {
 		r.size += len(line)
 		recording.Answers[q.key()], r.unsaved = line, true
 	}
-	startedSlowly := !r.heard && time.Since(r.started) > slowStart
-	r.spoilt = r.spoilt || startedSlowly || r.size > maxRecorded
+	r.spoilt = r.size > maxRecorded
 	r.heard = true
 }
 

@@ -47,11 +47,13 @@ func (v *supervisor) beginVigil(a *archive, builtIn bool) *recorder {
 	if a.basis.Code == "" || v.staysAwake != "" {
 		return nil
 	}
+	r := newRecorder(a)
 	if v.session.sleep != nil {
+		r.woken = true
 		a.inherit(v.session.sleep.archive)
 	}
-	v.vigil = newVigil(newRecorder(a), v.child, builtIn, v.masker)
-	return v.vigil.recorder
+	v.vigil = newVigil(r, v.child, builtIn, v.masker)
+	return r
 }
 
 // keepVigil returns when it next needs calling, or the zero time.

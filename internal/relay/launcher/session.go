@@ -169,12 +169,12 @@ func (s *session) tick(now time.Time) time.Time {
 		s.downSince = time.Time{}
 	case s.downSince.IsZero():
 		s.downSince = now
-	case !now.Before(s.downSince.Add(patience)):
+	case !now.Before(s.downSince.Add(s.patience())):
 		s.downSince = time.Time{}
 		s.fail(tooSlow(s.title))
 	}
 	if !s.downSince.IsZero() {
-		next = earliest(next, s.downSince.Add(patience))
+		next = earliest(next, s.downSince.Add(s.patience()))
 	}
 	if s.probe != nil {
 		next = earliest(next, s.probe.since.Add(probePatience))

@@ -22,6 +22,8 @@ const (
 	// lull it is taken to be the end of its start, and after that something of its own accord.
 	promptly = 100 * time.Millisecond
 	lull     = time.Second
+	// slowStart is too slow to put in front of a call. It allows for thirty servers starting at once on a laptop.
+	slowStart = patience
 	// keptAlive is the age by which a connection is no longer left over from a request at the start.
 	keptAlive = 10 * time.Second
 )
@@ -68,8 +70,15 @@ func (g *vigil) looks() <-chan look {
 // stirred is called for each line from the client or the server, any of which may make the server log something.
 func (g *vigil) stirred() {
 	if g != nil {
+		g.heedPace(time.Now())
 		g.heedLog()
 		g.idleSince = time.Time{}
+	}
+}
+
+func (g *vigil) heedPace(now time.Time) {
+	if !g.heard && now.Sub(g.child.started) >= slowStart {
+		g.spoilt = true
 	}
 }
 
@@ -95,13 +104,16 @@ func (g *vigil) advance(ctx context.Context, now time.Time, idle bool) time.Time
 	if g.idleSince.IsZero() && idle && g.heard && !g.used {
 		g.idleSince = now
 	}
+	g.heedPace(now)
 	a, due := g.archive, g.child.started.Add(g.age)
 	switch {
 	case g.found != "":
 		_ = a.store.KeepAwake(a.name, a.basis.Code, g.found)
 		g.over, g.looking = true, nil
 	case g.spoilt:
-		a.store.ForgetRecordings(a.name)
+		if g.woken {
+			a.store.ForgetRecordings(a.name)
+		}
 		g.over, g.looking = true, nil
 	case g.looking != nil:
 	case g.unsaved || g.age > 0 && (g.leaving || !now.Before(due)):

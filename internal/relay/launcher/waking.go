@@ -11,6 +11,9 @@ import (
 )
 
 const (
+	// wakingPatience is the patience of a call that wakes a server, which awake would not have had to wait. Clients
+	// allow a call a minute.
+	wakingPatience = 45 * time.Second
 	// wakingLimit is how long the client's requests wait for a server to catch up, once it has shaken hands.
 	wakingLimit = 5 * time.Second
 	// rootsPause is for a server to take in its roots. MCP has no word for when it has, and a call that came
@@ -27,6 +30,15 @@ type waking struct {
 	pause     time.Duration // that it needs after those two, before it lists once more
 	pausedAt  time.Time
 	differing []string // the lists that are not as the client has them
+}
+
+// patience is how long what is queued may wait for a server.
+func (s *session) patience() time.Duration {
+	isCall := func(p *pending) bool { return p.call != nil }
+	if s.sleep != nil && s.hasBegun() && slices.ContainsFunc(s.queue, isCall) {
+		return wakingPatience
+	}
+	return patience
 }
 
 // beginWaking holds back the client's requests until catchUp lets them go.
