@@ -39,13 +39,15 @@ func kindOf(l *Listing) string {
 
 func TestAServiceIsKnownByItsHostOrItsPackage(t *testing.T) {
 	for line, want := range map[string]string{
-		"https://mcp.linear.app/sse":                             "linear",
-		"https://MCP.Notion.com/mcp":                             "notion",
-		"https://mcp.tavily.com/mcp/?tavilyApiKey={{KEY}}":       "tavily",
-		"npx -y mcp-remote@latest https://mcp.linear.app/mcp":    "linear",
-		"cmd /c npx -y @notionhq/notion-mcp-server@1.9.0":        "notion",
-		"uvx mcp-atlassian":                                      "atlassian",
-		"docker run -i --rm ghcr.io/github/github-mcp-server:v1": "github",
+		"https://mcp.linear.app/sse":                                  "linear",
+		"https://MCP.Notion.com/mcp":                                  "notion",
+		"https://mcp.tavily.com/mcp/?tavilyApiKey={{KEY}}":            "tavily",
+		"npx -y mcp-remote@latest https://mcp.linear.app/mcp":         "linear",
+		"cmd /c npx -y @notionhq/notion-mcp-server@1.9.0":             "notion",
+		"node /npm/bin/npx-cli.js mcp-remote https://mcp.wix.com/sse": "wix",
+		"/usr/bin/mcp-remote https://mcp.wix.com/sse":                 "wix",
+		"uvx mcp-atlassian":                                           "atlassian",
+		"docker run -i --rm ghcr.io/github/github-mcp-server:v1":      "github",
 
 		"https://mcp.linear.app.example.com/mcp":               "",
 		"https://mcp.linear.app@example.com/mcp":               "",

@@ -2,7 +2,9 @@ package snippet
 
 import (
 	"slices"
+	"strings"
 
+	"mcptray/internal/setup/programs"
 	"mcptray/internal/state/definition"
 )
 
@@ -17,6 +19,21 @@ func Bridged(in definition.Invocation) (_ definition.Invocation, ok bool) {
 	if err != nil || len(inner.Command) == 0 {
 		return in, false
 	}
-	remote := Entry{Invocation: inner}.bridged().Invocation
-	return remote, remote.URL != ""
+	asNPX := Entry{Invocation: inner}
+	asNPX.Command = throughNPX(inner.Command)
+	if remote := asNPX.bridged().Invocation; remote.URL != "" {
+		return remote, true
+	}
+	return inner, false
+}
+
+// throughNPX spells in the usual way a command that has Node run npx's script, or that runs an installed mcp-remote.
+func throughNPX(command []string) []string {
+	switch program := programs.BaseName(command[0]); {
+	case program == "mcp-remote":
+		return slices.Concat([]string{"npx", program}, command[1:])
+	case program == "node" && len(command) > 1 && strings.HasSuffix(command[1], "npx-cli.js"):
+		return slices.Concat([]string{"npx"}, command[2:])
+	}
+	return command
 }
