@@ -34,6 +34,10 @@ func newDocuments(cfg kit.Config) documents {
 	return documents{pdf.NewReader(string(shelf)), textcache.Open(shelf, cfg.Settings["folders"])}
 }
 
+// ForgetOtherFolders removes the text that a server has kept from folders that are no longer among its settings.
+// A server does so itself when it starts, which may not be for days.
+func ForgetOtherFolders(cfg kit.Config) { newDocuments(cfg) }
+
 // A source is an open file whose text is wanted.
 type source struct {
 	file

@@ -40,7 +40,7 @@ func (t *terms) add(term string, built bool) {
 	if term == "" {
 		return
 	}
-	const operators = " +-−=<>≤≥≠±,;()[]{}"
+	const operators = " +-−×⋅·=<>≤≥≠±,;()[]{}"
 	before := t.text.String()
 	joins := before != "" && strings.TrimRight(before, operators) == before && strings.TrimLeft(term, operators) == term
 	if joins && (built || t.open) {

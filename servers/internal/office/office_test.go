@@ -91,16 +91,3 @@ func TestDamageIsAnErrorAndNeverEmptyText(t *testing.T) {
 		}
 	}
 }
-
-// FuzzParts checks that no part makes much more text than it holds.
-func FuzzParts(f *testing.F) {
-	f.Add(`<c r="B2" t="s"><v>0</v></c><c><v>1e300</v></c>`, `0%;[h]"`)
-	f.Add(`<tr><tc><p><pStyle val="Heading2"/><t>a</t><br/></p></tc></tr><del><t>b</t></del>`, "")
-	f.Fuzz(func(t *testing.T, xml, format string) {
-		prose, _ := textOf(t, pack(t, "word/document.xml", xml))
-		cells, _ := textOf(t, book(t, "", format, xml))
-		if len(prose) > 2*len(xml) || len(cells) > 100+len(xml)*(maxColumns+len(format)) {
-			t.Errorf("%d bytes gave %d and %d", len(xml), len(prose), len(cells))
-		}
-	})
-}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -15,7 +16,19 @@ type openSheet struct {
 	*grid
 	story       *openStory
 	book        *Workbook
+	styles      []columnStyle
 	row, column int // of the next cell, counted from 1
+}
+
+// A columnStyle is that of the cells that name none, in the columns up to last.
+type columnStyle struct {
+	last int
+	name string
+}
+
+func (s *openSheet) columnStyle() string {
+	i, _ := slices.BinarySearchFunc(s.styles, s.column, func(c columnStyle, column int) int { return c.last - column })
+	return at(s.styles, i).name
 }
 
 func (b *Workbook) loadOpenSheets(ctx context.Context) error {
@@ -49,10 +62,12 @@ func (s *openSheet) read(d *decoder) {
 	for e := range d.inside() {
 		switch e.name {
 		case "table-column":
+			d.keep(itemCost + len(e.attr("default-cell-style-name")))
 			next := min(column+repeats(e, "columns"), maxColumns+1)
 			if isCollapsed(e) && column < next {
 				s.details.hiddenColumns = append(s.details.hiddenColumns, [2]int{column, next - 1})
 			}
+			s.styles = append(s.styles, columnStyle{next - 1, e.attr("default-cell-style-name")})
 			column = next
 		case "table-row":
 			s.readRow(d, e)
@@ -74,7 +89,7 @@ func (s *openSheet) readRow(d *decoder, r element) {
 	s.column = 1
 	for e := range d.children() {
 		cell := s.readCell(d, e)
-		d.keep(len(cell.Text))
+		d.keep(len(cell.Text) + len(cell.Unit))
 		across, down := e.number("number-columns-spanned", 1), e.number("number-rows-spanned", 1)
 		if across > 1 || down > 1 {
 			s.details.merges = append(s.details.merges, Merge{s.row, s.column, s.row + down - 1, s.column + across - 1})
@@ -125,8 +140,9 @@ func (s *openSheet) readCell(d *decoder, cell element) Cell {
 		size += stringCost + len(text)
 		d.hold(size)
 	}
+	style := cmp.Or(cell.attr("style-name"), s.columnStyle())
 	value := openValue(cell, strings.Join(lines, "\n"))
-	return s.book.styled(value, story.style("table-cell", cell.attr("style-name")).look())
+	return s.book.styled(value, story.style("table-cell", style).look())
 }
 
 func openValue(cell element, shown string) Cell {
@@ -141,13 +157,14 @@ func openValue(cell element, shown string) Cell {
 	case "percentage":
 		format.percent = true
 	case "currency":
-		isOfTheNumber := func(r rune) bool {
-			return unicode.IsDigit(r) || unicode.IsSpace(r) || strings.ContainsRune("-−(),.'’", r)
-		}
-		format.unit = cmp.Or(strings.TrimFunc(shown, isOfTheNumber), cell.attr("currency"))
+		format.unit = cmp.Or(unitIn(shown), cell.attr("currency"))
 	case "float":
 		if strings.HasPrefix(shown, "0") && strings.TrimLeft(shown, "0") == cell.attr("value") {
 			format.digits = len(shown)
+		}
+		whole, _, _ := strings.Cut(cell.attr("value"), ".")
+		if strings.HasPrefix(digitsOf(shown), digitsOf(whole)) { // or else it may be shown in thousands
+			format.unit = unitIn(shown)
 		}
 	default:
 		return Cell{Text: cmp.Or(shown, cell.attr("string-value"))}
@@ -156,6 +173,22 @@ func openValue(cell element, shown string) Cell {
 		return Cell{Text: shown}
 	}
 	return format.cell(cmp.Or(cell.attr("value"), shown), false)
+}
+
+// unitIn gives what is written before or after a number.
+func unitIn(shown string) string {
+	unit := strings.TrimFunc(shown, func(r rune) bool {
+		return unicode.IsDigit(r) || unicode.IsSpace(r) || strings.ContainsRune("+-−(),.'’", r)
+	})
+	isPartOfTheNumber := digitsOf(unit) != "" || unit == "E" || unit == "/"
+	if isPartOfTheNumber || digitsOf(shown) == "" || len(unit) > maxFormat {
+		return ""
+	}
+	return unit
+}
+
+func digitsOf(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 }
 
 // openDuration gives "09:30:00" for "PT09H30M00S", and "" for what it cannot read.

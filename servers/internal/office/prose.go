@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"mcptray/servers/internal/markup"
 )
@@ -28,7 +29,8 @@ type prose struct {
 	plain  bool   // leave out looks, links and notes
 
 	line     markup.Line
-	outer    int // the size of the lines that wait for a capture
+	noted    bool // the line ends with a note
+	outer    int  // the size of the lines that wait for a capture
 	captures int
 	rows     int // how many it is inside
 }
@@ -48,6 +50,10 @@ func (p *prose) add(text string, look markup.Look) {
 		p.line.Add(p.prefix, markup.Look{})
 		p.prefix = ""
 	}
+	if first, _ := utf8.DecodeRuneInString(text); p.noted && (unicode.IsLetter(first) || unicode.IsDigit(first)) {
+		p.line.Add(" ", markup.Look{})
+	}
+	p.noted = false
 	p.line.Add(text, look)
 	p.err = p.hold(p.outer + p.line.Len())
 }
@@ -55,11 +61,12 @@ func (p *prose) add(text string, look markup.Look) {
 // mark adds text of our own.
 func (p *prose) mark(text string) { p.add(text, markup.Look{}) }
 
-// note marks something that is not text, apart from the word before it.
+// note marks something that is not text, apart from the words round it.
 func (p *prose) note(text string) {
 	if !p.plain {
 		p.space()
 		p.mark(text)
+		p.noted = p.line.Last() == ']'
 	}
 }
 
@@ -93,6 +100,7 @@ func (p *prose) endLine() {
 		return
 	}
 	line := p.line.Take()
+	p.noted = false
 	if strings.TrimSpace(line) != "" && p.err == nil {
 		_, p.err = io.WriteString(p.out, p.title+line+"\n")
 		p.title = ""
@@ -126,7 +134,7 @@ func (p *prose) section(title string, read func()) {
 // capture returns what read adds, as one line, in the place of writing it.
 func (p *prose) capture(read func()) string {
 	line, prefix, link := p.line, p.prefix, p.link
-	p.line, p.prefix, p.link = markup.Line{}, "", ""
+	p.line, p.prefix, p.link, p.noted = markup.Line{}, "", "", false
 	p.outer += line.Len()
 	p.captures++
 	read()
@@ -134,7 +142,7 @@ func (p *prose) capture(read func()) string {
 	text := p.line.Take()
 	p.captures--
 	p.outer -= line.Len()
-	p.line, p.prefix, p.link = line, prefix, link
+	p.line, p.prefix, p.link, p.noted = line, prefix, link, false
 	return text
 }
 

@@ -51,8 +51,7 @@ type rtfReader struct {
 	surrogate rune
 	skipping  int
 	optional  bool // the next command may be passed over with its group
-	inTable   bool
-	cellEnded bool
+	table     rtfTable
 	fieldCode string
 }
 
@@ -136,6 +135,7 @@ func (r *rtfReader) endGroup() {
 	if ended.closing != "" {
 		r.captures--
 		r.mark(ended.closing)
+		r.noted = true
 	}
 }
 
@@ -176,10 +176,9 @@ func (r *rtfReader) write(text string) {
 		return
 	}
 	r.linkTo(r.rtfGroup.link)
-	if r.cellEnded {
-		r.cellEnded = false
-		r.space()
-		r.mark("| ")
+	if r.table.cellEnded {
+		r.table.cellEnded = false
+		r.separateCells()
 	}
 	r.add(text, r.look)
 }
@@ -244,11 +243,11 @@ func (r *rtfReader) command(name string, number int) {
 		r.use = rtfLeftOut
 	case rtfAsides[name] != "" && r.use == rtfShown && r.closing == "":
 		r.note("[" + rtfAsides[name] + ": ")
-		r.closing = "] "
+		r.closing = "]"
 		r.captures++
 	case rtfSigns[name] != "":
 		r.write(rtfSigns[name])
-	case r.setting(name, number), r.use == rtfShown && r.layout(name):
+	case r.setting(name, number), r.use == rtfShown && r.layout(name, number):
 	case r.optional && name != "shppict" && name != "shpinst":
 		r.use = rtfLeftOut
 	}
@@ -305,27 +304,4 @@ func (r *rtfReader) writeUnit(unit rune) {
 		r.write(string(utf16.DecodeRune(r.surrogate, unit)))
 		r.surrogate = 0
 	}
-}
-
-// layout reports whether a command is about lines and tables, and then obeys it.
-func (r *rtfReader) layout(name string) bool {
-	switch name {
-	case "pard", "intbl":
-		r.inTable = name == "intbl"
-	case "par", "line", "sect", "page":
-		if r.inTable {
-			r.space()
-		} else {
-			r.endLine()
-		}
-	case "cell":
-		r.write("")
-		r.cellEnded = true
-	case "row":
-		r.cellEnded = false
-		r.endLine()
-	default:
-		return false
-	}
-	return true
 }

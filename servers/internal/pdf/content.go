@@ -98,7 +98,7 @@ func (c *content) findPositions() {
 func (c *content) joinLines(from, to int, withSpace bool) {
 	for i := from; i < to; i++ {
 		switch {
-		case c.glyphs[i].char == '\n' && withSpace:
+		case c.glyphs[i].char == '\n' && withSpace && to-from <= len("\r\n"):
 			c.glyphs[i].char = ' '
 		case c.glyphs[i].char == '\n':
 			c.glyphs[i].char = '\r' // which is left out

@@ -18,6 +18,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"mcptray/internal/base/atomicfile"
 )
 
 // ServeIfAsked does nothing, unless this process was started as an engine. It then does that job, and exits.
@@ -48,6 +50,7 @@ func (w *worker) serve(folder string) {
 		w.send(reply{Kind: finished, Failure: &Error{Reason: NoEngine, Detail: err.Error()}})
 		return
 	}
+	debug.SetMemoryLimit(maxMemory) // as its memory grows, the smaller copies are let go at once
 	w.send(reply{Kind: ready})
 	for {
 		var q request
@@ -70,6 +73,12 @@ func (w *worker) load(folder string) error {
 	defer debug.SetGCPercent(usual)
 	defer debug.FreeOSMemory()
 
+	// Of several that start at once, one compiles it and the others find it.
+	waiting, cancel := context.WithTimeout(context.Background(), maxCompileTime)
+	defer cancel()
+	if unlock, err := atomicfile.Lock(waiting, filepath.Join(folder, "pdfium.lock")); err == nil {
+		defer unlock()
+	}
 	current := filepath.Join(folder, libraryVersions())
 	removeOthers(current)
 	cache, err := wazero.NewCompilationCacheWithDir(current)
@@ -144,6 +153,9 @@ func (w *worker) answer(q request) error {
 	defer d.close()
 	if err := d.open(); err != nil {
 		return err
+	}
+	if len(q.Pages) == 0 && d.pages > maxPages {
+		return &Error{Reason: TooLarge, Detail: "it has over 50,000 pages"}
 	}
 	if len(q.Pages) == 0 {
 		q.Pages = []Range{{First: 1}}

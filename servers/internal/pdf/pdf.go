@@ -23,8 +23,11 @@ const (
 	// maxPageChars bounds the text of one page. A full one has 5,000 characters.
 	maxPageChars = 1_000_000
 
-	maxEngines = 2
-	maxIdle    = 20 * time.Second
+	maxPages = 50_000
+
+	maxCompileTime = 30 * time.Second
+	maxEngines     = 2
+	maxIdle        = 20 * time.Second
 )
 
 // A Reason is why a PDF cannot be read.
@@ -82,7 +85,14 @@ func NewReader(folder string) *Reader {
 // WriteText writes some pages to w, or all if there are no ranges, each under a line such as "[Page 2 of 9]".
 // It stops at w's first error, and returns it.
 func (r *Reader) WriteText(ctx context.Context, w io.Writer, file *io.SectionReader, pages []Range) error {
+	limit := 16<<20 + 500*file.Size() // pages can share their content, so a tiny file may stand for endless text
+	var given int64
 	return r.ask(ctx, file, request{Pages: pages}, func(m reply) error {
+		given += int64(len(m.Text))
+		if given > limit {
+			detail := fmt.Sprintf("its text comes to over %d MB, which is too much for a file of its size", limit>>20)
+			return &Error{Reason: TooLarge, Detail: detail}
+		}
 		_, err := io.WriteString(w, m.Text)
 		return err
 	})
@@ -99,7 +109,8 @@ func (r *Reader) Picture(ctx context.Context, file *io.SectionReader, page int) 
 
 // ask gives take the answer for each page.
 func (r *Reader) ask(ctx context.Context, file *io.SectionReader, q request, take func(reply) error) error {
-	if q.Size = file.Size(); q.Size >= maxFile {
+	q.Size = file.Size()
+	if q.Size >= maxFile {
 		return &Error{Reason: TooLarge, Detail: "it has over 2 GB"}
 	}
 	e, err := r.takeEngine(ctx)
