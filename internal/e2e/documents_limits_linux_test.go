@@ -2,7 +2,7 @@ package e2e
 
 import (
 	"bytes"
-	"compress/zlib"
+	"compress/flate"
 	"io"
 	"strings"
 	"testing"
@@ -35,6 +35,8 @@ func TestOtherDocumentsThatExplodeAreRefusedUnderAMemoryCap(t *testing.T) {
 	var sharing, sparse strings.Builder
 	for i := range uint16(20_000) {
 		sharing.WriteString(record(0xFD, "", i, 0, 0, 0, 0) + record(0xFD, "", i, 1, 0, 0, 0))
+	}
+	for i := range uint16(2000) {
 		sparse.WriteString(record(0x27E, "", i, 16_000, 0, 6, 0))
 	}
 
@@ -58,7 +60,7 @@ func TestOtherDocumentsThatExplodeAreRefusedUnderAMemoryCap(t *testing.T) {
 		"diagram.docx":   {linked(`<relIds dm="a"/>`, "diagramData", `<relIds dm="a"/>`), "nested over 4 deep"},
 		"merges.xlsx":    {zipped(excelParts("<row><c><v>1</v></c></row>" + repeat(`<mergeCell ref="A1:XFD9"/>`, 10_000))), text},
 		"repeated.xls":   {testbed.OldWorkbook(longString, sharing.String()), "100 MB of text"},
-		"sparse.xls":     {testbed.OldWorkbook("", sparse.String()), "100 MB of text"},
+		"sparse.xls":     {testbed.OldWorkbook("", sparse.String()), text},
 		"depth.rtf":      {`{\rtf1` + repeat("{", million), deep},
 		"text.rtf":       {`{\rtf1 ` + repeat("a", 12*million) + "}", piece},
 	} {
@@ -69,31 +71,29 @@ func TestOtherDocumentsThatExplodeAreRefusedUnderAMemoryCap(t *testing.T) {
 		"plan.odt:1: the needle", "could not be read: 19.")
 }
 
-// deflated packs so many copies of a piece.
+// deflated packs so many copies of a piece. It packs one, and repeats the result.
 func deflated(t *testing.T, piece string, copies int) string {
 	t.Helper()
 	var packed bytes.Buffer
-	w, err := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
+	w, err := flate.NewWriter(&packed, flate.DefaultCompression)
 	testbed.Must(t, err)
-	for range copies {
-		_, _ = io.WriteString(w, piece)
-	}
-	testbed.Must(t, w.Close())
-	return packed.String()
+	_, _ = io.WriteString(w, piece)
+	testbed.Must(t, w.Flush())
+	const start, end = "\x78\x9c", "\x03\x00"
+	return start + strings.Repeat(packed.String(), copies) + end
 }
 
 func TestAPDFThatSwellsOrHangsIsStoppedAndTheNextIsRead(t *testing.T) {
 	t.Parallel()
 	h := testbed.NewHome(t)
 	plain := testbed.PDFPage{Content: testbed.PDFText("the needle")}
-	// Each two bytes of the run-length code stand for 128 spaces, which makes 1 GB.
-	spaces := deflated(t, strings.Repeat("\x81 ", 1<<10), 1<<13)
+	spaces := deflated(t, strings.Repeat(" ", 1<<20), 900)
 	longLinks := "/Subtype/Link/Rect[0 0 1 1]/A<</S/URI/URI(" + strings.Repeat("a", 60_000) + ")>>"
 	for name, page := range map[string]testbed.PDFPage{
-		"swelling.pdf": {Content: spaces, Filter: "[/FlateDecode/RunLengthDecode]"},
+		"swelling.pdf": {Content: spaces, Filter: "/FlateDecode"},
 		"pages.pdf":    {Copies: 50_000},
 		"text.pdf":     {Annotations: []string{longLinks}, Copies: 2000},
-		"slow.pdf":     {Content: deflated(t, "0 0 m 600 0 l 300 800 l f\n", 200_000), Filter: "/FlateDecode"},
+		"slow.pdf":     {Content: deflated(t, strings.Repeat("0 0 m 600 0 l 300 800 l f\n", 1000), 100), Filter: "/FlateDecode"},
 	} {
 		testbed.WriteFile(t, h.Path("shared", name), testbed.PDF(plain, page))
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -118,8 +119,8 @@ func isOfTheFile(err error) bool {
 }
 
 func writeInBlocks(w io.Writer, text []byte) error {
-	for ; len(text) > 0; text = text[min(len(text), blockSize):] {
-		if _, err := w.Write(text[:min(len(text), blockSize)]); err != nil {
+	for block := range slices.Chunk(text, blockSize) {
+		if _, err := w.Write(block); err != nil {
 			return err
 		}
 	}

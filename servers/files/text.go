@@ -90,10 +90,10 @@ func (f file) guessCharset() charset.Charset {
 
 // text returns the file's text in UTF-8, as convert finds it.
 func (s source) text(ctx context.Context, c charset.Charset, enough int64) (*io.SectionReader, error) {
-	var converted bytes.Buffer
+	var converted blocks
 	text, err := s.convert(ctx, &converted, c, enough)
 	if text == nil {
-		text = io.NewSectionReader(bytes.NewReader(converted.Bytes()), 0, int64(converted.Len()))
+		text = io.NewSectionReader(&converted, 0, converted.size())
 	}
 	return text, err
 }

@@ -143,9 +143,6 @@ func (d *document) picture(number int) (Picture, error) {
 	defer p.close()
 	width, height := p.size()
 	scale := min(math.Sqrt(picturePixels/(width*height)), maxPictureSide/max(width, height))
-	if d.form != "" { // which gives an appearance to the answers that have none
-		_, _ = d.lib.FORM_OnAfterLoadPage(&requests.FORM_OnAfterLoadPage{Page: p.ref, FormHandle: d.form})
-	}
 	drawn, err := d.lib.RenderPageInPixels(&requests.RenderPageInPixels{
 		Page: p.ref, Width: max(1, int(width*scale)), Height: max(1, int(height*scale)),
 		RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: d.form != "", Document: &d.handle,

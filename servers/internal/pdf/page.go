@@ -32,6 +32,9 @@ func (d *document) loadPage(number int) (*page, error) {
 		return nil, err
 	}
 	p := &page{document: d, number: number, ref: requests.Page{ByReference: &loaded.Page}}
+	if d.form != "" { // until then no box is ticked, and some answers have no appearance
+		_, _ = d.lib.FORM_OnAfterLoadPage(&requests.FORM_OnAfterLoadPage{Page: p.ref, FormHandle: d.form})
+	}
 	text, err := d.lib.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: p.ref})
 	if err != nil {
 		return nil, err
