@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os/exec"
 	"strings"
@@ -28,11 +29,17 @@ func BenchmarkRemote(b *testing.B) {
 			command := c.prepare(b)
 			b.Run("start", func(b *testing.B) { startsWithCPU(b, command) })
 			b.Run("call", func(b *testing.B) { repeat(b, command, "whoami", `{}`) })
-			b.Run("idle", func(b *testing.B) {
-				cmd := command()
-				connect(b, cmd, testbed.Legacy, nil).Call("whoami", `{}`)
-				idle(b, withChildren(cmd.Process.Pid)...)
-			})
+			for _, copies := range []int{1, 2, 6} { // copies share the pages of their program
+				b.Run(fmt.Sprint("idle-", copies), func(b *testing.B) {
+					var pids []int
+					for range copies {
+						cmd := command()
+						connect(b, cmd, testbed.Legacy, nil).Call("whoami", `{}`)
+						pids = append(pids, withChildren(cmd.Process.Pid)...)
+					}
+					idle(b, pids...)
+				})
+			}
 		})
 	}
 }
