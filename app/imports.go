@@ -26,6 +26,9 @@ func (w *window) confirmImport(actions ...apps.Action) {
 				line = text.T("%s: %s", line, text.List(e.Exposed))
 			}
 			lines, benefit = append(lines, line), app.SwapBenefit(e.Name)
+			if e.Note != "" {
+				lines = append(lines, "    "+e.Note)
+			}
 		}
 	}
 	title, verb := text.Count(len(actions), "Import this server?", "Import %d servers?"), text.T("Import")
@@ -34,7 +37,7 @@ func (w *window) confirmImport(actions ...apps.Action) {
 		title, verb = text.T("Use the built-in server in its place?"), text.T("Swap")
 		about = text.T("%s You can undo this.", benefit)
 	}
-	proceed := ui.Primary(verb, func() { w.act(text.T("Importing"), w.afterImport, actions...) })
+	proceed := ui.Primary(verb, func() { w.act(text.T("Importing"), w.askImported, actions...) })
 	w.Ask(title, ui.Stack(ui.GapMedium, ui.Paragraph(about), ui.ChangeBox(lines)), proceed)
 }
 
@@ -76,4 +79,10 @@ func (w *window) importOffer(found status.Tally) fyne.CanvasObject {
 	}
 	next := text.T("MCP Tray can check, restart and show the logs of those too.")
 	return ui.Banner(ui.Info, ui.Message(serversFound(len(found.Imports)), next), button)
+}
+
+// askImported ends an import. A server that turns out to want a sign-in says so on its page.
+func (w *window) askImported(err error) {
+	go w.manager.AskImported(w.ctx)
+	w.afterImport(err)
 }

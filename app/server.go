@@ -23,6 +23,7 @@ type serverPage struct {
 	name    string
 	kind    string // of a built-in server; a swap changes it
 	box     fyne.CanvasObject
+	heading *ui.Label
 	status  *fyne.Container
 	restart *ui.Button
 	banner  *fyne.Container
@@ -70,7 +71,9 @@ func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 			w.restart(name)
 		}
 	})
-	title := titled(server.Form.Picture(), ui.Heading(server.Title).Clipped(), p.status)
+	p.heading = ui.Heading(server.Title).Clipped()
+	title := titled(server.Form.Picture(), p.heading, p.status)
+	title.Add(w.renameButton(name))
 	title.Add(p.restart)
 	header := ui.Padded(ui.GapPage, ui.GapLarge, ui.GapLine, ui.Stack(ui.GapMedium, title, p.banner))
 	p.box = ui.Between(header, p.tabs.Box, nil)
@@ -102,6 +105,7 @@ func (p *serverPage) update(status.State) {
 	}
 	afterAction := p.notice != w.notices[p.name]
 	p.notice = w.notices[p.name]
+	p.heading.Set(server.Title)
 	p.showStatus(server)
 	p.showBanner(server.Problem)
 	p.overview.update(server, afterAction)

@@ -23,6 +23,10 @@ func (w *window) swapSection(server status.Server) fyne.CanvasObject {
 				swap := ui.NewButton(text.T("Use built-in %s…", offer.BuiltIn), func() { w.confirmSwap(server, offer) })
 				words := ui.Message(text.T("MCP Tray has its own %s.", offer.BuiltIn), offer.Benefit)
 				ui.Refill(slot, ui.Banner(ui.Info, words, swap))
+			case offer.Hosted:
+				ui.Refill(slot, w.hostedOffer(server, offer))
+			case offer.Back != "" && server.URL != "":
+				ui.Refill(slot, w.hostedWayBack(server, offer))
 			case offer.Back != "":
 				back := ui.NewButton(text.T("Go back…"), func() { w.confirmUnswap(server, offer) })
 				row := ui.Labelled(text.T("The built-in server is in use."), text.T("It took the place of %s.", offer.Back), back)

@@ -107,8 +107,14 @@ func Refill(box *fyne.Container, objects ...fyne.CanvasObject) {
 	if c != nil && c.Focused() != nil {
 		place = slices.Index(within[fyne.Focusable](box), c.Focused())
 	}
+	appears := box.Hidden && len(objects) > 0
 	box.Objects, box.Hidden = objects, len(objects) == 0
 	box.Refresh()
+	if appears && c == nil { // Fyne knows no canvas for what it has never drawn, and so would not draw again
+		for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+			window.Canvas().Refresh(box)
+		}
+	}
 	if place < 0 {
 		return
 	}

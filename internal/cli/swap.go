@@ -10,7 +10,7 @@ func (c *cli) swap() *cobra.Command {
 	var undo bool
 	cmd := &cobra.Command{
 		Use:   "swap NAME [--undo]",
-		Short: text.T("Use the built-in Figma, Files or Memory in the place of a server from npm"),
+		Short: text.T("Use a built-in or a hosted server in the place of one from npm"),
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			swap := c.manager.Apps.SwapServer
@@ -24,6 +24,9 @@ func (c *cli) swap() *cobra.Command {
 			c.say(result.Summary)
 			for _, warning := range result.Warnings {
 				c.say(warning)
+			}
+			if server, _ := c.manager.Status.Server(args[0]); server.URL != "" {
+				c.suggestNext(server)
 			}
 			if !undo {
 				c.say(text.T("To take it back, run: mcptray swap %s --undo", args[0]))

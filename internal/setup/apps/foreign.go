@@ -34,11 +34,11 @@ func (a App) Secrets(entry string) []string {
 	return slices.Collect(maps.Values(examine(a.Client(), a.entries[entry]).tokens))
 }
 
-// examine works out how to start an entry just as its app does. Whatever only the app can work out is left to it:
-// our entry asks for those values, and the launcher hands them on.
-func examine(c clientconfig.Client, entry clientconfig.Entry) foreign {
+// examineAs works out how to start what an entry starts, just as its app does. Whatever only the app can work out is
+// left to it: our entry asks for those values, and the launcher hands them on.
+func examineAs(c clientconfig.Client, entry clientconfig.Entry, starts definition.Invocation) foreign {
 	f := foreign{tokens: map[string]string{}, passed: map[string]string{}, original: c.Define(entry)}
-	in := f.takeOver(c.Define(entry), c.Variables())
+	in := f.takeOver(starts, c.Variables())
 	template, secrets := snippet.Secrets(in)
 	f.server = definition.Server{Source: definition.SourceOf(template), Passed: slices.Sorted(maps.Keys(f.passed))}
 	f.server.Redefine(template.WithoutMarkedVariables())
@@ -54,8 +54,6 @@ func examine(c clientconfig.Client, entry clientconfig.Entry) foreign {
 	case f.obstacle != "":
 	case !comesBack, strings.Contains(fmt.Sprint(f.tokens)+entry.Raw, source.PassedPrefix):
 		f.obstacle = text.T("Its token cannot be told apart from the text around it.")
-	case in.URL != "" && !snippet.SendsToken(template, secrets):
-		f.obstacle = text.T("It has no token to protect, and may sign in with a browser.")
 	case source.Validate(f.server) != nil:
 		f.obstacle = source.Validate(f.server).Error()
 	}

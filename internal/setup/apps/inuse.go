@@ -32,6 +32,10 @@ func (e *edit) entryInUse(ctx context.Context, c clientconfig.Client, change sto
 		return before, err
 	case source.FactsOf(server.Server).BuiltIn():
 		return unswapped(c, before, was, server, tokens), lost
+	case len(was.original.Command) > 0 && source.FactsOf(server.Server).URL != "":
+		return asCommand(before, was, server.Server, tokens), lost
+	case before.Exists() && server.Listed != "": // it has been swapped for the gallery's
+		return before, lost
 	}
 	// What only the app can fill in was left in our entry, or if that has gone, is as it was.
 	left := c.Define(e.app.entries[change.Entry]).Env

@@ -10,6 +10,7 @@ import (
 	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
+	"mcptray/internal/setup/source"
 	"mcptray/internal/state/store"
 )
 
@@ -161,5 +162,11 @@ func describeEntry(c clientconfig.Client, name string, entry clientconfig.Entry)
 	if server := serverOf(entry); server != "" {
 		return Entry{Name: name, Server: server}
 	}
-	return examine(c, entry).describe(name)
+	f := examine(c, entry)
+	described := f.describe(name)
+	described.Service = source.Describe(f.server).Form.Service
+	if f.obstacle == "" {
+		described.Note = f.note()
+	}
+	return described
 }

@@ -10,6 +10,7 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/apps/oldmemory"
+	"mcptray/internal/setup/catalogue"
 	"mcptray/internal/setup/programs"
 	"mcptray/internal/setup/snippet"
 	"mcptray/internal/setup/source"
@@ -18,12 +19,6 @@ import (
 	"mcptray/servers"
 	"mcptray/servers/memory"
 	"mcptray/servers/memory/graph"
-)
-
-// The packages whose place a built-in server can take, beside oldmemory's.
-const (
-	framelink  = "figma-developer-mcp"
-	filesystem = "@modelcontextprotocol/server-filesystem"
 )
 
 // swapBenefits says, by the built-in server's kind, what a swap brings and keeps.
@@ -58,13 +53,13 @@ func (f foreign) swapped() (_ foreign, ok bool) {
 	p, args, _ := programs.PackageIn(command)
 	builtIn := foreign{tokens: map[string]string{}, moved: f.moved, original: f.original}
 	switch {
-	case p.Name == framelink:
+	case p.Name == catalogue.Framelink:
 		variable := servers.ByKind("figma").MainToken().Variable // its flag gets the same name
 		builtIn.server.Source = definition.BuiltIn{Kind: "figma"}
 		builtIn.server.SetSecret(variable, definition.Secret{})
 		builtIn.tokens[variable] = f.tokens[variable]
 		return builtIn, f.tokens[variable] != "" && len(f.sureTokens()) == 1
-	case p.Name == filesystem:
+	case p.Name == catalogue.Filesystem:
 		settings, err := servers.ByKind("files").Clean(definition.Settings{"folders": args})
 		builtIn.server.Source, builtIn.server.Settings = definition.BuiltIn{Kind: "files"}, settings
 		unclear := func(arg string) bool {

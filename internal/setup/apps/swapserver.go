@@ -12,7 +12,6 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/apps/oldmemory"
-	"mcptray/internal/setup/programs"
 	"mcptray/internal/setup/source"
 	"mcptray/internal/state/definition"
 	"mcptray/servers/memory"
@@ -22,9 +21,10 @@ import (
 // A server that MCP Tray already runs is swapped in place: it keeps its name, its entries and its data folder, so
 // no AI app's file changes and none has to restart.
 
-// A SwapOffer says what can take a server's place. At most one of BuiltIn and Back is set.
+// A SwapOffer says what can take a server's place. At most one of BuiltIn, Hosted and Back is set.
 type SwapOffer struct {
 	BuiltIn string // the title of a built-in server
+	Hosted  bool   // a server at a web address can
 	Benefit string // what that does for the user
 	Back    string // the package or the image that the server was before a swap
 }
@@ -46,22 +46,19 @@ func (e *Editor) formerFile(name string) string {
 }
 
 func (e *Editor) formerOf(server definition.Server) (f former, ok bool) {
-	if !source.FactsOf(server).BuiltIn() { // any file is of a swap that was cut short
-		return f, false
-	}
 	f, err := atomicfile.ReadJSON[former](e.formerFile(server.Name))
-	return f, err == nil && f.Server.Source != nil
+	isSwapped := source.FactsOf(server).BuiltIn() || isHostedFor(server, f.Server) // or else it was cut short
+	return f, err == nil && f.Server.Source != nil && isSwapped
 }
 
 // SwapOffer reads some files, and never the keychain.
 func (e *Editor) SwapOffer(name string) SwapOffer {
 	server, _ := e.Host.Store.Server(name)
 	if was, ok := e.formerOf(server); ok {
-		command := bare(source.Portable(was.Server).Invocation()).Command
-		if p, _, ok := programs.PackageIn(command); ok {
-			return SwapOffer{Back: p.Name}
-		}
-		return SwapOffer{Back: oldmemory.Package}
+		return SwapOffer{Back: labelOf(was.Server)}
+	}
+	if hosted, ok := hostedFor(server); ok {
+		return SwapOffer{Hosted: true, Benefit: hostedBenefit(hosted)}
 	}
 	builtIn, ok := e.builtInFor(server)
 	if !ok {
@@ -123,7 +120,7 @@ type Swapped struct {
 	Warnings []string
 }
 
-// SwapServer has the built-in server take the place of one that MCP Tray runs.
+// SwapServer has a built-in or a hosted server take the place of one that MCP Tray runs.
 func (e *Editor) SwapServer(ctx context.Context, name string) (Swapped, error) {
 	var builtIn definition.Server
 	var places []graph.Place
@@ -135,8 +132,11 @@ func (e *Editor) SwapServer(ctx context.Context, name string) (Swapped, error) {
 		}
 		var ok bool
 		if builtIn, ok = e.builtInFor(old.Server); !ok {
+			builtIn, ok = hostedFor(old.Server)
+		}
+		if !ok {
 			return health.Invalid(text.T("No built-in server can take the place of %s.", old.Title()),
-				text.T("There is one for Framelink, and for the official filesystem and memory servers."))
+				text.T("There is one for Framelink, and for the official filesystem and memory servers. Nor is a hosted one known for it."))
 		}
 		tokens, err := b.vault.ForStart(ctx, old)
 		if err != nil {
@@ -160,6 +160,9 @@ func (e *Editor) SwapServer(ctx context.Context, name string) (Swapped, error) {
 	}
 	e.Host.Store.AwaitNotice(ctx, builtIn)
 	result := Swapped{Summary: text.T("The built-in %s is in use.", source.Describe(builtIn).Form.Title)}
+	if address := source.FactsOf(builtIn).URL; address != "" {
+		result.Summary = text.T("It now uses %s.", address)
+	}
 	if !isMemory(builtIn) {
 		return result, nil
 	}
@@ -269,7 +272,8 @@ func (f former) updatedFrom(builtIn definition.Server) definition.Server {
 	server, was := builtIn, f.Server
 	server.Source, server.Settings, server.Secrets = was.Source, was.Settings, was.Secrets
 	server.Listed, server.TakenOver = was.Listed, was.TakenOver
-	if token := source.Describe(builtIn).Form.MainToken(); token != nil {
+	server.SignIn, server.Unusable = was.SignIn, was.Unusable
+	if token := source.Describe(builtIn).Form.MainToken(); token != nil && was.HasToken(token.Variable) && builtIn.HasToken(token.Variable) {
 		secret, now := was.Secrets[token.Variable], builtIn.Secrets[token.Variable]
 		secret.Saved, secret.Expires = now.Saved, now.Expires
 		server.SetSecret(token.Variable, secret)

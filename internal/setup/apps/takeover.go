@@ -39,9 +39,12 @@ func (e *edit) takenOver(f foreign) (foreign, error) {
 	if err != nil {
 		return f, err
 	}
+	if remote, ok := snippet.Bridged(in); ok && f.isBridged() {
+		in = remote
+	}
 	f.server, f.tokens, err = gallery.DraftOf(snippet.Entry{Invocation: changed(in, e.With)}, false).Define(e.Entry, nil)
 	f.server.TakenOver = true
-	return f, err
+	return f.withSignIn(), err
 }
 
 func changed(in definition.Invocation, with string) definition.Invocation {

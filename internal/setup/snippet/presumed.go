@@ -78,11 +78,3 @@ func (t *templater) withoutPresumed(at definition.Place, name, value, template s
 }
 
 func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// SendsToken reports whether a remote server's template has a token among its blanks. If it has none, the
-// server may want a sign-in with a browser. An odd parameter in its address is no sign of one.
-func SendsToken(e definition.Invocation, blanks []Blank) bool {
-	return slices.ContainsFunc(blanks, func(b Blank) bool {
-		return b.Secret && (!b.Presumed || !strings.Contains(e.URL, definition.Mark(b.Variable)))
-	})
-}
