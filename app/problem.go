@@ -46,7 +46,8 @@ func (w *window) fixBanner(p *health.Problem, others ...fyne.CanvasObject) fyne.
 
 func (w *window) problemWords(p *health.Problem) fyne.CanvasObject {
 	next := ui.Paragraph(p.Next)
-	next.Hidden = p.Next == "" || p.Fix == health.FixToken && p.Link != "" // there the button leads to the page
+	buttonSaysIt := p.Code == health.SignInNeeded || p.Fix == health.FixToken && p.Link != ""
+	next.Hidden = p.Next == "" || buttonSaysIt
 	return ui.Stack(ui.GapTight, ui.Strong(p.Message), next, w.detailsLink(p))
 }
 
