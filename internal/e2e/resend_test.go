@@ -146,7 +146,7 @@ func TestACallIsSentAgainHoweverAServerSaysThatItsSessionIsOver(t *testing.T) {
 func TestOnlyAChallengeThatNamesItsMetadataIsASignIn(t *testing.T) {
 	for want, challenges := range map[string][]string{
 		"needs you to sign in": {`Basic realm="wiki"`, `Bearer realm="a, b", Resource_Metadata="/metadata"`},
-		"needs a token":          {`Bearer error_description="There is no resource_metadata here"`},
+		"needs a token":        {`Bearer error_description="There is no resource_metadata here"`},
 	} {
 		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header()["Www-Authenticate"] = challenges
