@@ -14,7 +14,8 @@ import (
 )
 
 var signInTones = map[credential.SignInState]ui.Tone{
-	credential.SignedOut: ui.Idle, credential.SignedIn: ui.Good, credential.Ended: ui.Warning, credential.TooNarrow: ui.Warning,
+	credential.SignedOut: ui.Idle, credential.SignedIn: ui.Good,
+	credential.Ended: ui.Warning, credential.TooNarrow: ui.Warning,
 }
 
 // signInSection says how the server's sign-in stands. One that has none gets no section.

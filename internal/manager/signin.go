@@ -64,7 +64,8 @@ func (m *Manager) SignOut(ctx context.Context, name string) (revoked bool, _ err
 		return false, err
 	}
 	if server.SignIn == nil || server.SignIn.Saved.IsZero() {
-		return false, health.Invalid(text.T("You are not signed in to %s.", server.Title()), text.T("There is nothing to do."))
+		return false, health.Invalid(text.T("You are not signed in to %s.", server.Title()),
+			text.T("There is nothing to do."))
 	}
 	revoked, err = m.tokens.SignOut(ctx, name)
 	if err == nil {
@@ -84,5 +85,6 @@ func (m *Manager) remote(name string) (definition.Described, error) {
 
 // Bridge is the process behind a remote server's launcher. It returns when in ends.
 func (m *Manager) Bridge(ctx context.Context, target bridge.Target, in io.Reader, out, log io.Writer) {
-	bridge.Bridge(ctx, target, bridge.Options{Web: webclient.New(), Keeper: m.Host.Keeper(target), In: in, Out: out, Log: log})
+	opts := bridge.Options{Web: webclient.New(), Keeper: m.Host.Keeper(target), In: in, Out: out, Log: log}
+	bridge.Bridge(ctx, target, opts)
 }

@@ -49,7 +49,7 @@ func answer(w http.ResponseWriter, reply string) {
 		w.WriteHeader(status)
 		reply = rest
 	}
-	fmt.Fprint(w, reply)
+	fmt.Fprint(w, reply) //nolint:gosec // The test's own text.
 }
 
 func (p pages) serve(t *testing.T, path string) Service {

@@ -30,13 +30,14 @@ func strayPage() page {
 }
 
 func closingPage(title string, err error) page {
+	back := text.T("You can close this tab, and go back to MCP Tray.")
 	switch {
 	case err == nil:
-		return page{true, text.T("You are signed in to %s.", title), text.T("You can close this tab, and go back to MCP Tray.")}
+		return page{good: true, heading: text.T("You are signed in to %s.", title), next: back}
 	case errors.Is(err, context.Canceled):
-		return page{false, text.T("The sign-in was cancelled."), text.T("You can close this tab, and go back to MCP Tray.")}
+		return page{heading: text.T("The sign-in was cancelled."), next: back}
 	}
-	return page{false, health.From(err).Message, text.T("Go back to MCP Tray, which says what to do next.")}
+	return page{heading: health.From(err).Message, next: text.T("Go back to MCP Tray, which says what to do next.")}
 }
 
 func (p page) write(w http.ResponseWriter, status int) {
@@ -49,6 +50,7 @@ func (p page) write(w http.ResponseWriter, status int) {
 	if p.good {
 		tone = "good"
 	}
-	filler := strings.NewReplacer("{{tone}}", tone, "{{heading}}", html.EscapeString(p.heading), "{{next}}", html.EscapeString(p.next))
+	filler := strings.NewReplacer("{{tone}}", tone,
+		"{{heading}}", html.EscapeString(p.heading), "{{next}}", html.EscapeString(p.next))
 	_, _ = io.WriteString(w, filler.Replace(pageTemplate))
 }

@@ -16,15 +16,18 @@ type TokenSource struct {
 	store  Store
 	server definition.Described // as the copy started
 	origin string
-	renew  func(context.Context, Renewal) Renewed
+	renew  Renewer
 
 	busy   chan struct{} // a lock for the rest, which a wait can give up on
 	access oauth.Access
 	asked  []string // the grant's scopes
 }
 
-// TokenSource returns the source for requests to an address. renew calls Renew, best in a process that no AI app kills.
-func (s Store) TokenSource(server definition.Described, address string, renew func(context.Context, Renewal) Renewed) *TokenSource {
+// A Renewer calls Renew, best in a process that no AI app kills.
+type Renewer func(context.Context, Renewal) Renewed
+
+// TokenSource returns the source for requests to an address.
+func (s Store) TokenSource(server definition.Described, address string, renew Renewer) *TokenSource {
 	return &TokenSource{store: s, server: server, origin: oauth.Origin(address), renew: renew, busy: make(chan struct{}, 1)}
 }
 
