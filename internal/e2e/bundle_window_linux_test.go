@@ -32,7 +32,7 @@ func TestABundleIsAddedSetAndUpdatedInTheWindow(t *testing.T) {
 		d.pressOn("Most notes", "End")
 		d.press("BackSpace")
 		d.clickOn("Add to Claude Desktop and Cursor")
-		d.see("Notes key: In your keychain", "PIN: No token yet", "Update from a file…")
+		d.see("Open or restart", "Notes key: In your keychain", "PIN: No token yet", "Update from a file…")
 		client := h.Open(h.Claude, "acme-notes", testbed.Legacy)
 		testbed.Holds(t, client.Call("note", `{"text":"a"}`), "1.0.0 "+notesKey+" --team design --most=50 --tidy=true")
 
