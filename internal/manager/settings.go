@@ -18,6 +18,7 @@ func (m *Manager) Set(ctx context.Context, name string, changes definition.Setti
 	if err != nil {
 		return err
 	}
+	m.ForgetOtherFolders(name)
 	return m.AskAddress(ctx, name)
 }
 
