@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/kit"
 )
 
@@ -36,7 +37,7 @@ func get[T any](ctx context.Context, a api, path string, query url.Values) (v T,
 		return v, err
 	case !reply.OK():
 		return v, refusalOf(reply)
-	case json.Unmarshal(reply.Body, &v, tolerant) != nil:
+	case json.Unmarshal(reply.Body, &v, design.Tolerant) != nil:
 		return v, notFromFigma()
 	}
 	return v, nil

@@ -9,13 +9,14 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/outline"
 )
 
 // ref writes an id that a later call can use, or "" for a layer that the file does not hold, such
 // as a library's component.
 func (d *document) ref(id string) string {
-	if id == "" || d.byID[id] == nil && d.whole {
+	if id == "" || d.Has != nil && !d.Has(id) {
 		return ""
 	}
 	return outline.Ref(id)
@@ -23,7 +24,7 @@ func (d *document) ref(id string) string {
 
 var scrolls = map[string]string{"HORIZONTAL_SCROLLING": "x", "VERTICAL_SCROLLING": "y", "HORIZONTAL_AND_VERTICAL_SCROLLING": "both"}
 
-func (d *document) describeBehaviour(f *outline.Facts, n *node) {
+func (d *document) describeBehaviour(f *outline.Facts, n *design.Node) {
 	f.Word("scroll", scrolls[n.Overflow])
 	f.Flag("fixed", n.IsFixed || n.ScrollBehavior == "FIXED")
 	f.Flag("sticky", n.ScrollBehavior == "STICKY_SCROLLS")
@@ -50,6 +51,11 @@ func (d *document) describeBehaviour(f *outline.Facts, n *node) {
 	f.Word("from", d.ref(n.ConnectorStart.Node))
 	f.Word("to", d.ref(n.ConnectorEnd.Node))
 	f.Word("status", word(n.DevStatus.Type, "NONE"))
+	if n.Modes != nil {
+		f.Word("mode", outline.Quote(strings.Join(n.Modes, ", ")))
+	}
+	f.Word("visible", d.mark(n.Bound, "visible"))
+	f.Word("text", d.mark(n.Bound, "characters"))
 	var notes []string
 	for _, annotation := range n.Annotations {
 		if annotation.Label != "" {
@@ -62,8 +68,8 @@ func (d *document) describeBehaviour(f *outline.Facts, n *node) {
 }
 
 // inDefinition reports whether n is part of a component itself, and not of an instance.
-func (n *node) inDefinition() bool {
-	owner := n.within((*node).isComponent)
+func inDefinition(n *design.Node) bool {
+	owner := n.Within((*design.Node).IsComponent)
 	return owner != nil && owner.Type == "COMPONENT"
 }
 
@@ -75,8 +81,8 @@ func propertyName(name string) string {
 	return name
 }
 
-func (d *document) describeComponent(f *outline.Facts, n *node) {
-	if len(n.References) > 0 && n.inDefinition() {
+func (d *document) describeComponent(f *outline.Facts, n *design.Node) {
+	if len(n.References) > 0 && inDefinition(n) {
 		for _, aspect := range slices.Sorted(maps.Keys(n.References)) {
 			f.Word(word(aspect)+"-from", outline.Quote(propertyName(n.References[aspect])))
 		}
@@ -84,7 +90,7 @@ func (d *document) describeComponent(f *outline.Facts, n *node) {
 	main := d.Components[n.ComponentID]
 	if n.ComponentID != "" {
 		var local string
-		if d.byID[n.ComponentID] != nil {
+		if d.Has == nil && d.ByID[n.ComponentID] != nil || d.Has != nil && d.Has(n.ComponentID) {
 			local = outline.Ref(n.ComponentID)
 		}
 		if set, name := outline.Name(d.Sets[main.Set].Name), outline.Name(main.Name); set != "" || local != "" || name != "" {
@@ -125,7 +131,7 @@ func (d *document) propertyValue(kind string, value jsontext.Value) string {
 	switch {
 	case value.Kind() == 't' || value.Kind() == 'f':
 		return string(value)
-	case value.Kind() != '"' || kind == "SLOT" || json.Unmarshal(value, &text, tolerant) != nil: // a slot's contents are its layers
+	case value.Kind() != '"' || kind == "SLOT" || json.Unmarshal(value, &text, design.Tolerant) != nil: // a slot's contents are its layers
 		return ""
 	case kind == "TEXT":
 		return outline.Quote(text)

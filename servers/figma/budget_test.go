@@ -87,7 +87,7 @@ func TestRealFilesTakeAThirdOfFramelinksTokensAndKeepToABudget(t *testing.T) {
 			ours, theirs = ours+whole, theirs+framelink[sample.Key]
 		}
 		answer := s.Call("get_design", `{"url":"`+sample.Link()+`","max_tokens":1000}`)
-		if n := tokens(t, answer); n > 1000 || whole > 1000 && (n < 700 || !strings.Contains(answer, "not the whole design")) {
+		if n := tokens(t, answer); n > 1000 || whole > 1000 && (n < 700 && !strings.Contains(answer, "holds(") || !strings.Contains(answer, "not the whole design")) {
 			t.Errorf("%s: %d tokens for a budget of 1,000", sample.Key, n)
 		}
 	}

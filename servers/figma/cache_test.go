@@ -125,7 +125,7 @@ func TestTheCopyHidesNoRejectionAndSurvivesABadReply(t *testing.T) {
 	s.Call("get_design", frame)
 	s.Call("get_screenshot", frame)
 	s.api.Accept("another", "Studio")
-	for _, tool := range s.ToolNames() {
+	for _, tool := range s.toolsForLinks() {
 		testbed.Holds(t, s.Fail(tool, frame), "AUTH_EXPIRED")
 	}
 	s.api.Accept(token, "Studio")
@@ -143,7 +143,7 @@ func TestTheCopyHidesNoRejectionAndSurvivesABadReply(t *testing.T) {
 func TestAFileTooLargeToReadWholeIsReadInParts(t *testing.T) {
 	s := start(t)
 	s.refuse(func(r *http.Request) bool {
-		return figmatest.Rationed(r) && !r.URL.Query().Has("depth") && (r.URL.RawQuery == "" || r.URL.Query().Get("ids") == "0:1")
+		return figmatest.Rationed(r) && !r.URL.Query().Has("depth") && (!r.URL.Query().Has("ids") || r.URL.Query().Get("ids") == "0:1")
 	}, 400, "Request too large. If applicable, filter by query params.")
 	for range 2 {
 		testbed.Holds(t, s.Call("get_design", args("url", fileLink)), `frame #2 "Sign in"`, "clip …\n", "nodes: #2, #3.")
@@ -154,7 +154,7 @@ func TestAFileTooLargeToReadWholeIsReadInParts(t *testing.T) {
 		testbed.Holds(t, s.Fail("get_design", args("url", fileLink+"?node-id=7-7")), "no layer 7:7")
 		s = s.another()
 	}
-	want := []string{"", "?depth=2", "/nodes?ids=1%3A2", "/nodes?ids=0%3A1", "/nodes?depth=2&ids=0%3A1", "/nodes?ids=7%3A7"}
+	want := []string{"?geometry=paths", "", "?depth=2", "/nodes?ids=1%3A2", "/nodes?ids=0%3A1", "/nodes?depth=2&ids=0%3A1", "/nodes?ids=7%3A7"}
 	if diff := cmp.Diff(want, strings.Split(strings.Join(s.api.Reads(), ""), "/v1/files/SignIn")[1:]); diff != "" {
 		t.Error(diff)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"mcptray/internal/base/toolerror"
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/outline"
 	"mcptray/servers/kit"
 )
@@ -27,8 +29,8 @@ type comment struct {
 		Handle string `json:"handle"`
 	} `json:"user"`
 	Pin struct {
-		Node   string `json:"node_id"`
-		Offset point  `json:"node_offset"`
+		Node   string       `json:"node_id"`
+		Offset design.Point `json:"node_offset"`
 	} `json:"client_meta"`
 }
 
@@ -40,6 +42,10 @@ func (s *server) comments(ctx context.Context, in commentsInput) (string, error)
 	v, err := s.locate(target{linkInput: in.linkInput, Nodes: []string{"0:0"}})
 	if err != nil {
 		return "", err
+	}
+	if v.saved != nil {
+		return "", kit.Fail(toolerror.InvalidArgument,
+			"Figma leaves comments out of a saved file. To read them, the user must add a token in MCP Tray and give the file's link.")
 	}
 	reply, err := get[struct {
 		Comments []comment `json:"comments"`
@@ -56,7 +62,7 @@ func (s *server) comments(ctx context.Context, in commentsInput) (string, error)
 		byParent[c.Parent] = append(byParent[c.Parent], c)
 	}
 	var lines []string
-	resolved, known := 0, v.saved().document
+	resolved, known := 0, v.cached().document
 	for _, first := range slices.Backward(byParent[""]) {
 		if first.Resolved != "" {
 			resolved++
@@ -87,8 +93,8 @@ func (c comment) about(known *document) (about string) {
 		return about
 	}
 	about += "On " + outline.Ref(c.Pin.Node)
-	if known != nil && known.byID[c.Pin.Node] != nil {
-		about += " " + outline.Quote(known.byID[c.Pin.Node].Name)
+	if known != nil && known.ByID[c.Pin.Node] != nil {
+		about += " " + outline.Quote(known.ByID[c.Pin.Node].Name)
 	}
 	return about + " at x" + outline.Number(c.Pin.Offset.X) + " y" + outline.Number(c.Pin.Offset.Y) + ", "
 }

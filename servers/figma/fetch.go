@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"mcptray/internal/base/toolerror"
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/stash"
 	"mcptray/servers/kit"
 )
@@ -48,16 +49,16 @@ func (v *visit) saveParts(parts []part) error {
 	return v.stash.Keep(v.name("parts"), v.label(), list)
 }
 
-// A saved is a document that is on disk.
-type saved struct {
+// A cachedFile is a reply that is on disk.
+type cachedFile struct {
 	*document
 	label stash.Label
 }
 
-func (v *visit) isCurrent(s saved) bool { return s.document != nil && !v.due(s.label, s.Version) }
+func (v *visit) isCurrent(s cachedFile) bool { return s.document != nil && !v.due(s.label, s.Version) }
 
-// saved returns the best copy that can answer about the visit's layers. Its document is nil if none can.
-func (v *visit) saved() (best saved) {
+// cached returns the best copy that can answer about the visit's layers. Its document is nil if none can.
+func (v *visit) cached() (best cachedFile) {
 	parts, _ := v.parts()
 	for _, p := range append(parts, part{}) {
 		asked := slices.Equal(p.IDs, v.ids) || p.IDs == nil && p.Depth == 0
@@ -68,7 +69,7 @@ func (v *visit) saved() (best saved) {
 		if isDamage(err) {
 			v.damaged.Store(true)
 		}
-		if err != nil || !asked && slices.ContainsFunc(v.ids, func(id string) bool { return found.byID[id] == nil }) {
+		if err != nil || !asked && slices.ContainsFunc(v.ids, func(id string) bool { return found.ByID[id] == nil }) {
 			continue
 		}
 		if v.isCurrent(found) {
@@ -88,18 +89,21 @@ func isDamage(err error) bool {
 }
 
 // layers returns the visit's layers, or the file's root, and spends a read only if it must.
-func (v *visit) layers(ctx context.Context) (*document, []*node, error) {
-	found := v.saved()
+func (v *visit) layers(ctx context.Context) (*document, []*design.Node, error) {
+	if v.saved != nil {
+		return v.savedLayers(ctx)
+	}
+	found := v.cached()
 	var failure error
 	if !v.isCurrent(found) {
 		failure = v.patiently(ctx, "file", func(ctx context.Context) error {
-			if v.isCurrent(v.saved()) { // another call has just read it
+			if v.isCurrent(v.cached()) { // another call has just read it
 				return nil
 			}
 			return v.fetch(ctx)
 		})
 		if failure == nil {
-			found = v.saved()
+			found = v.cached()
 			if v.damaged.Load() {
 				v.note("The saved copy of this file was damaged, so it was read again.")
 			}
@@ -116,26 +120,51 @@ func (v *visit) layers(ctx context.Context) (*document, []*node, error) {
 	return found.document, nodes, err
 }
 
-func (v *visit) pick(d *document) ([]*node, error) {
+func (v *visit) pick(d *document) ([]*design.Node, error) {
 	if v.ids == nil {
-		return d.roots, nil
+		return d.Roots, nil
 	}
-	nodes := make([]*node, len(v.ids))
+	nodes := make([]*design.Node, len(v.ids))
 	for i, id := range v.ids {
-		nodes[i] = d.byID[id]
+		nodes[i] = d.ByID[id]
 		if nodes[i] == nil {
-			const advice = ". It may have been deleted. Look for it with find_layers, or ask the user to copy the link again."
-			return nil, kit.Fail(toolerror.NotFound, "%s", v.heading("The file has no layer "+id+advice))
+			return nil, v.noLayer(id)
 		}
 	}
 	return nodes, nil
+}
+
+func (v *visit) noLayer(id string) error {
+	const advice = ". It may have been deleted. Look for it with find_layers, or ask the user to copy the link again."
+	return kit.Fail(toolerror.NotFound, "%s", v.heading("The file has no layer "+id+advice))
+}
+
+// pathless reports whether the file has proved too large to read with its paths.
+func (v *visit) pathless() bool {
+	_, _, tooLarge := v.stash.Get(v.name("pathless"))
+	_, inParts := v.parts()
+	return tooLarge || inParts
+}
+
+// fetchWhole asks for the paths too, so that pictures cost no further read, unless that is too much.
+func (v *visit) fetchWhole(ctx context.Context) error {
+	if !v.pathless() {
+		err := v.download(ctx, part{}, url.Values{"geometry": {"paths"}})
+		if !toolerror.Is(err, toolerror.TooLarge) {
+			return err
+		}
+		if err := v.stash.Keep(v.name("pathless"), v.label(), []byte("true")); err != nil {
+			return err
+		}
+	}
+	return v.download(ctx, part{}, url.Values{})
 }
 
 // fetch reads the whole file, or if that is too large the visit's layers, or else their top levels.
 func (v *visit) fetch(ctx context.Context) (err error) {
 	parts, tooLarge := v.parts()
 	if !tooLarge {
-		err = v.download(ctx, part{})
+		err = v.fetchWhole(ctx)
 		if !toolerror.Is(err, toolerror.TooLarge) {
 			return err
 		}
@@ -148,10 +177,10 @@ func (v *visit) fetch(ctx context.Context) (err error) {
 	if v.ids != nil && !slices.ContainsFunc(parts, same) {
 		p.Depth = 0
 	}
-	err = v.download(ctx, p)
+	err = v.download(ctx, p, url.Values{})
 	if toolerror.Is(err, toolerror.TooLarge) && p.Depth == 0 {
 		p.Depth = shallow
-		err = v.download(ctx, p)
+		err = v.download(ctx, p, url.Values{})
 	}
 	if err != nil {
 		return err
@@ -160,8 +189,8 @@ func (v *visit) fetch(ctx context.Context) (err error) {
 }
 
 // download replaces the copy of a part only with a reply that can be read.
-func (v *visit) download(ctx context.Context, p part) error {
-	path, query, name := "/v1/files/"+v.key, url.Values{}, v.nameOf(p)
+func (v *visit) download(ctx context.Context, p part, query url.Values) error {
+	path, name := "/v1/files/"+v.key, v.nameOf(p)
 	if p.IDs != nil {
 		path += "/nodes"
 		query.Set("ids", strings.Join(p.IDs, ","))

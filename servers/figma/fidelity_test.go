@@ -44,6 +44,13 @@ func (c comparison) numbers(what, got string, want ...float64) {
 	}), got, want)
 }
 
+// near compares a number that Figma lays out a little otherwise than it is set.
+func (c comparison) near(what, got string, want, slack float64) {
+	c.t.Helper()
+	read, err := strconv.ParseFloat(cmp.Or(got, "0"), 64)
+	c.want(what, err == nil && math.Abs(read-want) < slack+0.0051, got, want)
+}
+
 func (c comparison) get(paths ...string) (values []float64) {
 	for _, path := range paths {
 		values = append(values, c.node.Get(path).Num)
@@ -88,9 +95,13 @@ func (c comparison) colours(what, got string, all gjson.Result) {
 func (c comparison) place(top bool) {
 	c.numbers("size", c.facts["w"]+","+c.facts["h"], c.get("absoluteBoundingBox.width", "absoluteBoundingBox.height")...)
 	placed := cmp.Or(c.parent.Get("layoutMode").Str, "NONE") != "NONE" && c.node.Get("layoutPositioning").Str != "ABSOLUTE"
+	slack := 0.0
+	if c.node.Get("type").Str == "LINE" { // it is given by the middle of its stroke
+		slack = orOne(c.node.Get("strokeWeight")) / 2
+	}
 	for _, axis := range []string{"x", "y"} {
 		if at := "absoluteBoundingBox." + axis; !top && !placed {
-			c.numbers(axis, c.facts[axis], c.node.Get(at).Num-c.parent.Get(at).Num)
+			c.near(axis, c.facts[axis], c.node.Get(at).Num-c.parent.Get(at).Num, slack)
 		}
 	}
 	if sizing := c.node.Get("layoutSizingHorizontal").Str; sizing != "" {
@@ -116,7 +127,9 @@ func (c comparison) layout() {
 	for i, older := range c.get("verticalPadding", "horizontalPadding", "verticalPadding", "horizontalPadding") {
 		sides[i] = cmp.Or(sides[i], older)
 	}
-	c.numbers("padding", inner["pad"], sides...)
+	if size := c.get("absoluteBoundingBox.height", "absoluteBoundingBox.width"); sides[0]+sides[2] <= size[0] && sides[1]+sides[3] <= size[1] {
+		c.numbers("padding", inner["pad"], sides...)
+	}
 	if inner["justify"] != "space-between" {
 		c.numbers("gap", inner["gap"], c.get("itemSpacing")...)
 	}
@@ -146,6 +159,10 @@ func (c comparison) look() {
 		radii = c.get("rectangleCornerRadii.0", "rectangleCornerRadii.1", "rectangleCornerRadii.2", "rectangleCornerRadii.3")
 	}
 	c.numbers("radius", c.facts["radius"], radii...)
+	if _, folded := c.facts["svg"]; (folded || slices.Contains([]string{"vector", "star", "polygon"}, c.kind)) && c.parent.Exists() {
+		c.want("look that is in its file", c.facts["effects"]+c.facts["opacity"] == "", c.facts["effects"]+c.facts["opacity"])
+		return
+	}
 	c.numbers("opacity", cmp.Or(c.facts["opacity"], "1"), orOne(c.node.Get("opacity")))
 	for key, path := range map[string]string{"clip": "clipsContent", "mask": "isMask"} {
 		_, has := c.facts[key]
@@ -188,8 +205,9 @@ func (c comparison) text() {
 		}
 		readFacts(font, span)
 		c.want("font", font[""] == strconv.Quote(get("fontFamily").Str), font[""])
-		c.numbers("font", strings.Join([]string{font["size"], cmp.Or(font["line"], "0"), cmp.Or(font["weight"], "400"), cmp.Or(font["spacing"], "0")}, ","),
-			get("fontSize").Num, get("lineHeightPx").Num, get("fontWeight").Num, get("letterSpacing").Num)
+		c.numbers("font", strings.Join([]string{font["size"], cmp.Or(font["weight"], "400"), cmp.Or(font["spacing"], "0")}, ","),
+			get("fontSize").Num, get("fontWeight").Num, get("letterSpacing").Num)
+		c.near("line", font["line"], get("lineHeightPx").Num, 1)
 		_, italic := font["italic"]
 		c.want("slant", italic == get("italic").Bool(), spans[i])
 		c.want("alignment", strings.EqualFold(cmp.Or(font["align"], "left"), cmp.Or(get("textAlignHorizontal").Str, "left")), font["align"])

@@ -1,5 +1,6 @@
-// Package figma is the server that describes Figma designs, through Figma's REST API. A free plan
-// allows six reads a month, so it reads a file once and answers from its copy until that is edited.
+// Package figma is the server that describes Figma designs, from saved files or through Figma's REST
+// API. A free plan allows six reads a month, so it reads a link's file once, and answers from its
+// copy until that is edited.
 package figma
 
 import (
@@ -20,11 +21,11 @@ var Description = kit.Description{
 	Form: definition.Form{
 		Kind:    "figma",
 		Title:   "Figma",
-		Summary: "Describe a design or turn it into code, from a link.",
-		Notice: "Figma allows about 6 reads a month on a free plan, or with a View or Collab seat. " +
-			"A file takes one until it is edited, and so does each new set of pictures.",
-		Try: "Describe this Figma frame: <paste its link>",
-		Settings: []definition.Setting{exportFolder, {
+		Summary: "Describe a design or turn it into code, from a saved file or a link.",
+		Notice: "Use saved designs, a token, or both. A saved design has no limits, and has the names of your variables. " +
+			"A token reads links, but Figma allows up to 6 reads a month on a free plan, or with a View or Collab seat.",
+		Try: "Describe this Figma design: <its link, or its file's name>",
+		Settings: []definition.Setting{designs, exportFolder, {
 			Key: "api_url", Type: definition.Address, Label: "Figma address", Default: defaultAPI, Advanced: true,
 			Help: "Change this only for Figma for Government.",
 		}, kit.LogLevel},
@@ -41,6 +42,7 @@ var Description = kit.Description{
 				{Label: "current_user:read", Why: "to show your name here"},
 			},
 			Lifetime: 90 * 24 * time.Hour,
+			Unless:   func(s definition.Settings) bool { return len(s[designs.Key]) > 0 },
 			Check:    checkToken,
 		}},
 		Meter: &definition.Meter{
@@ -54,6 +56,11 @@ var Description = kit.Description{
 func register(k *kit.Server, cfg kit.Config) {
 	s := newServer(k, cfg)
 	kit.AddTool(k, kit.Tool{
+		Name: "list_designs", Title: "List saved designs",
+		Description: "List the Figma files that the user has saved on this computer. " +
+			"The other tools take one's name as their url, and then spend no read.",
+	}, s.list)
+	kit.AddTool(k, kit.Tool{
 		Name: "get_design", Title: "Get a design", Online: true, Class: kit.Sync, Budget: outline.MaxBytes,
 		Description: "Get all that is needed to rebuild a Figma frame, page or file: layout, sizes, text, fonts and colours. " +
 			"The file is read once and kept, so further questions about it are free until it is edited.",
@@ -65,19 +72,17 @@ func register(k *kit.Server, cfg kit.Config) {
 	}, s.find)
 	kit.AddTool(k, kit.Tool{
 		Name: "get_styles", Title: "List colours and text styles", Online: true, Class: kit.Sync,
-		Description: "List the colours, text styles and effects in use, the commonest first.",
+		Description: "List the colours, text styles and effects in use, the commonest first, " +
+			"and a saved design's variables with their modes and aliases.",
 	}, s.styles)
 	kit.AddTool(k, kit.Tool{
 		Name: "get_screenshot", Title: "See a design", Online: true, Class: kit.Sync,
-		Description: "See frames or layers as pictures. " +
-			"A call for new ones spends one of the user's Figma reads, of which a free plan has about six a month, " +
-			"so ask for all of them at once.",
+		Description: "See frames or layers as pictures. They are drawn on this computer, which spends no further read.",
 	}, s.screenshot)
 	kit.AddTool(k, kit.Tool{
 		Name: "export_assets", Title: "Export icons and images", Online: true, Class: kit.Sync, Effect: kit.Adds, Idempotent: true,
 		Description: "Save icons and images as files in the user's export folder. " +
-			"With no nodes, it saves every drawing and image inside the link's layer. " +
-			"Each batch of new drawings spends one of the user's Figma reads, so ask for all of them at once.",
+			"With no nodes, it saves every drawing and image inside the link's layer.",
 	}, s.export)
 	kit.AddTool(k, kit.Tool{
 		Name: "get_comments", Title: "Read comments", Online: true,

@@ -2,6 +2,7 @@ package figma_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,6 +53,10 @@ func (s studio) another() studio {
 	return s
 }
 
+func (s studio) toolsForLinks() []string {
+	return slices.DeleteFunc(s.ToolNames(), func(name string) bool { return name == "list_designs" })
+}
+
 func (s studio) wantReads(want int) {
 	s.t.Helper()
 	if got := s.api.Reads(); len(got) != want {
@@ -74,10 +79,10 @@ func TestADesignIsDescribed(t *testing.T) {
 	wantBody(t, answer, "\n\n", `page #1 "Screens"
  frame #2 "Sign in" w390 h844 x100 y200 sizing=hug col(gap16 align=center pad48,24) fill(linear-gradient(180deg,#0000ff80,#0000ff00 50%),#fff) clip
   text #3 "Welcome \"" + "back" span(weight700) + "\"\n欢迎" w342 h64 sizing=fill,hug fill(#1a1a1a) font("Inter" size24 line32 align=center style="Heading")
-  instance #4 "Button" w342 h48 stroke(#000 width1.5) radius8 effects(shadow(0 2 4 0 #00000040)) on(click navigate #5) of("Button" "Kind=Primary") {Has icon=true}
-   vector #6 "Arrow" w24 h24 x10 y12 rotate90 opacity0.5
+  instance #4 w342 h48 stroke(#000 width1.5) radius8 effects(shadow(0 2 4 0 #00000040)) on(click navigate #5) of("Button" "Kind=Primary") {Has icon=true}
+   vector #6 "Arrow" w24 h24 x10 y12 rotate90
    text #7 "Continue" w60 h20 x146 y14 fill(#000) font("Inter" size14 line20 weight600)
-  ellipse #8 "Badge" w20 h20 x360 y10 absolute
+  ellipse #8 "Badge" w20 h20 x360 y10 absolute in=#2
  frame #5 "Home" w390 h844 x600 y200
   rect #9 "Hero" w390 h180 fill(image1(cover))
   instance #10 "Star" w16 h16 x10 y200 svg(#fc0) of("Icons/Star")

@@ -3,10 +3,11 @@ package figma
 import (
 	"context"
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"mcptray/internal/base/text"
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/outline"
 	"mcptray/servers/kit"
 )
@@ -38,52 +39,75 @@ type findInput struct {
 	scope
 }
 
-func (n *node) is(kind string) bool {
+func isOfKind(n *design.Node, kind string) bool {
 	switch kind {
 	case "":
 		return n.Type != "DOCUMENT"
 	case "text":
 		return n.Characters != ""
 	case "drawing":
-		return n.isDrawing() && !n.parent.isDrawing()
+		return n.IsDrawing() && !n.Parent.IsDrawing()
 	case "image":
-		return n.photo() != nil
+		return n.Photo() != nil
 	}
-	return strings.HasPrefix(n.kind(), kind)
+	return strings.HasPrefix(kindOf(n), kind)
 }
 
 // squeezed ignores letter case, and where a designer broke a line.
 func squeezed(s string) string { return strings.ToLower(text.OneLine(s)) }
 
-func (s *server) find(ctx context.Context, in findInput) (string, error) {
-	return s.answer(ctx, in.widened(), func(v *visit, d *document, nodes []*node) (string, error) {
-		query := squeezed(in.Query)
-		fits := func(text string) bool { return query == "" || strings.Contains(squeezed(text), query) }
-		var found []*node
-		for _, top := range nodes {
-			for n := range top.all(drawsChildren) {
-				if n.is(in.Type) && (fits(n.Name) || fits(n.Characters)) {
-					found = append(found, n)
-				}
+// matches are the layers that were found. Only those from the offset on that may fit in an answer are kept.
+type matches struct {
+	count         int
+	places, lines []string
+}
+
+func (in findInput) search(ctx context.Context, nodes []*design.Node) (found matches, _ error) {
+	const mostInAnswer = kit.Room / 8
+	query := squeezed(in.Query)
+	fits := func(text string) bool { return query == "" || strings.Contains(squeezed(text), query) }
+	visit := func(n *design.Node) bool {
+		if isOfKind(n, in.Type) && (fits(n.Name) || fits(n.Characters)) {
+			if found.count >= in.Offset && len(found.lines) <= mostInAnswer {
+				found.places, found.lines = append(found.places, placeOf(n)), append(found.lines, " "+summaryOf(n))
 			}
+			found.count++
 		}
-		page, err := in.Page(len(found), func(i int) string {
-			if place := found[i].place(); i == in.Offset || place != found[i-1].place() {
-				return place + "\n " + found[i].summary()
+		return design.DrawsChildren(n)
+	}
+	for _, top := range nodes {
+		if err := top.Survey(ctx, visit); err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+func (s *server) find(ctx context.Context, in findInput) (string, error) {
+	return s.answer(ctx, in.widened(), func(v *visit, d *document, nodes []*design.Node) (string, error) {
+		question := fmt.Sprint(v.ids, in.Type, in.Offset, strconv.Quote(in.Query))
+		found, err := d.matches.recall(question, func() (matches, error) { return in.search(ctx, nodes) })
+		if err != nil {
+			return "", err
+		}
+		page, err := in.Page(found.count, func(i int) string {
+			i -= in.Offset
+			if i == 0 || found.places[i] != found.places[i-1] {
+				return found.places[i] + "\n" + found.lines[i]
 			}
-			return " " + found[i].summary()
+			return found.lines[i]
 		})
-		title := fmt.Sprintf("%s: %d found in %s.%s", d.title(), len(found), v.scopeName(), coverage(nodes))
+		title := fmt.Sprintf("%s: %d found in %s.%s", d.title(), found.count, v.scopeName(), coverage(nodes, true))
 		return v.heading(title) + "\n" + page, err
 	})
 }
 
-// place names the page and the outermost frame that n is in.
-func (n *node) place() string {
+// placeOf names the page and the outermost frame that n is in.
+func placeOf(n *design.Node) string {
 	var names []string
-	for m := n.parent; m != nothing && m.Type != "DOCUMENT"; m = m.parent {
-		if p := m.parent; p == nothing || slices.Contains([]string{"DOCUMENT", "CANVAS", "SECTION"}, p.Type) {
-			names = append([]string{m.kind() + " " + outline.Ref(m.ID) + " " + outline.Quote(m.Name)}, names...)
+	for m := n.Parent; m != design.Nothing && m.Type != "DOCUMENT"; m = m.Parent {
+		if p := m.Parent; p == design.Nothing || p.IsSheet() {
+			names = append([]string{kindOf(m) + " " + outline.Ref(m.ID) + " " + outline.Quote(m.Name)}, names...)
 		}
 	}
 	if names == nil {
@@ -92,9 +116,9 @@ func (n *node) place() string {
 	return "In " + strings.Join(names, " > ") + ":"
 }
 
-func (n *node) summary() string {
+func summaryOf(n *design.Node) string {
 	const longest = 4000
-	line := n.kind() + " " + outline.Ref(n.ID)
+	line := kindOf(n) + " " + outline.Ref(n.ID)
 	if n.Name != "" && !strings.HasPrefix(squeezed(n.Characters), squeezed(n.Name)) {
 		line += " " + outline.Quote(n.Name)
 	}
@@ -105,8 +129,8 @@ func (n *node) summary() string {
 	} else if n.Box != nil {
 		line += " w" + outline.Number(n.Box.Width) + " h" + outline.Number(n.Box.Height)
 	}
-	hidden := func(m *node) bool { return !shown(m.Visible) }
-	if hidden(n) || n.within(hidden) != nil {
+	hidden := func(m *design.Node) bool { return !design.Shown(m.Visible) }
+	if hidden(n) || n.Within(hidden) != nil {
 		line += " hidden"
 	}
 	return line

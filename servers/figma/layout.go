@@ -3,43 +3,46 @@ package figma
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/outline"
 )
 
 func degrees(radians float64) float64 { return radians * 180 / math.Pi }
 
-func (n *node) flexes() bool { return n.LayoutMode == "HORIZONTAL" || n.LayoutMode == "VERTICAL" }
-
-// places reports whether n's layout decides where child is.
-func (n *node) places(child *node) bool {
-	return (n.flexes() || n.LayoutMode == "GRID") && child.Positioning != "ABSOLUTE"
-}
-
 // describePlace gives a layer that was asked for no position, since its parent is not shown.
-func (n *node) describePlace(f *outline.Facts, asked bool) {
+func (d *document) describePlace(f *outline.Facts, n *design.Node, asked bool) {
 	if n.Box == nil {
 		return
 	}
-	parent := n.parent
-	var at point
-	if !asked && !parent.places(n) {
-		origin := cmp.Or(parent.Box, &box{})
-		at = point{n.Box.X - origin.X, n.Box.Y - origin.Y}
+	parent := n.Parent
+	var at design.Point
+	if !asked && !parent.Places(n) {
+		origin, shift := cmp.Or(parent.Box, &design.Box{}), lineShift(n)
+		at = design.Point{X: n.Box.X - origin.X + shift.X, Y: n.Box.Y - origin.Y + shift.Y}
 	}
 	f.Box(at.X, at.Y, n.Box.Width, n.Box.Height)
-	f.Flag("absolute", !asked && n.Positioning == "ABSOLUTE")
-	if x, y := n.sizing(); x != "fixed" || y != "fixed" {
+	if shift := lineShift(n); !asked && parent.Places(n) && shift != (design.Point{}) {
+		f.Numbers("shift", numbers(shift.X, shift.Y))
+	}
+	f.Absolute(!asked && n.Positioning == "ABSOLUTE")
+	if x, y := sizingOf(n); x != "fixed" || y != "fixed" {
 		f.Word("sizing", pair(x, y))
 	}
 	f.Number("min-w", n.MinWidth)
 	f.Number("max-w", n.MaxWidth)
 	f.Number("min-h", n.MinHeight)
 	f.Number("max-h", n.MaxHeight)
+	if len(n.Bound) > 0 {
+		for key, field := range sizeFields {
+			f.Bind(key, d.mark(n.Bound, field))
+		}
+	}
 	switch {
 	case asked:
-	case !parent.places(n):
+	case !parent.Places(n):
 		if x, y := pins[n.Constraints.X], pins[n.Constraints.Y]; parent.Type != "GROUP" && (x != "" || y != "") {
 			f.Word("pin", pair(cmp.Or(x, "left"), cmp.Or(y, "top")))
 		}
@@ -51,7 +54,36 @@ func (n *node) describePlace(f *outline.Facts, asked bool) {
 	case n.LayoutAlign != "STRETCH":
 		f.Word("align-self", alignment(n.LayoutAlign))
 	}
-	n.describeRotation(f)
+	describeRotation(n, f)
+}
+
+var sizeFields = map[string]string{
+	"w": "width", "h": "height", "min-w": "minWidth", "max-w": "maxWidth", "min-h": "minHeight", "max-h": "maxHeight",
+}
+
+// lineShift is from a line's box to the middle of its stroke. Figma draws all of the stroke on one
+// side of a line, above it before it is turned, whatever its alignment says.
+func lineShift(n *design.Node) design.Point {
+	if n.Type != "LINE" || len(n.Strokes) == 0 {
+		return design.Point{}
+	}
+	turn := design.Identity
+	for m := n; m != design.Nothing; m = m.Parent {
+		turn = design.Rotation(m.Rotation).Times(mirror(m)).Times(turn)
+	}
+	isLevel := math.Abs(turn[1][0]) < 0.001
+	if isLevel && n.Box.Height > 0.1 { // old files do not say how it is turned
+		return design.Point{}
+	}
+	return turn.Apply(design.Point{Y: -design.OrOne(n.StrokeWeight) / 2})
+}
+
+// mirror is what is done to a layer before it is turned.
+func mirror(n *design.Node) design.Matrix {
+	if n.Geometry != nil && n.Transform.Determinant() < 0 {
+		return design.Scaling(1, -1)
+	}
+	return design.Identity
 }
 
 var pins = map[string]string{
@@ -74,14 +106,14 @@ func track(index, span float64) string {
 	return outline.Number(index + 1)
 }
 
-// sizing is fixed, hug or fill for the width and the height. Older files say it in other ways.
-func (n *node) sizing() (x, y string) {
+// sizingOf is fixed, hug or fill for the width and the height. Older files say it in other ways.
+func sizingOf(n *design.Node) (x, y string) {
 	if n.SizingX != "" || n.SizingY != "" {
 		return cmp.Or(word(n.SizingX), "fixed"), cmp.Or(word(n.SizingY), "fixed")
 	}
 	x, y = "fixed", "fixed"
 	// set takes the two axes of a layout.
-	set := func(layout *node, to string, along, across bool) {
+	set := func(layout *design.Node, to string, along, across bool) {
 		if layout.LayoutMode == "VERTICAL" {
 			along, across = across, along
 		}
@@ -92,33 +124,38 @@ func (n *node) sizing() (x, y string) {
 			y = to
 		}
 	}
-	if n.flexes() {
+	if n.Flexes() {
 		set(n, "hug", n.PrimarySizing != "FIXED", n.CounterSizing != "FIXED")
 	} else if n.Style != nil {
-		set(nothing, "hug", n.Style.AutoResize == "WIDTH_AND_HEIGHT", strings.HasSuffix(n.Style.AutoResize, "HEIGHT"))
+		set(design.Nothing, "hug", n.Style.AutoResize == "WIDTH_AND_HEIGHT", n.Style.HugsHeight())
 	}
-	if n.parent.flexes() && n.parent.places(n) {
-		set(n.parent, "fill", n.LayoutGrow > 0, n.LayoutAlign == "STRETCH")
+	if n.Parent.Places(n) {
+		set(n.Parent, "fill", n.LayoutGrow > 0, n.LayoutAlign == "STRETCH")
 	}
 	return x, y
 }
 
-// describeRotation also works the layer's own size out of its bounds, which cannot be done near
-// 45 degrees, and is not certain inside a layer that is itself turned.
-func (n *node) describeRotation(f *outline.Facts) {
-	turned := func(m *node) bool { return math.Abs(degrees(m.Rotation)) >= 0.05 }
+// describeRotation also gives the layer's own size. Without paths that is worked out of its bounds,
+// which cannot be done near 45 degrees, and is not certain inside a layer that is itself turned.
+func describeRotation(n *design.Node, f *outline.Facts) {
+	f.Flag("flip-y", mirror(n) != design.Identity)
+	turned := func(m *design.Node) bool { return math.Abs(degrees(m.Rotation)) >= 0.05 }
 	if !turned(n) {
 		return
 	}
 	f.Number("rotate", degrees(n.Rotation))
 	cos, sin := math.Abs(math.Cos(n.Rotation)), math.Abs(math.Sin(n.Rotation))
-	if divisor := cos*cos - sin*sin; min(cos, sin) > 0.001 && math.Abs(divisor) > 0.05 && n.within(turned) == nil {
+	switch divisor := cos*cos - sin*sin; {
+	case min(cos, sin) <= 0.001:
+	case n.Geometry != nil:
+		f.Numbers("unturned", numbers(n.Size.X, n.Size.Y))
+	case math.Abs(divisor) > 0.05 && n.Within(turned) == nil:
 		w, h := n.Box.Width, n.Box.Height
 		f.Numbers("unturned", numbers((w*cos-h*sin)/divisor, (h*cos-w*sin)/divisor))
 	}
 }
 
-func (n *node) describeLayout(f *outline.Facts) {
+func (d *document) describeLayout(f *outline.Facts, n *design.Node) {
 	var inner outline.Facts
 	name := map[string]string{"HORIZONTAL": "row", "VERTICAL": "col", "GRID": "grid"}[n.LayoutMode]
 	switch name {
@@ -142,9 +179,60 @@ func (n *node) describeLayout(f *outline.Facts) {
 		inner.Word("align", alignment(n.CounterAlign))
 		inner.Flag("first-on-top", n.ReverseZ)
 	}
-	inner.Numbers("pad", outline.Sides(cmp.Or(n.PaddingTop, n.PaddingY), cmp.Or(n.PaddingRight, n.PaddingX),
-		cmp.Or(n.PaddingBottom, n.PaddingY), cmp.Or(n.PaddingLeft, n.PaddingX)))
+	inner.Bind("gap", d.mark(n.Bound, "gridColumnGap", "itemSpacing"))
+	inner.Bind("row-gap", d.mark(n.Bound, "gridRowGap", "counterAxisSpacing"))
+	inner.Numbers("pad", d.padding(n))
+	inner.Flag("strokes-take-space", n.StrokesTakeSpace && (isStroked(n) || slices.ContainsFunc(n.Children, isStroked)))
 	f.Group(outline.Layouts, name, inner.String())
+}
+
+func isStroked(n *design.Node) bool {
+	return design.Shown(n.Visible) && slices.ContainsFunc(n.Strokes, func(p design.Paint) bool { return design.Shown(p.Visible) })
+}
+
+// padding is as Figma lays it out. Where it is larger than its box, CSS would grow the box, and
+// Figma does not. So it is cut to fit, in the way that leaves the children where they are.
+func (d *document) padding(n *design.Node) string {
+	set := [4]float64{
+		cmp.Or(n.PaddingTop, n.PaddingY), cmp.Or(n.PaddingRight, n.PaddingX),
+		cmp.Or(n.PaddingBottom, n.PaddingY), cmp.Or(n.PaddingLeft, n.PaddingX),
+	}
+	laid, marks := set, d.marks(n.Bound, "", [4]string{"paddingTop", "paddingRight", "paddingBottom", "paddingLeft"})
+	if size, known := ownSize(n); known {
+		across, down := n.PrimaryAlign, n.CounterAlign
+		if n.LayoutMode == "VERTICAL" {
+			across, down = down, across
+		}
+		laid[3], laid[1] = fitPadding(set[3], set[1], size.X, across)
+		laid[0], laid[2] = fitPadding(set[0], set[2], size.Y, down)
+	}
+	for i := range laid {
+		if laid[i] != set[i] {
+			marks[i] = ""
+		}
+	}
+	return outline.BoundSides(laid, marks)
+}
+
+// ownSize is a layer's size before it is turned.
+func ownSize(n *design.Node) (_ design.Point, known bool) {
+	switch {
+	case n.Geometry != nil:
+		return n.Size, true
+	case n.Box == nil || math.Abs(math.Sin(n.Rotation)) > 0.001:
+		return design.Point{}, false
+	}
+	return design.Point{X: n.Box.Width, Y: n.Box.Height}, true
+}
+
+func fitPadding(start, end, size float64, align string) (_, _ float64) {
+	excess := start + end - size
+	if excess < 0.01 {
+		return start, end
+	}
+	start -= excess * map[string]float64{"CENTER": 0.5, "MAX": 1}[align]
+	start = min(max(start, 0), size)
+	return start, size - start
 }
 
 func tracks(css string, count float64) string {

@@ -13,6 +13,7 @@ import (
 // A link is a file, and perhaps one node in it.
 type link struct {
 	key  string
+	slug string // the file's name, with dashes for its spaces and signs
 	node string // as the API spells it: "12:34", or "I12:34;56:78" inside an instance
 }
 
@@ -40,9 +41,9 @@ func parseLink(pasted string) (link, error) {
 		return link{}, notALink()
 	}
 	path := append(strings.Split(strings.Trim(u.Path, "/"), "/"), "", "", "")
-	kind, key := strings.ToLower(path[0]), path[1]
+	kind, key, slug := strings.ToLower(path[0]), path[1], path[2]
 	if path[2] == "branch" && path[3] != "" {
-		key = path[3]
+		key, slug = path[3], ""
 	}
 	switch {
 	case kind == "community":
@@ -54,13 +55,16 @@ func parseLink(pasted string) (link, error) {
 	case !slices.Contains(readableKinds, kind) || !madeOf(key, alphanumeric):
 		return link{}, notALink()
 	}
-	node := cmp.Or(u.Query().Get("node-id"), u.Query().Get("starting-point-node-id"))
-	node = strings.ReplaceAll(strings.TrimPrefix(node, "#"), "-", ":")
+	node, err := parseNode(cmp.Or(u.Query().Get("node-id"), u.Query().Get("starting-point-node-id")))
+	return link{key, slug, node}, err
+}
+
+func parseNode(given string) (string, error) {
+	node := strings.ReplaceAll(strings.TrimPrefix(given, "#"), "-", ":")
 	if node != "" && !validID(node) {
-		return link{}, kit.Fail(toolerror.InvalidArgument,
-			"The link's node-id is damaged. It should look like node-id=12-34.")
+		return "", kit.Fail(toolerror.InvalidArgument, "The link's node-id is damaged. It should look like node-id=12-34.")
 	}
-	return link{key, node}, nil
+	return node, nil
 }
 
 // findURL returns the first address on one of Figma's hosts in text, or nil.

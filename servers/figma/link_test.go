@@ -33,7 +33,7 @@ var links = map[string]string{ // to the key and node, or to words of the refusa
 func TestLinksAsPeoplePasteThem(t *testing.T) {
 	for pasted, want := range links {
 		l, err := parseLink(pasted)
-		if got := fmt.Sprint(l, err); !strings.Contains(got, want) {
+		if got := fmt.Sprint(struct{ key, node string }{l.key, l.node}, err); !strings.Contains(got, want) {
 			t.Errorf("%q gave %s, want %s", pasted, got, want)
 		}
 	}
@@ -48,7 +48,7 @@ func FuzzLink(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := parseLink("https://figma.com/design/" + l.key + "?node-id=" + l.node); err != nil || again != l || strings.ContainsAny(l.key, "/?#.%") {
+		if again, err := parseLink("https://figma.com/design/" + l.key + "?node-id=" + l.node); err != nil || again.key != l.key || again.node != l.node || strings.ContainsAny(l.key, "/?#.%") {
 			t.Errorf("%q gave %v, and that gave %v, %v", pasted, l, again, err)
 		}
 	})

@@ -4,49 +4,99 @@ import (
 	"errors"
 	"io"
 	"runtime/debug"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
+	"mcptray/servers/figma/internal/convert"
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/stash"
 )
 
 const (
-	maxRemembered = 8
-	rememberFor   = 5 * time.Minute
+	maxRecent   = 4
+	rememberFor = 5 * time.Minute
 )
 
-// memory holds the documents that were last used, and lets them go when the server is idle.
-type memory struct {
-	mu     sync.Mutex
-	byName map[string]saved
-	forget *time.Timer
+// recent holds the few things that were last used. The zero value is ready for use.
+type recent[T any] struct {
+	mu   sync.Mutex
+	kept []named[T] // the latest last
 }
 
-func (m *memory) keep(name string, s saved) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if _, known := m.byName[name]; m.byName == nil || !known && len(m.byName) == maxRemembered {
-		m.byName = map[string]saved{}
+type named[T any] struct {
+	name  string
+	value T
+}
+
+func (r *recent[T]) get(name string) (value T, ok bool) {
+	r.mu.Lock()
+	i := slices.IndexFunc(r.kept, func(n named[T]) bool { return n.name == name })
+	if i >= 0 {
+		value = r.kept[i].value
 	}
-	m.byName[name] = s
-	if m.forget != nil {
-		m.forget.Stop()
+	r.mu.Unlock()
+	return value, i >= 0
+}
+
+func (r *recent[T]) keep(name string, value T) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.kept = slices.DeleteFunc(r.kept, func(n named[T]) bool { return n.name == name })
+	r.kept = append(slices.Delete(r.kept, 0, max(0, len(r.kept)+1-maxRecent)), named[T]{name, value})
+}
+
+// recall returns what is kept under a name, or else does the work and keeps that.
+func (r *recent[T]) recall(name string, work func() (T, error)) (value T, err error) {
+	value, known := r.get(name)
+	if !known {
+		value, err = work()
 	}
-	m.forget = time.AfterFunc(rememberFor, func() {
-		m.mu.Lock()
-		m.byName = nil
-		m.mu.Unlock()
+	if err == nil {
+		r.keep(name, value)
+	}
+	return value, err
+}
+
+func (r *recent[T]) clear() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.kept = nil
+}
+
+// memory holds the designs that were last used, and lets them go when the server is idle.
+type memory struct {
+	replies recent[cachedFile]
+	indexes recent[*convert.File] // of saved files
+	loaded  recent[*document]     // from those
+
+	forget atomic.Pointer[time.Timer]
+}
+
+// use puts off forgetting.
+func (m *memory) use() {
+	earlier := m.forget.Swap(time.AfterFunc(rememberFor, func() {
+		m.replies.clear()
+		m.indexes.clear()
+		m.loaded.clear()
 		debug.FreeOSMemory()
-	})
+	}))
+	if earlier != nil {
+		earlier.Stop()
+	}
+}
+
+func (m *memory) keep(name string, s cachedFile) {
+	m.use()
+	m.replies.keep(name, s)
 }
 
 // load returns the document that is on disk now, which another copy of the server may have replaced.
-func (m *memory) load(from *stash.Paid, name string, depth int) (saved, error) {
-	m.mu.Lock()
-	s := m.byName[name]
-	m.mu.Unlock()
+func (m *memory) load(from *stash.Paid, name string, depth int) (cachedFile, error) {
+	s, _ := m.replies.get(name)
 	same := false
 	err := from.Read(name, func(label stash.Label, _ io.Reader) error {
 		same = label.Fetched.Equal(s.label.Fetched)
@@ -63,11 +113,13 @@ func (m *memory) load(from *stash.Paid, name string, depth int) (saved, error) {
 
 // read decodes a saved reply. One in which Figma has changed some value's type is read a second,
 // slower way, since it cost a read.
-func read(from *stash.Paid, name string, depth int) (s saved, err error) {
+func read(from *stash.Paid, name string, depth int) (s cachedFile, err error) {
 	for _, lenient := range []bool{false, true} {
-		err = from.Read(name, func(label stash.Label, content io.Reader) (err error) {
-			s.label = label
-			s.document, err = decode(content, depth, lenient)
+		err = from.Read(name, func(label stash.Label, content io.Reader) error {
+			file, err := design.Decode(content, depth, lenient)
+			if err == nil {
+				s = cachedFile{&document{File: file}, label}
+			}
 			return err
 		})
 		if _, mistyped := errors.AsType[*json.SemanticError](err); !mistyped {

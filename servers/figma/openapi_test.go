@@ -37,7 +37,7 @@ func TestOurRequestsAndTheStandInsRepliesFitFigmasOpenAPIFile(t *testing.T) {
 	var requests testbed.Log
 	s.api.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 		_, _ = io.WriteString(&requests, r.URL.RequestURI()+"\n")
-		tooLarge := r.URL.RequestURI() == "/v1/files/SignIn" && len(s.api.Reads()) == 1
+		tooLarge := r.URL.Path == "/v1/files/SignIn" && !r.URL.Query().Has("depth")
 		if tooLarge {
 			figmatest.Refuse(w, http.StatusBadRequest, "Request too large.")
 		}
@@ -46,7 +46,7 @@ func TestOurRequestsAndTheStandInsRepliesFitFigmasOpenAPIFile(t *testing.T) {
 	_, err := figma.Description.MainToken().Check(t.Context(), s.config.Settings, s.config.Token)
 	testbed.Must(t, err)
 	s.Call("get_design", args("url", fileLink))
-	for _, tool := range s.ToolNames() {
+	for _, tool := range s.toolsForLinks() {
 		s.Call(tool, args("url", fileLink+"?node-id=2-1"))
 	}
 

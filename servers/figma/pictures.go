@@ -15,6 +15,7 @@ import (
 
 	"mcptray/internal/base/toolerror"
 	"mcptray/internal/state/definition"
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/export"
 	"mcptray/servers/internal/outline"
 	"mcptray/servers/internal/stash"
@@ -107,10 +108,11 @@ func (v *visit) order(ctx context.Context, r rendering, ids []string, name func(
 	ask := func(ids []string) error {
 		query := url.Values{"ids": {strings.Join(ids, ",")}, "format": {r.format}, "scale": {outline.Number(r.scale)}}
 		return v.spend(ctx, "/v1/images/"+v.key, query, func(body io.Reader) error {
+			v.spentOnPictures.Add(1)
 			var reply struct {
 				Images map[string]string `json:"images"` // null for what could not be drawn
 			}
-			if json.UnmarshalRead(body, &reply, tolerant) != nil || reply.Images == nil {
+			if json.UnmarshalRead(body, &reply, design.Tolerant) != nil || reply.Images == nil {
 				return notFromFigma()
 			}
 			var errs []error
@@ -181,6 +183,9 @@ func (v *visit) downloadPicture(ctx context.Context, name string, label stash.La
 // originals returns the way to get the file that was uploaded for an image. That spends no read,
 // and a reference names the same contents for ever.
 func (v *visit) originals(ctx context.Context) func(ref string) getter {
+	if v.saved != nil {
+		return v.saved.original
+	}
 	type reply struct {
 		Meta struct {
 			Images map[string]string `json:"images"`

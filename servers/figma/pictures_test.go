@@ -18,10 +18,10 @@ import (
 	"mcptray/servers/figma/figmatest"
 )
 
-// shots returns an answer's text, and the size of each picture.
+// shots has Figma draw, and returns the answer's text, and the size of each picture.
 func (s studio) shots(nodes string) (text string) {
 	s.t.Helper()
-	result, err := s.CallTool(s.t.Context(), &mcp.CallToolParams{Name: "get_screenshot", Arguments: json.RawMessage(`{"url":"` + fileLink + `","nodes":[` + nodes + `]}`)})
+	result, err := s.CallTool(s.t.Context(), &mcp.CallToolParams{Name: "get_screenshot", Arguments: json.RawMessage(`{"url":"` + fileLink + `","by_figma":true,"nodes":[` + nodes + `]}`)})
 	testbed.Must(s.t, err)
 	for _, content := range result.Content {
 		switch part := content.(type) {
@@ -38,11 +38,11 @@ func (s studio) shots(nodes string) (text string) {
 
 func TestScreenshotsAreBatchedAndKeptByVersion(t *testing.T) {
 	s := start(t)
-	testbed.Holds(t, s.shots(`"1:2","1:4","1:5"`), "\n#2 is not shown: Figma could not draw", "#3 [390x844] [342x48]")
+	testbed.Holds(t, s.shots(`"1:2","1:4","1:5"`), "\n#2 is not shown: Figma could not draw", "#3\nFigma's own rendering cost one read. [390x844] [342x48]")
 	testbed.Holds(t, s.another().shots(`"#3","#2"`), "[342x48]")
 	s.wantReads(1) // and none for the file itself
 
-	testbed.Holds(t, s.shots(""), `#1 "Sign in"`, `"Home" [390x844] [780x1688]`)
+	testbed.Holds(t, s.shots(""), `#1 "Sign in"`, `[390x844] [780x1688]`)
 	testbed.Holds(t, s.shots(`"7:7"`), "no layer 7:7")
 	s.wantReads(3)
 
@@ -60,9 +60,9 @@ func (s studio) exported(name string) string {
 func TestAnExportTakesEachDrawingOnceAndReplacesNothing(t *testing.T) {
 	s := start(t)
 	testbed.WriteFile(t, s.exported("web/hero.png"), "the user's own")
-	for range 2 {
+	for _, cost := range []string{"\nFigma's own rendering cost one read.", ""} { // this reply has no paths
 		wantBody(t, s.another().Call("export_assets", args("url", fileLink+"?node-id=2-1", "folder", "web")), "Saved 3 of 3 in "+s.exported("web")+"\n",
-			"#1 image1, uncropped: hero_2.png\n#2,#3 icons-star.svg\n#4 icons-star-2.svg")
+			"#1 image1, uncropped: hero_2.png\n#2,#3 icons-star.svg\n#4 icons-star-2.svg"+cost)
 	}
 	s.wantReads(2)
 	testbed.Holds(t, testbed.ReadFile(t, s.exported("web/hero.png"))+testbed.ReadFile(t, s.exported("web/icons-star-2.svg")), "the user's own", "2:5 v1001")

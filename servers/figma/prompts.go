@@ -18,12 +18,12 @@ func addPrompts(k *kit.Server) {
 		return "Build this Figma frame with " + stack + ": " + values[0] + `
 
 1. Read it with get_design, and ask again for any part that was left out.
-2. Make one component for each that the design repeats, and a variable for each named colour and text style.
+2. Make one component for each that the design repeats, and a variable for each of its variables and named styles.
 3. Use flex and grid where the design has row, col and grid, and positions only where it has none.
-4. Get the icons and images with one call of export_assets. Do not redraw them.
+4. Get the icons and images with one call of export_assets. Place them as it says, and do not redraw them.
 5. Keep the text exactly as it is. At the end, list whatever you could not match.
 
-Screenshots and exports use up my Figma allowance, so take at most one screenshot, and only if you need it.`
+Compare your result with get_screenshot. by_figma uses up my Figma allowance, so leave it off unless you need it.`
 	})
 	kit.AddPrompt(k, mcp.Prompt{
 		Name: "review_copy", Title: "Review the copy", Description: "Proofread the text in a Figma frame or page.",

@@ -14,6 +14,7 @@ import (
 // A layer is what someone who knows only the legend makes of a line.
 type layer struct {
 	id, kind, label string
+	line            int
 	facts           map[string]string // what follows each key; a group's is what its brackets hold
 	children        []*layer
 	cut             bool // it has more inside
@@ -42,8 +43,9 @@ func words(text, at string) (all []string) {
 }
 
 var (
-	styleLine = regexp.MustCompile(`^([a-z]\d+)=(.*)`)
-	factShape = regexp.MustCompile(`(?s)^([a-z]+(?:-[a-z]+)*)(?:\((.*)\)|=?(.*))$`)
+	styleLine    = regexp.MustCompile(`^([a-z]\d+)=(.*)`)
+	variableMark = regexp.MustCompile(`("(?:\\.|[^"\\])*")|\$\d+`) // outside quotes
+	factShape    = regexp.MustCompile(`(?s)^([a-z]+(?:-[a-z]+)*)(?:\((.*)\)|=?(.*))$`)
 )
 
 func readFacts(into map[string]string, all []string) map[string]string {
@@ -73,8 +75,9 @@ func read(t *testing.T, answer string) []*layer {
 	t.Helper()
 	_, body, _ := strings.Cut(answer, "\n\n")
 	body, _, _ = strings.Cut(body, "\n\n")
+	body = variableMark.ReplaceAllString(body, "$1")
 	named, byID, path := map[string]string{}, map[string]*layer{}, []*layer{{}}
-	inherited := map[*layer]bool{}
+	inherited, wasCopy, number := map[*layer]bool{}, map[*layer]bool{}, 0
 	for line := range strings.Lines(body) {
 		line = strings.TrimSuffix(line, "\n")
 		if parts := styleLine.FindStringSubmatch(line); parts != nil {
@@ -83,12 +86,19 @@ func read(t *testing.T, answer string) []*layer {
 		}
 		all := words(line, " ")
 		id, original, isCopy := strings.Cut(all[1], "=")
-		l := &layer{id: id, kind: all[0], facts: map[string]string{}}
+		depth := len(line) - len(strings.TrimLeft(line, " "))
+		number++
+		l := &layer{line: number, id: id, kind: all[0], facts: map[string]string{}}
 		if from := byID[original]; isCopy {
 			l.label, l.facts, l.children, inherited[l] = from.label, maps.Clone(from.facts), from.children, true
-			delete(l.facts, "x")
-			delete(l.facts, "y")
+			for _, position := range []string{"x", "y", "absolute", "in"} {
+				delete(l.facts, position)
+			}
+			if wasCopy[from] || slices.Contains(path[:depth+1], from) || number-from.line > 99 {
+				t.Errorf("%s is a copy of a copy, of its own parent, or of a line far back: %s", id, line)
+			}
 		}
+		wasCopy[l] = isCopy
 		var label, facts []string
 		for _, word := range all[2:] {
 			if full, ok := named[word]; ok {
@@ -107,8 +117,11 @@ func read(t *testing.T, answer string) []*layer {
 		if label != nil {
 			l.label = strings.Join(label, " ")
 		}
-		path = append(path[:len(line)-len(strings.TrimLeft(line, " "))+1], l)
+		path = append(path[:depth+1], l)
 		parent := path[len(path)-2]
+		if _, isAbsolute := l.facts["absolute"]; isAbsolute && l.facts["in"] != parent.id {
+			t.Errorf("%s does not name its parent, %s: %s", id, parent.id, line)
+		}
 		byID[id] = l
 		if inherited[parent] {
 			parent.children, inherited[parent] = nil, false

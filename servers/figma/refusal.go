@@ -85,15 +85,16 @@ func (r refusal) Unwrap() error {
 }
 
 func (r refusal) rateLimited() error {
+	const orSave = "A saved copy has no limit: " + howToSave
 	when := webclient.When(r.RetryAfter())
 	switch {
 	case r.Header.Get("X-Figma-Plan-Tier") == "starter" && r.RetryAfter() > time.Minute:
 		return kit.Fail(toolerror.RateLimited,
 			"This file is in a free Figma team, which allows about 6 reads a month. "+
-				"Try again %s, or ask the user to copy it to a paid team.", when)
+				"Try again %s, or ask the user to copy it to a paid team. %s", when, orSave)
 	case r.Header.Get("X-Figma-Rate-Limit-Type") == "low" && r.RetryAfter() > time.Minute:
 		return kit.Fail(toolerror.RateLimited,
-			"A View or Collab seat in Figma allows about 6 reads a month. Try again %s, or use a Dev or Full seat.", when)
+			"A View or Collab seat in Figma allows about 6 reads a month. Try again %s, or use a Dev or Full seat. %s", when, orSave)
 	}
 	return kit.Fail(toolerror.RateLimited, "Figma is limiting how often it is asked. Try again %s.", when)
 }

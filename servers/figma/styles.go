@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/outline"
 )
 
@@ -18,16 +19,16 @@ type census map[string]*usage
 type usage struct {
 	count int
 	as    []string
-	first *node
+	first string // the id of a layer that has it
 }
 
-func (c census) add(value, style, as string, n *node) {
+func (c census) add(value, style, as string, n *design.Node) {
 	if value == "" {
 		return
 	}
 	value = strings.TrimSpace(value + " " + outline.Named(style))
 	if c[value] == nil {
-		c[value] = &usage{first: n}
+		c[value] = &usage{first: n.ID}
 	}
 	c[value].count++
 	if as != "" && !slices.Contains(c[value].as, as) {
@@ -44,30 +45,56 @@ func (c census) lines(title string) []string {
 	for _, value := range slices.SortedFunc(maps.Keys(c), byUse) {
 		u := c[value]
 		uses := strings.Join(append([]string{strconv.Itoa(u.count)}, u.as...), " ")
-		lines = append(lines, " "+value+": "+uses+" such as "+outline.Ref(u.first.ID))
+		lines = append(lines, " "+value+": "+uses+" such as "+outline.Ref(u.first))
 	}
 	return lines
 }
 
-func (s *server) styles(ctx context.Context, in scope) (string, error) {
-	return s.answer(ctx, in.widened(), func(v *visit, d *document, nodes []*node) (string, error) {
-		colours, fonts, shadows := census{}, census{}, census{}
-		for _, top := range nodes {
-			for n := range top.visible(drawsChildren) {
-				d.survey(n, colours, fonts)
-				shadows.add(strings.Join(effects(n.Effects), " "), d.styleName(n, "effect"), "", n)
-			}
+type stylesInput struct {
+	scope
+	Format string `json:"format,omitempty" enum:"list,css,tokens" default:"list" about:"css and tokens (W3C design tokens) give a saved design's variables, in every mode"`
+}
+
+func (s *server) styles(ctx context.Context, in stylesInput) (string, error) {
+	return s.answer(ctx, in.widened(), func(v *visit, d *document, nodes []*design.Node) (string, error) {
+		if in.Format != "list" {
+			return v.variables(d, in)
 		}
-		lines := slices.Concat(colours.lines("Colours"), fonts.lines("Text styles"), shadows.lines("Effects"))
+		lines, err := d.uses.recall(fmt.Sprint(v.ids), func() ([]string, error) { return d.inUse(ctx, nodes) })
+		if err != nil {
+			return "", err
+		}
 		page, err := in.Page(len(lines), func(i int) string { return lines[i] })
-		title := fmt.Sprintf("%s: what is in use in %s, and how many times.%s", d.title(), v.scopeName(), coverage(nodes))
+		title := fmt.Sprintf("%s: what is in use in %s, and how many times.%s", d.title(), v.scopeName(), coverage(nodes, true))
+		if d.Variables == nil && strings.Contains(page, "$") {
+			title += " $N marks a value bound to a variable. Only a saved copy has their names."
+		}
 		return v.heading(title) + "\n" + cmp.Or(page, "Nothing there has a colour or any text."), err
 	})
 }
 
-func (d *document) survey(n *node, colours, fonts census) {
-	paints := func(all []paint, style, as string) {
-		all = slices.DeleteFunc(slices.Clone(all), func(p paint) bool { return p.Type == "IMAGE" })
+// inUse lists what shows in some layers, and then all of the design's variables.
+func (d *document) inUse(ctx context.Context, nodes []*design.Node) ([]string, error) {
+	colours, fonts, shadows := census{}, census{}, census{}
+	for _, top := range nodes {
+		err := top.Survey(ctx, func(n *design.Node) bool {
+			if n != top && !design.Shown(n.Visible) {
+				return false
+			}
+			d.survey(n, colours, fonts)
+			shadows.add(strings.Join(d.effects(n.Effects), " "), d.styleName(n, "effect"), "", n)
+			return design.DrawsChildren(n)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return slices.Concat(colours.lines("Colours"), fonts.lines("Text styles"), shadows.lines("Effects"), d.variableLines()), nil
+}
+
+func (d *document) survey(n *design.Node, colours, fonts census) {
+	paints := func(all []design.Paint, style, as string) {
+		all = slices.DeleteFunc(slices.Clone(all), func(p design.Paint) bool { return p.Type == "IMAGE" })
 		for _, value := range d.paints(all, n.Box) {
 			colours.add(value, style, as, n)
 		}
@@ -77,22 +104,22 @@ func (d *document) survey(n *node, colours, fonts census) {
 		paints(n.Fills, d.styleName(n, "fill"), "fill")
 		return
 	}
-	// face leaves out what belongs to a paragraph, so that one style is not counted as several.
-	face := func(s textStyle) string {
-		font := d.font(&s, "")
+	// typeface leaves out what belongs to a paragraph, so that one style is not counted as several.
+	typeface := func(s design.TextStyle) string {
+		font := d.font(n, &s, "")
 		font.Align, font.Valign = "", ""
 		font.More = slices.DeleteFunc(font.More, func(f outline.Fact) bool { return f.Key != "face" && f.Key != "features" })
 		return font.Facts().String()
 	}
-	for _, r := range n.runs() {
+	for _, r := range n.Runs() {
 		textName, fillName := d.styleName(n, "text"), d.styleName(n, "fill")
-		if face(r.style) != face(*n.Style) {
+		if typeface(r.Style) != typeface(*n.Style) {
 			textName = ""
 		}
-		if !slices.Equal(d.paints(r.style.Fills, n.Box), d.paints(n.Fills, n.Box)) {
+		if !slices.Equal(d.paints(r.Style.Fills, n.Box), d.paints(n.Fills, n.Box)) {
 			fillName = ""
 		}
-		fonts.add(face(r.style), textName, "", n)
-		paints(r.style.Fills, fillName, "text")
+		fonts.add(typeface(r.Style), textName, "", n)
+		paints(r.Style.Fills, fillName, "text")
 	}
 }

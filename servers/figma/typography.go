@@ -5,55 +5,62 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
-	"github.com/go-json-experiment/json"
-
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/outline"
 )
 
-type textStyle struct {
-	Family           string             `json:"fontFamily"`
-	Face             string             `json:"fontStyle"`
-	Weight           float64            `json:"fontWeight"`
-	Size             float64            `json:"fontSize"`
-	Italic           bool               `json:"italic"`
-	LineHeight       float64            `json:"lineHeightPx"`
-	LetterSpacing    float64            `json:"letterSpacing"`
-	Align            string             `json:"textAlignHorizontal"`
-	VerticalAlign    string             `json:"textAlignVertical"`
-	Case             string             `json:"textCase"`
-	Decoration       string             `json:"textDecoration"`
-	Position         string             `json:"fontVariantPosition"`
-	ParagraphSpacing float64            `json:"paragraphSpacing"`
-	ParagraphIndent  float64            `json:"paragraphIndent"`
-	ListSpacing      float64            `json:"listSpacing"`
-	AutoResize       string             `json:"textAutoResize"`
-	Truncation       string             `json:"textTruncation"`
-	MaxLines         float64            `json:"maxLines"`
-	Features         map[string]float64 `json:"opentypeFlags"`
-	Fills            []paint            `json:"fills"`
-	Link             struct {
-		URL  string `json:"url"`
-		Node string `json:"nodeID"`
-	} `json:"hyperlink"`
+// face is the name of a style's face, if its weight and slant do not say it: "Condensed", or a "Medium" of weight 400.
+func face(s *design.TextStyle) string {
+	weight, _, more := design.ReadFace(s.Face)
+	if s.Face != "" && (more || weight != s.Weight) {
+		return s.Face
+	}
+	_, ending, _ := strings.Cut(s.PostScript, "-") // all that older files have, and often abbreviated
+	if weight, _, more = design.ReadFace(ending); s.Face == "" && ending != "" && !more && weight != s.Weight {
+		return ending
+	}
+	return ""
 }
 
-// weightWords are the parts of a face's name that its weight and slant already say.
-var weightWords = strings.NewReplacer(
-	"thin", "", "extra", "", "ultra", "", "light", "", "regular", "", "normal", "", "book", "", "roman", "", "medium", "",
-	"semi", "", "demi", "", "bold", "", "black", "", "heavy", "", "italic", "", " ", "", "-", "",
-)
+// fontFields are the values of a font that can be bound, by their keys in the notation.
+var fontFields = map[string][]string{
+	"family": {"fontFamily"}, "size": {"fontSize"}, "line": {"lineHeight"}, "weight": {"fontWeight", "fontStyle"},
+	"spacing": {"letterSpacing"}, "paragraph-gap": {"paragraphSpacing"}, "indent": {"paragraphIndent"},
+}
 
-func (d *document) font(s *textStyle, style string) outline.Font {
+// fontMarks are those of the values that s shares with n's own style.
+func (d *document) fontMarks(n *design.Node, s *design.TextStyle) map[string]string {
+	if len(n.Bound) == 0 {
+		return nil
+	}
+	own := n.Style
+	differs := map[string]bool{
+		"family": s.Family != own.Family, "size": s.Size != own.Size, "line": s.LineHeight != own.LineHeight,
+		"weight": s.Weight != own.Weight, "spacing": s.LetterSpacing != own.LetterSpacing,
+	}
+	marks := map[string]string{}
+	for key, fields := range fontFields {
+		if !differs[key] {
+			marks[key] = d.mark(n.Bound, fields...)
+		}
+	}
+	return marks
+}
+
+// font describes one of the styles in a text layer.
+func (d *document) font(n *design.Node, s *design.TextStyle, style string) outline.Font {
 	font := outline.Font{
-		Family: s.Family, Size: s.Size, Line: s.LineHeight, Weight: s.Weight, Spacing: s.LetterSpacing, Italic: s.Italic,
+		Family: s.Family, Size: s.Size, Line: n.LineHeight(s), Weight: s.Weight, Spacing: s.LetterSpacing, Italic: s.Italic,
 		Case: word(s.Case, "ORIGINAL"), Decoration: word(s.Decoration, "NONE"),
-		Align: word(s.Align, "LEFT"), Valign: word(s.VerticalAlign, "TOP"), Style: style,
+		Align: word(s.Align, "LEFT"), Valign: word(s.VerticalAlign, "TOP"), Style: style, Marks: d.fontMarks(n, s),
+	}
+	if n.Style.HugsHeight() { // it has no room to move in
+		font.Valign = ""
 	}
 	f := &font.More
-	if weightWords.Replace(strings.ToLower(s.Face)) != "" {
-		f.Word("face", outline.Quote(s.Face))
+	if name := face(s); name != "" {
+		f.Word("face", outline.Quote(name))
 	}
 	f.Word("position", word(s.Position, "NORMAL"))
 	f.Number("paragraph-gap", s.ParagraphSpacing)
@@ -78,56 +85,15 @@ func (d *document) font(s *textStyle, style string) outline.Font {
 	return font
 }
 
-// A run is a stretch of text, with all of its style.
-type run struct {
-	text  string
-	style textStyle
-}
-
-// runs cuts n's text where its style changes. Figma counts in UTF-16, and leaves off the zeros at the end.
-func (n *node) runs() (runs []run) {
-	base := *cmp.Or(n.Style, &textStyle{})
-	base.Fills = n.Fills
-	if len(n.StyleOverride) == 0 {
-		return []run{{n.Characters, base}}
-	}
-	add := func(text string, id int) {
-		style := base
-		if override := n.StyleTable[id]; override != nil {
-			style.Features, style.Fills = maps.Clone(base.Features), nil
-			_ = json.Unmarshal(override, &style, tolerant) // what it does not set stays
-			if style.Fills == nil {
-				style.Fills = base.Fills
-			}
-		}
-		runs = append(runs, run{text, style})
-	}
-	from, current, unit := 0, 0, 0
-	for i, r := range n.Characters {
-		id := 0
-		if unit < len(n.StyleOverride) {
-			id = n.StyleOverride[unit]
-		}
-		if id != current && i > 0 {
-			add(n.Characters[from:i], current)
-			from = i
-		}
-		current = id
-		unit += utf16.RuneLen(r)
-	}
-	add(n.Characters[from:], current)
-	return runs
-}
-
 var listMarks = map[string]string{"ORDERED": "number", "UNORDERED": "bullet"}
 
 // describeText adds the font, and returns the text as a label.
-func (d *document) describeText(f *outline.Facts, n *node) string {
+func (d *document) describeText(f *outline.Facts, n *design.Node) string {
 	if n.Style == nil { // FigJam says no more about the text on its shapes
 		return outline.Quote(n.Characters)
 	}
 	name := d.styleName(n, "text")
-	font := d.font(n.Style, name)
+	font := d.font(n, n.Style, name)
 	f.Font(font)
 	if slices.ContainsFunc(n.LineTypes, func(t string) bool { return listMarks[t] != "" }) {
 		lines := make([]string, len(n.LineTypes))
@@ -143,9 +109,9 @@ func (d *document) describeText(f *outline.Facts, n *node) string {
 		return outline.Quote(n.Characters)
 	}
 	var runs []outline.Run
-	for _, r := range n.runs() {
-		facts := d.font(&r.style, name).Filled(d.paints(r.style.Fills, n.Box)...)
-		runs = append(runs, outline.Run{Text: r.text, Facts: facts})
+	for _, r := range n.Runs() {
+		facts := d.font(n, &r.Style, name).Filled(d.paints(r.Style.Fills, n.Box)...)
+		runs = append(runs, outline.Run{Text: r.Text, Facts: facts})
 	}
 	return outline.Text(font.Filled(d.paints(n.Fills, n.Box)...), runs...)
 }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"mcptray/internal/base/toolerror"
+	"mcptray/servers/figma/internal/design"
 	"mcptray/servers/internal/outline"
 	"mcptray/servers/internal/stash"
 	"mcptray/servers/kit"
@@ -37,17 +38,22 @@ type server struct {
 	free   stash.Stash // the same folder, for pictures, which cost nothing to download again
 	memory memory
 
-	uncounted atomic.Int64 // reads that the meter does not have yet
-	turns     sync.Map     // a semaphore for each lock, by its name
+	uncounted atomic.Int64        // reads that the meter does not have yet
+	opening   *semaphore.Weighted // held while a saved file is indexed
+	drawing   *semaphore.Weighted // held while a picture is drawn, which takes much memory
+	turns     sync.Map            // a semaphore for each lock, by its name
 }
 
 func newServer(k *kit.Server, cfg kit.Config) *server {
 	cache := cfg.Shelf("cache")
-	return &server{api: api{cfg}, kit: k, stash: stash.NewPaid(cache), free: stash.Stash{Shelf: cache}}
+	return &server{
+		api: api{cfg}, kit: k, stash: stash.NewPaid(cache), free: stash.Stash{Shelf: cache},
+		opening: semaphore.NewWeighted(1), drawing: semaphore.NewWeighted(1),
+	}
 }
 
 type linkInput struct {
-	URL string `json:"url" max:"4000" example:"https://www.figma.com/design/KEY/Name?node-id=12-34" about:"a Figma link, as the user pasted it"`
+	URL string `json:"url" max:"4000" example:"https://www.figma.com/design/KEY/Name?node-id=12-34" about:"a Figma link as the user pasted it, or the file name of a saved design"`
 }
 
 // target is the input that says which layers a tool is about.
@@ -60,8 +66,9 @@ type target struct {
 // A visit is one call's dealings with one file.
 type visit struct {
 	*server
-	key     string
-	ids     []string // Figma's own; none for the whole file
+	key     string     // of a file at Figma
+	saved   *savedFile // nil for one
+	ids     []string   // Figma's own; none for the whole file
 	refresh bool
 	began   time.Time
 
@@ -71,15 +78,17 @@ type visit struct {
 
 	damaged atomic.Bool // a copy of the file was there, and could not be read
 
+	spentOnPictures atomic.Int64 // reads
+
 	remark atomic.Pointer[string]
 }
 
 func (s *server) locate(in target) (*visit, error) {
-	l, err := parseLink(in.URL)
+	l, saved, err := s.resolve(in.URL)
 	if err != nil {
 		return nil, err
 	}
-	v := &visit{server: s, key: l.key, refresh: in.Refresh, began: time.Now()}
+	v := &visit{server: s, key: l.key, saved: saved, refresh: in.Refresh, began: time.Now()}
 	if len(in.Nodes) == 0 && l.node != "" {
 		in.Nodes = []string{l.node}
 	}
@@ -100,8 +109,8 @@ func (s *server) locate(in target) (*visit, error) {
 // visit finds out whether the file has changed, which spends no read.
 func (s *server) visit(ctx context.Context, in target) (*visit, error) {
 	v, err := s.locate(in)
-	if err != nil {
-		return nil, err
+	if err != nil || v.saved != nil {
+		return v, err
 	}
 	s.stash.Flush() // a disk that was full may have room again
 	s.count(0)
@@ -118,7 +127,7 @@ func (s *server) visit(ctx context.Context, in target) (*visit, error) {
 	limited, cancel := context.WithTimeout(ctx, checkLimit)
 	defer cancel()
 	reply, err := kit.Do(limited, s.request("/v1/files/"+v.key+"/meta", nil))
-	_ = json.Unmarshal(reply.Body, &meta, tolerant) // what is not Figma's leaves it empty
+	_ = json.Unmarshal(reply.Body, &meta, design.Tolerant) // what is not Figma's leaves it empty
 	switch now := cmp.Or(meta.File, &meta.facts); {
 	case err != nil:
 		v.unchecked = err
@@ -137,6 +146,9 @@ func (s *server) visit(ctx context.Context, in target) (*visit, error) {
 }
 
 func (v *visit) name(parts ...string) string {
+	if v.saved != nil {
+		return stash.Name(append([]string{v.saved.path}, parts...)...)
+	}
 	return stash.Name(append([]string{v.base(), v.key}, parts...)...)
 }
 

@@ -128,7 +128,7 @@ func (f *Folder) Close() error { return f.root.Close() }
 type Asset struct {
 	Name   string   // a layer's name, of which the file's is made
 	Layers []string // the ids of those that it is the picture of
-	Note   string
+	Note   func() string // asked after Get; it may be nil
 	Get    func(context.Context) ([]byte, error)
 }
 
@@ -142,7 +142,11 @@ func (a Asset) about() string {
 	if len(a.Layers) > named {
 		ids = append(ids, fmt.Sprintf(" and %d more", len(a.Layers)-named))
 	}
-	return strings.TrimSpace(strings.Join(ids, ",") + " " + a.Note)
+	about := strings.Join(ids, ",")
+	if a.Note != nil {
+		about += " " + a.Note()
+	}
+	return strings.TrimSpace(about)
 }
 
 // Save saves assets, several at a time and with progress, and returns a line for each. One that

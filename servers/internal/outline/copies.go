@@ -20,8 +20,12 @@ type line struct {
 	// These hold for one writing.
 	shown  []*line
 	marker string // stands for the children that are not shown
+	number int    // of its line, once it is written
+	open   bool   // its children are being written
 	inside int    // equal for lines with the same shown inside them; 0 for nothing
 }
+
+func (f Fact) isPosition() bool { return f.Key == "x" || f.Key == "y" || f.Key == absolute }
 
 // numbering gives equal numbers, from 1, to equal texts.
 type numbering map[string]int
@@ -42,7 +46,7 @@ func newLine(layer *Layer, rank int, numbers numbering) *line {
 			look.WriteString(fact.Word)
 		}
 	}
-	l.passedOn = slices.DeleteFunc(slices.Clone(l.Facts), func(f Fact) bool { return f.Key == "x" || f.Key == "y" })
+	l.passedOn = slices.DeleteFunc(slices.Clone(l.Facts), Fact.isPosition)
 	l.own = numbers.of(l.Kind + " " + l.Label + " " + l.Facts.String() + l.Art)
 	l.look = numbers.of(l.Kind + look.String() + l.Art)
 	return l
@@ -55,21 +59,27 @@ type writer struct {
 	insides numbering
 	cut     []*line
 
+	lines   int         // written so far
+	repeats map[int]int // how many of the lines still to come have each inside
+
 	// The lines that later ones may copy: only what a person would call the same thing again, and
-	// never at the end of a long chain. Copying more freely saves tokens, and is harder to read.
+	// never a copy. Copying more freely saves tokens, and is harder to read.
 	byInside, byLook map[int][]*line
 	byName           map[string][]*line
 }
 
+// farthestCopy is how many lines back a copy may point.
+const farthestCopy = 99
+
 // write writes top's children, and returns the lines of which something is left out.
 func write(top *line, limit int) (body string, cut []*line) {
 	w := &writer{
-		limit: limit, insides: numbering{},
+		limit: limit, insides: numbering{}, repeats: map[int]int{},
 		byInside: map[int][]*line{}, byLook: map[int][]*line{}, byName: map[string][]*line{},
 	}
 	w.choose(top)
 	for _, l := range top.shown {
-		w.write(l, 0)
+		w.write(l, nil, 0)
 	}
 	return w.out.String(), w.cut
 }
@@ -97,16 +107,23 @@ func (w *writer) choose(l *line) {
 	}
 	if inside != nil {
 		l.inside = w.insides.of(string(inside))
+		w.repeats[l.inside]++
 	}
 }
 
-func (w *writer) write(l *line, depth int) {
+func (w *writer) write(l, parent *line, depth int) {
+	w.lines++
+	l.number = w.lines
+	w.repeats[l.inside]--
 	w.out.WriteString(strings.Repeat(" ", depth))
 	original := w.original(l)
 	label, facts := l.Label, l.Facts
 	w.out.WriteString(l.Kind + " " + Ref(l.ID))
 	if original == nil {
 		w.byLook[l.look] = append(w.byLook[l.look], l)
+		if l.inside != 0 {
+			w.byInside[l.inside] = append(w.byInside[l.inside], l)
+		}
 		if label != "" {
 			w.byName[l.Kind+label] = append(w.byName[l.Kind+label], l)
 		}
@@ -124,15 +141,19 @@ func (w *writer) write(l *line, depth int) {
 		w.out.WriteString(" " + label)
 	}
 	w.writeFacts(facts)
+	if parent != nil && slices.ContainsFunc(l.Facts, func(f Fact) bool { return f.Key == absolute }) {
+		w.out.WriteString(" in=" + Ref(parent.ID))
+	}
 	if l.marker != "" {
 		w.out.WriteString(" " + l.marker)
 	}
 	w.out.WriteByte('\n')
 	if l.inside != 0 && (original == nil || original.inside != l.inside) {
+		l.open = true
 		for _, child := range l.shown {
-			w.write(child, depth+1)
+			w.write(child, l, depth+1)
 		}
-		w.byInside[l.inside] = append(w.byInside[l.inside], l)
+		l.open = false
 	}
 }
 
@@ -162,7 +183,7 @@ func (w *writer) original(l *line) (best *line) {
 	}
 	alike := slices.Concat(recent(w.byInside[l.inside], 4), recent(w.byLook[l.look], 12), recent(w.byName[l.Kind+l.Label], 8))
 	for _, other := range alike {
-		if other.Kind != l.Kind || other.Art != l.Art || other.inside != 0 && l.inside == 0 {
+		if !w.mayCopy(l, other) {
 			continue
 		}
 		cost := l.distance(other)
@@ -177,6 +198,19 @@ func (w *writer) original(l *line) (best *line) {
 		}
 	}
 	return best
+}
+
+func (w *writer) mayCopy(l, other *line) bool {
+	switch {
+	case other.Kind != l.Kind || other.Art != l.Art:
+		return false
+	case other.open || l.number-other.number > farthestCopy:
+		return false
+	case other.inside == l.inside:
+		return true
+	}
+	// One whose inside comes again is written in full, so that the later ones can copy it.
+	return l.inside != 0 && w.repeats[l.inside] == 0
 }
 
 // distance is the cost of the changes from other's facts to l's.

@@ -7,6 +7,7 @@ package outline
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,6 +27,8 @@ type Layer struct {
 	Inside func() []*Layer
 	// Unloaded says that it may hold layers that have to be asked for.
 	Unloaded bool
+	// Brief, if set, gives what stands for a layer that was asked for when not all of it fits.
+	Brief func() *Layer
 }
 
 // A Fact is a word on a layer's line. A layer has at most one with each key.
@@ -61,6 +64,24 @@ func (f *Facts) Word(key, value string) {
 		*f = append(*f, Fact{key, key + "=" + value})
 	}
 }
+
+// Absolute marks a layer that its parent's layout does not place. Its line also names that parent.
+func (f *Facts) Absolute(on bool) { f.Flag(absolute, on) }
+
+const absolute = "absolute"
+
+// Bind puts the mark of a variable after the fact with a key, if there is one.
+func (f Facts) Bind(key, mark string) {
+	if i := slices.IndexFunc(f, func(fact Fact) bool { return fact.Key == key }); i >= 0 {
+		f[i].Word += mark
+	}
+}
+
+// Variable is the mark that follows a value which is bound to the variable with a name.
+func Variable(name string) string { return "$" + Quote(name) }
+
+// UnnamedVariable is the mark for a variable of which only a number is known.
+func UnnamedVariable(number int) string { return "$" + strconv.Itoa(number) }
 
 // Group appends name(words), which gets a short name of its own if it repeats.
 func (f *Facts) Group(class Class, name string, words ...string) {
@@ -102,7 +123,17 @@ func Number(n float64) string {
 
 // Sides writes four values in CSS order, as short as CSS allows, or "" if all are zero.
 func Sides(top, right, bottom, left float64) string {
-	sides := []string{Number(top), Number(right), Number(bottom), Number(left)}
+	return BoundSides([4]float64{top, right, bottom, left}, [4]string{})
+}
+
+// BoundSides is Sides with the mark of each one's variable, if it has one and is not zero.
+func BoundSides(values [4]float64, marks [4]string) string {
+	sides := make([]string, len(values))
+	for i, value := range values {
+		if sides[i] = Number(value); sides[i] != "0" {
+			sides[i] += marks[i]
+		}
+	}
 	switch {
 	case sides[1] != sides[3]:
 	case sides[0] != sides[2]:

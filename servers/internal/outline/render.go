@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,16 +22,11 @@ type Limits struct {
 // Render writes layers after a heading and a legend. What does not fit is left out from the deepest
 // level up, and the end says what to ask for. Its ids have yet to be shortened.
 func Render(heading string, layers []*Layer, limits Limits) (string, error) {
-	t := &tree{heading: heading, numbers: numbering{}, offset: limits.Offset}
-	t.top = &line{Layer: &Layer{Inside: func() []*Layer { return layers }}}
+	t := newTree(heading, layers, limits.Offset)
 	fewest := 1 // one of paged's children, so that offset moves on
-	t.paged = t.top
-	if len(layers) == 1 {
+	if t.paged != t.top {
 		fewest++
-		t.top.children, t.top.opened = []*line{t.add(layers[0])}, true
-		t.paged = t.top.children[0]
 	}
-	t.open(t.paged)
 	if t.offset > 0 && len(t.paged.children) == 0 {
 		return "", kit.Fail(toolerror.InvalidArgument, "offset is past the last layer. Leave it out to start again.")
 	}
@@ -40,6 +36,8 @@ func Render(heading string, layers []*Layer, limits Limits) (string, error) {
 	for limit := max(fits, limits.MaxTokens/4); ; {
 		text, whole := t.write(limit)
 		switch over := Tokens(text) > limits.MaxTokens || len(text) > MaxBytes*9/10; {
+		case over && slices.ContainsFunc(layers, func(l *Layer) bool { return l.Brief != nil }):
+			return Render(heading, briefs(layers), limits)
 		case over:
 			tooMany = min(limit, len(t.lines))
 		case whole:
@@ -60,6 +58,22 @@ func Render(heading string, layers []*Layer, limits Limits) (string, error) {
 	return best, nil
 }
 
+func briefs(layers []*Layer) []*Layer {
+	layers = slices.Clone(layers)
+	for i, l := range layers {
+		if l.Brief != nil {
+			layers[i] = l.Brief()
+		}
+	}
+	return layers
+}
+
+// Cost is about how many tokens an answer with all of a layer takes.
+func Cost(l *Layer) int {
+	text, _ := newTree("", []*Layer{l}, 0).write(math.MaxInt)
+	return Tokens(text)
+}
+
 // A tree is the lines that have been looked at so far, level by level.
 type tree struct {
 	heading string
@@ -68,6 +82,18 @@ type tree struct {
 	paged   *line // the one whose children offset counts
 	offset  int
 	lines   []*line
+}
+
+func newTree(heading string, layers []*Layer, offset int) *tree {
+	t := &tree{heading: heading, numbers: numbering{}, offset: offset}
+	t.top = &line{Layer: &Layer{Inside: func() []*Layer { return layers }}}
+	t.paged = t.top
+	if len(layers) == 1 {
+		t.top.children, t.top.opened = []*line{t.add(layers[0])}, true
+		t.paged = t.top.children[0]
+	}
+	t.open(t.paged)
+	return t
 }
 
 func (t *tree) add(layer *Layer) *line {
@@ -106,7 +132,7 @@ func (t *tree) advice(cut []*line) string {
 	if len(cut) == 0 {
 		return ""
 	}
-	advice := "\nThis is not the whole design: …N marks a layer with N more inside."
+	advice := "\nThis is not the whole design: … marks a layer with more inside, and …N says how many."
 	if i := slices.Index(cut, t.paged); i >= 0 {
 		advice += fmt.Sprintf(" For the next %d at the top level, ask again with offset=%d.",
 			len(t.paged.children)-len(t.paged.shown), t.offset+len(t.paged.shown))

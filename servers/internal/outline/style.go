@@ -127,6 +127,7 @@ type Font struct {
 	Case, Decoration, Align, Valign string
 	More                            Facts
 	Style                           string
+	Marks                           map[string]string // of variables, by the keys of its Facts
 }
 
 // Facts are the words inside font().
@@ -137,7 +138,7 @@ func (t Font) Facts() Facts {
 	}
 	f.Number("size", t.Size)
 	f.Number("line", t.Line)
-	if t.Weight != 400 {
+	if t.Weight != 400 || t.Marks["weight"] != "" {
 		f.Number("weight", t.Weight)
 	}
 	f.Flag("italic", t.Italic)
@@ -147,6 +148,9 @@ func (t Font) Facts() Facts {
 	f.Word("align", t.Align)
 	f.Word("valign", t.Valign)
 	f = append(f, t.More...)
+	for key, mark := range t.Marks {
+		f.Bind(key, mark)
+	}
 	if t.Style != "" {
 		f = append(f, Fact{"style", Named(t.Style)})
 	}
