@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/url"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -64,6 +66,82 @@ func BenchmarkFigma(b *testing.B) {
 				b.ReportMetric(second.Seconds()*1000/float64(b.N), "repeat-ms")
 				b.ReportMetric(peak/1024, "peak-MB")
 				b.ReportMetric(float64(tokens), "tokens")
+			})
+		}
+	}
+}
+
+// screens is a design of so many screens, which are 1:0 and onwards. Each has 300 layers, a third of
+// them paths that do not pack, and a photo of 110 KB. A thousand come to 200 MB.
+func screens(count int) figmatest.Saved {
+	random := rand.NewChaCha8([32]byte{})
+	saved := figmatest.Saved{Images: map[string][]byte{}}
+	add := func(record string) { saved.Records = append(saved.Records, record) }
+	for screen := range count {
+		photo := make([]byte, 110_000)
+		_, _ = random.Read(photo) // it never fails
+		saved.Images[fmt.Sprintf("%040x", screen)] = photo
+		frame := fmt.Sprint("1:", screen)
+		add(figmatest.Layer(frame, "0:1", "FRAME", fmt.Sprint("Screen ", screen), float64(400*screen), 0, 390, 2400, figmatest.Fill(1, 1, 1)))
+		for i := range 100 {
+			id := func(session int) string { return fmt.Sprint(session, ":", 100*screen+i) }
+			path := []byte("path:M 0 0")
+			for range 40 {
+				path = append(path, " C"...)
+				for range 6 {
+					path = fmt.Append(path, " ", float32(random.Uint64()%2_000_000)/100_000)
+				}
+			}
+			add(figmatest.Layer(id(2), frame, "FRAME", "Row", 0, float64(24*i), 390, 24, `,"stackMode":"HORIZONTAL","stackSpacing":8`))
+			add(figmatest.Layer(id(3), id(2), "VECTOR", "Icon", 0, 0, 20, 20, figmatest.Fill(0, 0, 1)+`,"fillGeometry":[{"commandsBlob":"`+string(path)+`"}]`))
+			add(figmatest.Layer(id(4), id(2), "TEXT", "Label", 28, 0, 200, 12, figmatest.Fill(0, 0, 0)+figmatest.Text("Row "+id(4))))
+		}
+	}
+	return saved
+}
+
+// BenchmarkSavedDesign has a new process make a call on a small and a large saved file, and then repeat it.
+func BenchmarkSavedDesign(b *testing.B) {
+	const repeats = 10
+	h := testbed.NewHome(b)
+	sizes := map[string]float64{}
+	for name, count := range map[string]int{"small": 1, "large": 1000} {
+		info, err := os.Stat(screens(count).Write(b, h.Path("Designs", name+".fig")))
+		testbed.Must(b, err)
+		sizes[name] = float64(info.Size()) / 1e6
+	}
+	h.Run("add", "figma", "--set", "designs=~/Designs")
+	h.Run("connect", "figma")
+	for _, call := range []struct{ name, tool, more string }{
+		{"frame", "get_design", `,"nodes":["1:0"]`},
+		{"file", "get_design", ""},
+		{"search", "find_layers", `,"query":"Row 4:99"`},
+		{"screenshot", "get_screenshot", `,"nodes":["1:0"]`},
+	} {
+		for _, file := range []string{"small", "large"} {
+			b.Run(call.name+"/"+file, func(b *testing.B) {
+				var first, again time.Duration
+				var peak float64
+				for b.Loop() {
+					client := h.Open(h.Cursor, "figma", testbed.Legacy)
+					client.ToolNames()
+					for i := range 1 + repeats {
+						started := time.Now()
+						client.Call(call.tool, `{"url":"`+file+`.fig"`+call.more+`}`)
+						if i == 0 {
+							first += time.Since(started)
+						} else {
+							again += time.Since(started) / repeats
+						}
+					}
+					peak = kilobytes(b, statusOf(b, h, "figma").Runs[0].ServerPID, "status", "VmHWM")
+					testbed.Must(b, client.Close())
+				}
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(sizes[file], "file-MB")
+				b.ReportMetric(first.Seconds()*1000/float64(b.N), "first-ms")
+				b.ReportMetric(again.Seconds()*1000/float64(b.N), "repeat-ms")
+				b.ReportMetric(peak/1024, "peak-MB")
 			})
 		}
 	}
