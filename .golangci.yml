@@ -64,10 +64,10 @@ linters:
           files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential}/**"]
           deny: [{pkg: mcptray/internal/setup/credential, desc: imports run one way}]
         snippet:
-          files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet}/**"]
+          files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,bundle,snippet}/**"]
           deny: [{pkg: mcptray/internal/setup/snippet, desc: imports run one way}]
         programs:
-          files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,snippet,packages,programs}/**"]
+          files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,bundle,snippet,packages,programs}/**"]
           deny: [{pkg: mcptray/internal/setup/programs, desc: imports run one way}]
         packages:
           files: ["**/*.go", "!$test", "!**/setup/{source,packages}/**"]
