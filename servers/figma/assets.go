@@ -171,7 +171,8 @@ func fitNote(n *design.Node, covered design.Box, flaws []string) string {
 	if slices.ContainsFunc(n.Effects, func(e design.Effect) bool { return design.Shown(e.Visible) }) {
 		notes = append(notes, "its effects are in the file, so do not add them")
 	}
-	if notes = append(notes, flaws...); len(notes) == 0 {
+	notes = append(notes, flaws...)
+	if len(notes) == 0 {
 		return ""
 	}
 	return strings.Join(notes, "; ") + ":"

@@ -45,7 +45,8 @@ func (s *server) comments(ctx context.Context, in commentsInput) (string, error)
 	}
 	if v.saved != nil {
 		return "", kit.Fail(toolerror.InvalidArgument,
-			"Figma leaves comments out of a saved file. To read them, the user must add a token in MCP Tray and give the file's link.")
+			"Figma leaves comments out of a saved file. "+
+				"To read them, the user must add a token in MCP Tray and give the file's link.")
 	}
 	reply, err := get[struct {
 		Comments []comment `json:"comments"`

@@ -139,7 +139,8 @@ func (s *server) resolve(given string) (link, *savedFile, error) {
 	}
 
 	name, node, _ := strings.Cut(strings.Trim(given, "\"'` \t\r\n"), "?node-id=")
-	if l.node, err = parseNode(node); err != nil {
+	l.node, err = parseNode(node)
+	if err != nil {
 		return l, nil, err
 	}
 	file, err := all.named(name)

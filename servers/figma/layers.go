@@ -108,7 +108,8 @@ func (d *document) styleName(n *design.Node, aspect string) string {
 
 func (d *document) stroke(n *design.Node) outline.Stroke {
 	w := n.StrokeSides()
-	marks := d.marks(n.Bound, "strokeWeight", [4]string{"strokeTopWeight", "strokeRightWeight", "strokeBottomWeight", "strokeLeftWeight"})
+	sides := [4]string{"strokeTopWeight", "strokeRightWeight", "strokeBottomWeight", "strokeLeftWeight"}
+	marks := d.marks(n.Bound, "strokeWeight", sides)
 	s := outline.Stroke{
 		Paints: d.paints(n.Strokes, n.Box), Widths: outline.BoundSides([4]float64{w.Top, w.Right, w.Bottom, w.Left}, marks),
 		Align: word(n.StrokeAlign, "INSIDE"), Style: d.styleName(n, "stroke"),

@@ -61,6 +61,7 @@ func TestTheNotationGivesWhatFigmaLaysOut(t *testing.T) {
 		{"a line", node("1:1", "LINE", 5, 10, 40, 0, stroked), "w40 h0 x5 y9 stroke(#000 width2 center)"},
 		{"an upright line", node("1:1", "LINE", 5, 10, 0, 40, stroked+`,"rotation":1.5707963`), "w0 h40 x6 y10 rotate90"},
 		{"a line in a layout", node("1:1", "FRAME", 0, 0, 40, 9, row, node("1:2", "LINE", 0, 0, 40, 0, stroked)), "w40 h0 shift0,-1 stroke("},
+		{"a turned vector with no paths", node("1:1", "VECTOR", 0, 0, 14, 14, `,"rotation":0.6435011,"fillOverrideTable":{"1":null}`), "unturned10,10"},
 		{"a mirror", node("1:1", "RECTANGLE", 0, 0, 9, 9, `,"size":{"x":9,"y":9},"relativeTransform":[[1,0,0],[0,-1,9]]`), "w9 h9 flip-y"},
 		{
 			"an absolute layer after a deep one",

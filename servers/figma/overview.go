@@ -26,7 +26,8 @@ func (d *document) overview(n *design.Node, whole *outline.Layer) *outline.Layer
 
 // isPartlyHeld reports whether n is a sheet in a saved file, with too much on it to load.
 func isPartlyHeld(n *design.Node) bool {
-	return n.IsSheet() && slices.ContainsFunc(n.Children, func(child *design.Node) bool { return child.Rest != nil || isPartlyHeld(child) })
+	lacksSome := func(child *design.Node) bool { return child.Rest != nil || isPartlyHeld(child) }
+	return n.IsSheet() && slices.ContainsFunc(n.Children, lacksSome)
 }
 
 func (d *document) entry(n *design.Node) *outline.Layer {
@@ -63,7 +64,8 @@ func (d *document) holding(n *design.Node) string {
 		if strings.TrimSpace(m.Characters) == "" {
 			continue
 		}
-		if texts++; texts <= quoted {
+		texts++
+		if texts <= quoted {
 			first += " " + outline.Quote(kit.Cut(m.Characters, longest))
 		}
 	}

@@ -170,7 +170,8 @@ func (v *visit) downloadPicture(ctx context.Context, name string, label stash.La
 		return nil, kit.Fail(toolerror.UpstreamDown,
 			"The picture's address was refused, and may have expired. Call again to get a new one, which may spend a read.")
 	}
-	if err = cmp.Or(err, reply.Err()); err == nil {
+	err = cmp.Or(err, reply.Err())
+	if err == nil {
 		_, err = export.Check(reply.Body)
 	}
 	if err != nil {

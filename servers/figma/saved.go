@@ -84,7 +84,8 @@ func (f *savedFile) original(ref string) getter {
 		}
 		if err != nil {
 			return nil, kit.Fail(toolerror.NotFound,
-				"This image is missing from the saved file, or is damaged. Ask the user to save it again once Figma shows all its images.")
+				"This image is missing from the saved file, or is damaged. "+
+					"Ask the user to save it again once Figma shows all its images.")
 		}
 		return data, nil
 	}
@@ -111,11 +112,13 @@ func (v *visit) explain(err error) error {
 		return kit.Fail(toolerror.InvalidArgument,
 			"%s is cut short or damaged. If it is still downloading, try again soon. Otherwise ask the user to save it again.", name)
 	case errors.Is(err, kiwi.ErrMalformed), errors.Is(err, design.ErrPath):
-		return kit.Fail(toolerror.InvalidArgument, "%s is not in a form that MCP Tray understands. Figma may have changed its format. "+
-			"Ask the user to save it again, to update MCP Tray, or to use a token and the design's link.", name)
+		return kit.Fail(toolerror.InvalidArgument,
+			"%s is not in a form that MCP Tray understands. Figma may have changed its format. "+
+				"Ask the user to save it again, to update MCP Tray, or to use a token and the design's link.", name)
 	case errors.Is(err, figfile.ErrTooLarge):
-		return kit.Fail(toolerror.TooLarge, "%s is over the limits: 2 GB unpacked, 3 million layers, 200,000 side by side, or 300 deep. "+
-			"Ask the user to copy the frames that matter to a new file, and to save that.", name)
+		return kit.Fail(toolerror.TooLarge,
+			"%s is over the limits: 2 GB unpacked, 3 million layers, 200,000 side by side, or 300 deep. "+
+				"Ask the user to copy the frames that matter to a new file, and to save that.", name)
 	case isOfDisk && ofDisk.Path == v.saved.path:
 		return kit.Fail(toolerror.PermissionDenied,
 			"%s cannot be read (%v). Ask the user to check the file, or to choose it again in MCP Tray.", name, ofDisk.Err)

@@ -17,7 +17,8 @@ func face(s *design.TextStyle) string {
 		return s.Face
 	}
 	_, ending, _ := strings.Cut(s.PostScript, "-") // all that older files have, and often abbreviated
-	if weight, _, more = design.ReadFace(ending); s.Face == "" && ending != "" && !more && weight != s.Weight {
+	weight, _, more = design.ReadFace(ending)
+	if s.Face == "" && ending != "" && !more && weight != s.Weight {
 		return ending
 	}
 	return ""

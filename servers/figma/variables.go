@@ -58,7 +58,8 @@ func valueWord(v design.Value) string {
 func (v *visit) variables(d *document, in stylesInput) (string, error) {
 	if d.Variables == nil {
 		return "", kit.Fail(toolerror.InvalidArgument,
-			"Figma gives the names of variables only on Enterprise plans, but a saved copy has them. Ask the user for one: %s", howToSave)
+			"Figma gives the names of variables only on Enterprise plans, but a saved copy has them. "+
+				"Ask the user for one: %s", howToSave)
 	}
 	set := tokens.NewSet(d.Variables)
 	switch {

@@ -130,7 +130,8 @@ func Sides(top, right, bottom, left float64) string {
 func BoundSides(values [4]float64, marks [4]string) string {
 	sides := make([]string, len(values))
 	for i, value := range values {
-		if sides[i] = Number(value); sides[i] != "0" {
+		sides[i] = Number(value)
+		if sides[i] != "0" {
 			sides[i] += marks[i]
 		}
 	}

@@ -45,7 +45,8 @@ func (r *record) place(n *design.Node, within, own *grid) {
 }
 
 func (r *record) stack(l *design.Layout) {
-	l.LayoutMode, l.LayoutWrap, l.ReverseZ, l.StrokesTakeSpace = r.StackMode, r.StackWrap, r.StackReverseZIndex, r.BordersTakeSpace
+	l.LayoutMode, l.LayoutWrap = r.StackMode, r.StackWrap
+	l.ReverseZ, l.StrokesTakeSpace = r.StackReverseZIndex, r.BordersTakeSpace
 	l.ItemSpacing, l.CounterSpacing = r.StackSpacing, *cmp.Or(r.StackCounterSpacing, &r.StackSpacing)
 	l.PaddingTop, l.PaddingRight = r.StackVerticalPadding, r.StackPaddingRight
 	l.PaddingBottom, l.PaddingLeft = r.StackPaddingBottom, r.StackHorizontalPadding

@@ -84,7 +84,8 @@ func (f *File) find(r *reference) (place int32, ok bool) {
 		place, ok = f.byGUID[*r.GUID]
 		return place, ok
 	}
-	if place, ok = f.byAsset[r.AssetRef]; !ok {
+	place, ok = f.byAsset[r.AssetRef]
+	if !ok {
 		place, ok = f.byAsset[asset{Key: r.AssetRef.Key}]
 	}
 	return place, ok

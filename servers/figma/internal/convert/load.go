@@ -40,7 +40,8 @@ func (f *File) Load(ids []string) (*design.File, error) {
 		if n.IsSheet() && f.amount(inside.source, 0).layers > b.room { // so it is of no use to start
 			b.room = 0
 		}
-		if n.Children, err = b.children(inside); err != nil {
+		n.Children, err = b.children(inside)
+		if err != nil {
 			return nil, err
 		}
 		n.Adopt(n.Parent)
@@ -61,7 +62,8 @@ func (f *File) route(id, below string) (route []int32) {
 	g, ok := parseGUID(id)
 	for ok && len(route) < maxDepth {
 		var place int32
-		if place, ok = f.byGUID[g]; ok && f.is(place, below) {
+		place, ok = f.byGUID[g]
+		if ok && f.is(place, below) {
 			slices.Reverse(route)
 			return route
 		}

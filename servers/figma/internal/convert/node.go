@@ -124,7 +124,8 @@ func (r *record) link(n *design.Node) {
 		for _, a := range saved.Actions {
 			action := design.Action{Type: linkWord(a.ConnectionType), URL: a.ConnectionURL}
 			if action.Type == "NODE" {
-				action.Destination, action.Navigation = destination(a.TransitionNodeID), linkWord(cmp.Or(a.NavigationType, "NAVIGATE"))
+				action.Destination = destination(a.TransitionNodeID)
+				action.Navigation = linkWord(cmp.Or(a.NavigationType, "NAVIGATE"))
 			}
 			if action.Type != "" && action.Type != "NONE" {
 				link.Actions = append(link.Actions, action)
@@ -138,7 +139,8 @@ func (r *record) link(n *design.Node) {
 
 func (f *File) geometry(r *record, in modes) *design.Geometry {
 	g := &design.Geometry{
-		Size: r.Size, Transform: r.Transform.orIdentity(), FillPaths: f.paths(r.FillGeometry), StrokePaths: f.paths(r.StrokeGeometry),
+		Size: r.Size, Transform: r.Transform.orIdentity(),
+		FillPaths: f.paths(r.FillGeometry), StrokePaths: f.paths(r.StrokeGeometry),
 	}
 	for _, region := range r.VectorData.StyleOverrideTable {
 		if region.FillPaints == nil {

@@ -153,7 +153,8 @@ func (f *File) picture(p paint) *design.Pattern {
 	m := p.Transform.orIdentity()
 	out := &design.Pattern{
 		ImageRef: f.imageReference(p.Image), GifRef: f.imageReference(p.AnimatedImage), Source: destination(p.SourceNodeID),
-		ScaleMode: cmp.Or(p.ImageScaleMode, "STRETCH"), Transform: [][]float64{m[0][:], m[1][:]}, Scale: p.Scale, Rotation: p.Rotation,
+		ScaleMode: cmp.Or(p.ImageScaleMode, "STRETCH"), Transform: [][]float64{m[0][:], m[1][:]},
+		Scale: p.Scale, Rotation: p.Rotation,
 	}
 	if a := p.PaintFilter; a != nil {
 		out.Filters = map[string]float64{

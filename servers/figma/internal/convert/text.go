@@ -200,11 +200,13 @@ func (f *File) letters(value kiwi.Value, spans []int) (letters []design.Letter, 
 			continue
 		}
 		if _, known := outlines[*g.CommandsBlob]; !known {
-			if outlines[*g.CommandsBlob], err = f.outline(*g.CommandsBlob); err != nil {
+			outlines[*g.CommandsBlob], err = f.outline(*g.CommandsBlob)
+			if err != nil {
 				return nil, err
 			}
 		}
-		if letter.Outline = outlines[*g.CommandsBlob]; letter.Outline != nil {
+		letter.Outline = outlines[*g.CommandsBlob]
+		if letter.Outline != nil {
 			letters = append(letters, letter)
 		}
 	}

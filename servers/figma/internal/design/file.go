@@ -67,6 +67,9 @@ func (n *Node) Adopt(parent *Node) {
 	n.Layout = cmp.Or(n.Layout, Nothing.Layout)
 	n.Writing = cmp.Or(n.Writing, Nothing.Writing)
 	n.Behaviour = cmp.Or(n.Behaviour, Nothing.Behaviour)
+	if n.Geometry != nil && n.Transform == (Matrix{}) { // a reply without paths may still have fillOverrideTable
+		n.Geometry = nil
+	}
 	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool { return child == nil })
 	for _, child := range n.Children {
 		child.Adopt(n)

@@ -125,7 +125,8 @@ func addCoverage(total *image.Alpha, r image.Rectangle, levels []uint8, invert u
 	for y := range r.Dy() {
 		row := total.Pix[total.PixOffset(r.Min.X, r.Min.Y+y):]
 		for x, level := range levels[y*r.Dx():][:r.Dx()] {
-			if level ^= invert; level > noise {
+			level ^= invert
+			if level > noise {
 				row[x], found = row[x]+min(level, 0xff-row[x]), true
 			}
 		}

@@ -94,7 +94,8 @@ func (c *canvas) photo(f fill, r image.Rectangle) image.Image {
 	if f.paint.ScaleMode == "TILE" {
 		photo = tiled{photo}
 	}
-	draw.ApproxBiLinear.Transform(sheet, f64.Aff3{m[0][0], m[0][1], m[0][2], m[1][0], m[1][1], m[1][2]}, photo, photo.Bounds(), draw.Src, nil)
+	transform := f64.Aff3{m[0][0], m[0][1], m[0][2], m[1][0], m[1][1], m[1][2]}
+	draw.ApproxBiLinear.Transform(sheet, transform, photo, photo.Bounds(), draw.Src, nil)
 	return sheet
 }
 

@@ -55,7 +55,8 @@ func (j *job) run(it item, b design.Box, scale float64) *image.RGBA {
 		j.err = ErrTooLarge
 		return nil
 	}
-	c := &canvas{j, image.NewRGBA(image.Rect(0, 0, int(w), int(h))), design.Scaling(scale, scale).Times(design.Translation(-b.X, -b.Y))}
+	view := design.Scaling(scale, scale).Times(design.Translation(-b.X, -b.Y))
+	c := &canvas{j, image.NewRGBA(image.Rect(0, 0, int(w), int(h))), view}
 	it.draw(c)
 	return c.sheet
 }

@@ -62,7 +62,7 @@ func Can(n *design.Node) bool {
 	if n.Type == "CANVAS" {
 		return len(n.Children) > 0 && Can(n.Children[0])
 	}
-	return n.Geometry != nil && n.Transform != design.Matrix{}
+	return n.Geometry != nil
 }
 
 // New prepares a layer that Can be drawn, turned as it is on its page. It is drawn even if it is hidden.

@@ -185,7 +185,8 @@ func (c clipped) write(s *svg) {
 func (c clipped) cutsNothing() bool {
 	const hair = 0.001
 	box, own := c.to.box.Grown(hair), c.item.bounds()
-	if len(c.to.shapes) != 1 || own.X < box.X || own.Y < box.Y || own.X+own.Width > box.X+box.Width || own.Y+own.Height > box.Y+box.Height {
+	spills := own.X < box.X || own.Y < box.Y || own.X+own.Width > box.X+box.Width || own.Y+own.Height > box.Y+box.Height
+	if len(c.to.shapes) != 1 || spills {
 		return false
 	}
 	twiceArea := 0.0
