@@ -18,6 +18,7 @@ func openParts(kind, content string) officeParts {
 }
 
 func TestOtherDocumentsThatExplodeAreRefusedUnderAMemoryCap(t *testing.T) {
+	t.Parallel()
 	const million, piece, memory = 1_000_000, "a row or a tag has over 10 MB", "strings, styles and links take over"
 	const text, deep = "text and empty cells come to over", "nested over 256 deep"
 	repeat, record := strings.Repeat, testbed.Record

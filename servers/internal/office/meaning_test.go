@@ -220,11 +220,11 @@ func openDocument(tb testing.TB, kind, content string, others ...string) []byte 
 
 func TestOpenDocumentGivesEquationsFormsAndLongRunsOfEmptyCells(t *testing.T) {
 	got, err := textOf(t, openDocument(t, "text",
-		`<forms><checkbox id="a" label="Paid" current-state="checked"/></forms>
+		`<forms><checkbox id="a" label="Paid" current-state="checked"/><fixed-text id="b" label="Sum"/></forms>
 		<p>Add
-		<frame><object href="./Object 1"/><image/></frame> <control control="a"/></p>`,
+		<frame><object href="./Object 1"/><image/></frame> <control control="a"/><control control="b"/></p>`,
 		"Object 1/content.xml", "<math><mfrac><mn>1</mn><msup><mi>x</mi><mn>2</mn></msup></mfrac><annotation>no</annotation></math>"))
-	if want := "Add 1/(x^2) [Field Paid: ☒]\n"; err != nil || got != want {
+	if want := "Add 1/(x^2) [Field Paid: ☒] Sum\n"; err != nil || got != want {
 		t.Errorf("gave %q, %v", got, err)
 	}
 	got, err = textOf(t, openDocument(t, "spreadsheet", `<table name="S">

@@ -317,6 +317,10 @@ func (s *openStory) readForms() {
 			answer = e.attr("label")
 		case e.attr("id") == "":
 			continue
+		case e.name == "fixed-text", e.name == "frame", e.name == "button": // these take no answer
+			s.controls[e.attr("id")] = e.attr("label")
+			s.d.keep(itemCost + len(e.attr("id")) + len(e.attr("label")))
+			continue
 		default:
 			id, label = e.attr("id"), "Field "+cmp.Or(e.attr("label"), e.attr("name"))
 		}
