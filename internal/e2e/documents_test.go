@@ -77,6 +77,9 @@ func TestFilesReadsDocuments(t *testing.T) {
 	checkPages(t, client)
 	checkPictures(t, client)
 
+	testbed.Holds(t, client.Call("search_file_contents", `{"query":"of h2o"}`), "lease.pdf:3: (page 1) Dose")
+	testbed.Holds(t, client.Call("search_file_contents", `{"query":"is $900 $950"}`), "f3-struck-hidden.docx:1: Rent is ~~")
+
 	const search = `{"query":"杭州"}`
 	first := client.Call("search_file_contents", search)
 	testbed.Holds(t, first, "f9-gbk.csv:2: ", "form.pdf:9: (page 3) 杭州", "lease.pdf:6: (page 1) 杭州",

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"mcptray/internal/base/charset"
+	"mcptray/servers/internal/markup"
 	"mcptray/servers/internal/pdf"
 )
 
@@ -38,12 +39,18 @@ type scan struct {
 	searched int    // how much of batch is the end of the one before, kept for a key that spans the two
 	sawKey   bool
 
-	page    []byte // of a PDF, such as "(page 3) ": where the last line that was looked at is
-	sawScan bool
+	head     func() []byte // of the file; only converted text asks for it
+	page     []byte        // of a PDF, such as "(page 3) ": where the last line that was looked at is
+	sawScan  bool
+	hasMarks bool
 }
 
 // read searches a file. One that cannot be converted to its end has no matches.
 func (s *scan) read(ctx context.Context, opened source, c charset.Charset) (err error) {
+	s.head = sync.OnceValue(func() []byte {
+		head, _ := opened.head() // convert has just read it
+		return head
+	})
 	s.inPlace, err = opened.convert(ctx, s, c, everything)
 	switch {
 	case err != nil:
@@ -98,8 +105,8 @@ func (s *scan) Write(text []byte) (int, error) {
 // searchBatch searches up to the end of a line, and lets go of what is done with.
 func (s *scan) searchBatch(end int) {
 	block := s.batch[s.searched:end]
-	isPDF := s.page != nil || s.number == 0 && bytes.HasPrefix(block, []byte(pdf.PageMark+"1 of "))
-	if isPDF {
+	s.hasMarks = isDocument(s.head())
+	if isPDF(s.head()) {
 		s.searchPages(block)
 	} else {
 		s.search(block)
@@ -132,16 +139,28 @@ func (s *scan) mayHoldKey(ctx context.Context) bool {
 
 func (s *scan) isFull() bool { return len(s.lines) > maxLinesPerFile }
 
+// find is index, which in a document also finds CO2 in CO_2.
+func (s *scan) find(text []byte) int {
+	at := s.index(text)
+	if at >= 0 || !s.hasMarks {
+		return at
+	}
+	if plain, differs := markup.Unmarked(text); differs {
+		return s.index(plain)
+	}
+	return at
+}
+
 // search takes the next lines.
 func (s *scan) search(block []byte) {
-	if s.isFull() || s.plain && s.index(block) < 0 {
+	if s.isFull() || s.plain && s.find(block) < 0 {
 		s.number += bytes.Count(block, newline)
 		return
 	}
 	for line := range bytes.Lines(block) {
 		s.number++
 		line = bytes.TrimRight(line, "\r\n")
-		switch at := s.index(line); {
+		switch at := s.find(line); {
 		case at < 0:
 		case len(s.lines) == maxLinesPerFile:
 			more := fmt.Sprintf("%s: [More lines match, from line %d on. Read the file for them.]", s.path, s.number)

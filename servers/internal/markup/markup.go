@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"mcptray/internal/base/lazy"
 )
 
 // A Position is how high text stands in its line.
@@ -185,4 +187,25 @@ func Checkbox(ticked bool) string {
 		return "☒"
 	}
 	return "☐"
+}
+
+var marks = lazy.Regexp(`[\^_]\(([^()]*)\)|_(\d)|\^|~~`)
+
+// Unmarked gives text as someone would type it, such as H2O for H_(2)O. It reports false if that is no different.
+func Unmarked(text []byte) ([]byte, bool) {
+	var plain []byte
+	done := 0
+	for done < len(text) { // only the lines that may have a mark meet the expression, which is slow
+		at := bytes.IndexAny(text[done:], "^_~")
+		if at < 0 {
+			break
+		}
+		line, _, _ := bytes.Cut(text[done+at:], []byte("\n"))
+		plain = append(append(plain, text[done:done+at]...), marks().ReplaceAll(line, []byte("$1$2"))...)
+		done += at + len(line)
+	}
+	if len(plain) == done {
+		return text, false
+	}
+	return append(plain, text[done:]...), true
 }
