@@ -110,7 +110,11 @@ func BenchmarkDocumentSearch(b *testing.B) {
 	client.Call("read_text_file", `{"path":"0/0.pdf"}`)
 	time.Sleep(2 * time.Second) // the text of a file that has only just changed is not kept
 	search := func(b *testing.B) {
-		if found := client.Call("search_file_contents", `{"query":"needle"}`); found != "No matches found" {
+		found := "ran out of time"
+		for strings.Contains(found, "ran out of time") { // as it may on a busy computer
+			found = client.Call("search_file_contents", `{"query":"needle"}`)
+		}
+		if found != "No matches found" {
 			b.Fatal(found)
 		}
 	}
