@@ -32,7 +32,7 @@ lint: $(LINTER)
 	GOOS=darwin CGO_ENABLED=0 $(LINTER) run --disable unparam $(NO_WINDOW)
 	GOOS=windows CGO_ENABLED=0 $(LINTER) run --disable unparam $(NO_WINDOW)
 
-NO_WINDOW := . ./clientconfig/... ./internal/... ./keychain/... ./servers/...
+NO_WINDOW := . ./app/tray ./clientconfig/... ./internal/... ./keychain/... ./servers/...
 
 cross:
 	GOOS=windows CGO_ENABLED=0 go vet ./app/...
@@ -59,11 +59,12 @@ bench:
 	@.ci/setup build test
 	npm install --silent --prefix build/peers --ignore-scripts $(PEERS)
 	$(BENCH) -bench 'Start$$|Figma|Files|Call|Restart' -count 5 ./internal/e2e
-	$(BENCH) -bench 'Tools|Commands|Claude|Logs|Jira|Shop|Lanhu|WindowShows' -benchtime 10x ./internal/e2e ./servers/inventory ./servers/lanhu
-	$(BENCH) -bench 'Idle|Crowd|WindowPages|WindowHidden|Flood' -benchtime 1x ./internal/e2e
+	$(BENCH) -bench 'Tools|Commands|Claude|Logs|Jira|Shop|Lanhu|WindowShows|BenchmarkMemory' -benchtime 10x ./internal/e2e ./servers/inventory ./servers/lanhu
+	$(BENCH) -bench 'Tray/to-window' -benchtime 10x ./internal/e2e
+	$(BENCH) -bench 'Idle|Crowd|WindowPages|Tray/idle|Flood' -benchtime 1x ./internal/e2e
 
 BENCH := go test -p 1 -run '^$$' -timeout 60m
-PEERS := @modelcontextprotocol/server-filesystem@2026.8.31 figma-developer-mcp@0.13.2
+PEERS := @modelcontextprotocol/server-memory@2026.8.31 @modelcontextprotocol/server-filesystem@2026.8.31 figma-developer-mcp@0.13.2
 
 icons:
 	@.ci/setup icons

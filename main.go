@@ -7,6 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"mcptray/app/tray"
 	"mcptray/internal/cli"
 	"mcptray/servers/files"
 )
@@ -29,5 +30,5 @@ func main() {
 	if err := toml.Unmarshal(appFile, &meta); err != nil {
 		panic(err)
 	}
-	os.Exit(cli.Main(meta.Details.Version, window(meta)))
+	os.Exit(cli.Main(meta.Details.Version, cli.Faces{Window: window(meta), Tray: tray.Run}))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // A notice is news about a server, shown on its page: work under way, or how an action went.
-// It is kept by the window, since a restart from the tray has no page.
+// It is kept by the window, so that it outlasts a visit to another page.
 type notice struct {
 	message string
 	cancel  context.CancelFunc // set while the work is under way
@@ -63,14 +63,13 @@ func (w *window) restart(name string) {
 			if w.notices[name] != mine {
 				return
 			}
-			server, _ := w.state.Server(name)
-			announced := server.Troubled()
 			w.report(name, result.String())(err)
-			if problem := failure(err); problem != nil && !announced && !w.showing(name) {
-				go w.tray.Notify(problem.Message, problem.Next)
-			}
 		}
 	})
+}
+
+func (w *window) pause(name string, paused bool) {
+	w.save(func(ctx context.Context) error { return w.manager.Pause(ctx, name, paused) }, w.report(name, ""))
 }
 
 // connect adds a server to each of the AI apps. One that fails does not stop the others.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -17,6 +18,7 @@ import (
 	"github.com/ncruces/zenity"
 
 	"mcptray/app/quiet"
+	"mcptray/app/tray"
 	"mcptray/internal/base/desktop"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
@@ -27,26 +29,33 @@ import (
 // glfwNotStarted is GLFW_NOT_INITIALIZED, which follows when the display does not answer.
 const glfwNotStarted = 0x10001
 
-// Run shows the window and the tray icon until the user quits or ctx ends. If they are running
-// already, it brings that window forward.
-func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata, hidden bool) (err error) {
+// Run shows the window until it is closed or ctx ends, and sees to it that there is a tray icon. If a window is open
+// already, that one gets the request.
+func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata, request store.Request) (err error) {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
 		return noDisplay("")
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	raise := make(chan struct{}, 1)
-	lock, err := m.LockWindow(ctx, !hidden, func(request store.Request) {
+	requests := make(chan store.Request, 1)
+	pass := func(request store.Request) {
 		if request == store.Quit {
 			cancel()
-		} else if len(raise) == 0 {
-			raise <- struct{}{}
+		} else if len(requests) == 0 {
+			requests <- request
 		}
-	})
+	}
+	lock, err := m.LockWindow(ctx, request, pass)
 	if lock == nil {
 		return err
 	}
 	defer lock.Unlock()
+	if request != store.Raise {
+		pass(request)
+	}
+	var starting sync.WaitGroup
+	defer starting.Wait()
+	starting.Go(func() { _ = tray.Start(context.WithoutCancel(ctx), m) }) // with none, closing the window quits
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = explainPanic(ctx, m, cause)
@@ -57,17 +66,14 @@ func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata, hidden 
 	fyneapp.SetMetadata(meta)
 	a := fyneapp.NewWithID(meta.ID)
 	w := newWindow(ctx, a, m, lock)
-	w.hidden = hidden && w.tray != nil
-	if !w.hidden {
-		w.Show()
-	}
+	w.Show()
 	if !opened(a) {
 		return tell(ctx, m, noOpenGL())
 	}
 	a.Lifecycle().SetOnStarted(func() {
 		quiet.End()
 		desktop.OnReopen(func() { fyne.Do(w.raise) })
-		go follow(ctx, w, raise)
+		go follow(ctx, w, requests)
 	})
 	w.SetOnClosed(cancel)
 	a.Run()
@@ -75,11 +81,15 @@ func Run(ctx context.Context, m *manager.Manager, meta fyne.AppMetadata, hidden 
 }
 
 // follow does what other launches ask, and quits when ctx ends.
-func follow(ctx context.Context, w *window, raise <-chan struct{}) {
+func follow(ctx context.Context, w *window, requests <-chan store.Request) {
 	for {
 		select {
-		case <-raise:
-			fyne.Do(w.raise)
+		case request := <-requests:
+			if request == store.Check {
+				fyne.Do(w.checkEverything)
+			} else {
+				fyne.Do(w.raise)
+			}
 		case <-ctx.Done():
 			// Unlike the app's Quit, the driver's may come after Fyne has stopped by itself.
 			fyne.Do(w.app.Driver().Quit)
@@ -90,8 +100,7 @@ func follow(ctx context.Context, w *window, raise <-chan struct{}) {
 	}
 }
 
-// opened reports whether the system gave Fyne any window, if only the tray's unseen one.
-// Fyne itself would run on without.
+// opened reports whether the system gave Fyne its window. Fyne itself would run on without.
 func opened(a fyne.App) (found bool) {
 	for _, w := range a.Driver().AllWindows() {
 		if w, ok := w.(driver.NativeWindow); ok {
@@ -120,8 +129,8 @@ func tell(ctx context.Context, m *manager.Manager, problem *health.Problem) erro
 	if zenity.IsAvailable() {
 		words := problem.Message + "\n\n" + problem.Next
 		_ = zenity.Error(words, zenity.Title(text.T("MCP Tray")), zenity.Context(ctx)) // however it was closed
-	} else if canOfferTray(m) {
-		fyne.CurrentApp().SendNotification(fyne.NewNotification(problem.Message, problem.Next))
+	} else {
+		tray.Notify(ctx, m, problem.Message, problem.Next)
 	}
 	return problem
 }

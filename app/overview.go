@@ -91,7 +91,9 @@ func (o *overview) draw() {
 		}))
 	}
 	remove := ui.Subtle(text.T("Remove server…"), theme.DeleteIcon(), func() { w.remove(server) })
-	ui.Refill(o.sections, append(sections, ui.Spread(more, remove))...)
+	pause := ui.Subtle(text.T("Pause"), theme.MediaPauseIcon(), func() { w.pause(server.Name, true) })
+	pause.Hidden = server.Paused
+	ui.Refill(o.sections, append(sections, ui.Spread(more, pause, remove))...)
 }
 
 func (o *overview) save(changes definition.Settings) {

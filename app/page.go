@@ -11,6 +11,7 @@ import (
 	"mcptray/app/ui"
 	"mcptray/assets"
 	"mcptray/internal/base/text"
+	"mcptray/internal/manager"
 	"mcptray/internal/status"
 )
 
@@ -23,7 +24,7 @@ type page interface {
 // The pages that the sidebar lists beside the servers. No server's name has a dot.
 const (
 	appsPageID     = ".apps"
-	checkupPageID  = ".checkup"
+	checkupPageID  = manager.CheckupPage
 	removedPageID  = ".removed"
 	settingsPageID = ".settings"
 )

@@ -88,6 +88,8 @@ func (w *window) fixButton(p *health.Problem) *ui.Button {
 		return ui.Primary(title, func() { w.newToken(server, variable) })
 	case health.FixSignIn:
 		return ui.Primary(text.T("Sign in"), func() { w.signIn(p.Server, nil) })
+	case health.FixResume:
+		return ui.Primary(text.T("Resume"), func() { w.pause(p.Server, false) })
 	case health.FixRestart:
 		return ui.Primary(text.T("Try again"), func() { w.restart(p.Server) })
 	case health.FixConnect:

@@ -65,9 +65,12 @@ func newServerPage(ctx context.Context, w *window, name string) *serverPage {
 	}
 
 	p.restart = ui.IconButton(text.T("Restart"), theme.ViewRefreshIcon(), func() {
-		if p.notice.underWay() {
+		switch server, _ := w.state.Server(name); {
+		case p.notice.underWay():
 			p.notice.cancel()
-		} else {
+		case server.Status == status.Paused:
+			w.pause(name, false)
+		default:
 			w.restart(name)
 		}
 	})
@@ -125,6 +128,8 @@ func (p *serverPage) showStatus(server status.Server) {
 	tone, words := statusTones[server.Status], ui.Note(server.Summary())
 	verb := text.T("Restart")
 	switch n := p.notice; {
+	case server.Status == status.Paused:
+		verb = text.T("Resume")
 	case n.underWay():
 		tone, words = ui.Waiting, ui.Note(n.message)
 		verb = text.T("Stop waiting")
@@ -154,6 +159,6 @@ func (p *serverPage) showBanner(problem *health.Problem) {
 }
 
 var statusTones = map[status.Status]ui.Tone{
-	status.NeedsSetup: ui.Warning, status.NeedsAttention: ui.Warning, status.NotConnected: ui.Idle,
+	status.Paused: ui.Idle, status.NeedsSetup: ui.Warning, status.NeedsAttention: ui.Warning, status.NotConnected: ui.Idle,
 	status.WaitingForApp: ui.Waiting, status.Ready: ui.Ready, status.Working: ui.Good,
 }

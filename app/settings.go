@@ -25,7 +25,7 @@ func (w *window) showSettings() {
 			login.Set(w.manager.StartsAtLogin())
 		})
 	}
-	aboutLogin := text.T("It starts hidden, and tells you when something needs attention. Connections work without it.")
+	aboutLogin := text.T("Only its icon starts, and tells you when something needs attention. Connections work without it.")
 	uninstall := ui.NewButton(text.T("Uninstall…"), w.offerUninstall)
 	aboutUninstall := text.T("Takes it out of every AI app, and puts imported servers back as they were.")
 	version := w.app.Metadata().Version

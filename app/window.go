@@ -4,14 +4,11 @@ package app
 
 import (
 	"context"
-	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"mcptray/app/tray"
 	"mcptray/app/ui"
@@ -38,11 +35,9 @@ type window struct {
 	state        status.State
 	stopWatching context.CancelFunc
 	sidebar      *sidebar
-	tray         *tray.Tray // nil where there can be none
 	start        *ui.PageStart
 	body         *fyne.Container
 	picker       *dialog.FileDialog // while Fyne's own shows
-	hidden       bool
 
 	page      page
 	checkup   *checkupPage // nil until it has been shown
@@ -69,11 +64,6 @@ func newWindow(ctx context.Context, a fyne.App, m *manager.Manager, lock *manage
 	w.Resize(openingSize)
 	w.CenterOnScreen()
 	w.SetMaster()
-	if d, ok := a.(desktop.App); ok && canOfferTray(m) {
-		w.tray = tray.New(d, tray.Actions{
-			Restart: w.restart, CheckEverything: w.checkEverything, Open: w.raise, Quit: a.Quit,
-		})
-	}
 	w.SetCloseIntercept(w.dismiss)
 	w.addShortcuts()
 	w.SetOnDropped(w.dropped)
@@ -107,7 +97,7 @@ func (w *window) watch() {
 		for state, err := range w.manager.Status.States(ctx) {
 			fyne.DoAndWait(func() {
 				w.setState(state)
-				if w.lock.Crash != nil && !w.hidden {
+				if w.lock.Crash != nil {
 					w.showProblem(w.lock.Crash)
 					w.lock.Crash = nil
 				}
@@ -126,12 +116,10 @@ func (w *window) setState(state status.State) {
 	if state.At.Before(w.state.At) { // the watch and refresh read side by side, and the slower may come last
 		return
 	}
-	w.announce(state.Since(w.state))
-	w.state = state
-	w.tray.Update(state)
-	if w.hidden {
-		return
+	for _, server := range state.Since(w.state).FirstUsed {
+		w.firstUses[server.Name] = true
 	}
+	w.state = state
 	if _, ok := w.state.Server(w.selected); w.page == nil || w.onServerPage() && !ok {
 		w.showFirst()
 		return
@@ -150,27 +138,6 @@ func (w *window) refresh(then func()) {
 		}
 	})
 }
-
-// announce raises a desktop notification for a server's first use, and for a problem that the user is not looking at.
-func (w *window) announce(news status.News) {
-	for _, server := range news.FirstUsed {
-		w.firstUses[server.Name] = true // the user is in their AI app just now
-		go w.tray.Notify(text.T("MCP Tray"), server.FirstUseText())
-	}
-	for _, server := range news.Troubled {
-		if !w.showing(server.Name) && !w.showing(checkupPageID) {
-			go w.tray.Notify(server.Problem.Message, server.Problem.Next)
-		}
-	}
-}
-
-// canOfferTray is false on Linux without a session bus, where the tray library would start one.
-func canOfferTray(m *manager.Manager) bool {
-	return runtime.GOOS != "linux" || m.Host.Tokens.SessionBus() != ""
-}
-
-// showing reports whether the user can see the page of one of the sidebar's items.
-func (w *window) showing(item string) bool { return !w.hidden && w.selected == item }
 
 // show replaces the page, unless the user would rather finish a form. selected is the sidebar's item for it, if any.
 func (w *window) show(selected string, p page) { w.showLive(selected, always(p)) }
@@ -193,6 +160,7 @@ func (w *window) display(selected string, build func(context.Context) page) {
 	ctx, w.leavePage = context.WithCancel(w.ctx)
 	w.Canvas().Unfocus()
 	w.selected, w.page = selected, build(ctx)
+	w.manager.NoteShowing(selected)
 	w.sidebar.update(w.state, selected)
 	w.page.update(w.state)
 	ui.Refill(w.body, w.page.content())
@@ -219,40 +187,34 @@ func (w *window) showFirst() {
 	w.showServer(w.state.Servers[max(0, slices.IndexFunc(w.state.Servers, status.Server.Troubled))].Name)
 }
 
-// dismiss hides the window if a tray icon can bring it back, and otherwise quits.
+// dismiss closes the window. An icon that nobody can see goes with it.
 func (w *window) dismiss() {
-	if !w.tray.Visible() {
+	if tray.Visible(w.manager) {
+		w.leave(0, w.app.Quit)
+	} else {
 		w.quit()
-		return
 	}
-	w.hidden = true
-	if w.onServerPage() { // a server's page follows logs and the clock, which nobody would see
-		w.leavePage()
-	}
-	w.Hide()
-	go debug.FreeOSMemory() // it may stay hidden for days
 }
 
-func (w *window) quit() { w.leave(0, w.quitNow) }
-
-// quitNow says, the first time, that nothing stops with it.
-func (w *window) quitNow() {
-	if p := w.preferences; !p.HasQuit && len(w.state.Servers) > 0 {
-		p.HasQuit = true
-		w.prefer(p)
-		w.tray.Notify(text.T("MCP Tray has quit"), text.T("Your connections keep working."))
-	}
-	w.app.Quit()
+// quit ends the tray icon too, and says, the first time, that nothing stops with them.
+func (w *window) quit() {
+	w.leave(0, func() {
+		isNews := !w.preferences.HasQuit && len(w.state.Servers) > 0
+		if p := w.preferences; isNews {
+			p.HasQuit = true
+			w.prefer(p)
+		}
+		ui.Background(func() func() {
+			if isNews {
+				tray.Notify(w.ctx, w.manager, text.T("MCP Tray has quit"), text.T("Your connections keep working."))
+			}
+			_ = w.manager.CloseTray(w.ctx) // if it stays, it has its own Quit
+			return w.app.Quit
+		})
+	})
 }
 
 func (w *window) raise() {
-	if w.hidden {
-		w.hidden = false
-		if w.onServerPage() {
-			w.showServer(w.selected)
-		}
-		w.setState(w.state)
-	}
 	w.Show()
 	w.RequestFocus()
 }

@@ -1,90 +1,154 @@
-// Package tray is the icon in the system's tray, its menu, and desktop notifications. It draws the state that it is
-// given, and knows nothing of the window.
+// Package tray is the icon in the system's tray, its menu, and desktop notifications. It is a process of its own,
+// with no OpenGL, which opens the window as another.
 package tray
 
 import (
-	"slices"
+	"context"
+	"reflect"
+	"runtime/debug"
+	"time"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
-
-	"mcptray/assets"
+	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
+	"mcptray/internal/manager"
+	"mcptray/internal/state/store"
 	"mcptray/internal/status"
 )
 
-// Actions are what the menu's items do.
-type Actions struct {
-	Restart                     func(server string)
-	CheckEverything, Open, Quit func()
-}
-
-// A Tray is the icon and its menu. A nil one stands for a desktop that can have none, and does nothing.
-type Tray struct {
-	desktop desktop.App
-	actions Actions
-	// menu is changed in place: as the tray starts, Fyne shows the first menu that it was given again.
-	menu     *fyne.Menu
-	shown    []string // what the menu was built from
-	troubled bool
-}
-
-// New must be called before the app runs: Fyne starts a tray only if it has a menu by then.
-func New(app desktop.App, actions Actions) *Tray {
-	t := &Tray{desktop: app, actions: actions, menu: fyne.NewMenu(text.T("MCP Tray"))}
-	t.Update(status.State{})
-	return t
+// Start has the icon shown by its own process, if this desktop can have one.
+func Start(ctx context.Context, m *manager.Manager) error {
+	if !hasSession(m) {
+		return nil
+	}
+	return m.StartTray(ctx)
 }
 
 // Visible reports whether the user can see the icon.
-func (t *Tray) Visible() bool { return t != nil && displayed() }
+func Visible(m *manager.Manager) bool { return hasSession(m) && m.HasTray() && displayed() }
 
-// Notify raises a desktop notification. With no tray there is no session bus either, and Fyne would start one.
-func (t *Tray) Notify(title, words string) {
-	if t != nil {
-		fyne.CurrentApp().SendNotification(fyne.NewNotification(title, words))
+// Notify raises a desktop notification, if this desktop has them.
+func Notify(ctx context.Context, m *manager.Manager, title, words string) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	if hasSession(m) {
+		_ = notify(ctx, title, words) // the window and the icon say the same
 	}
 }
 
-// Update rebuilds the menu only when its words change, since that closes it under the pointer.
-func (t *Tray) Update(state status.State) {
-	if t == nil {
-		return
+// Run shows the icon until the user quits or ctx ends. If there is one already, it does nothing. Call it on the
+// program's first goroutine.
+func Run(ctx context.Context, m *manager.Manager) error {
+	if !hasSession(m) || !canShow {
+		return &health.Problem{Code: health.NoWindow, Message: text.T("There is no tray here for MCP Tray's icon.")}
 	}
-	shown := []string{state.Summary(), text.T("Quit")}
-	for _, server := range state.Servers {
-		shown = append(shown, server.Name, server.Title)
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
+	unlock, err := m.LockTray(ctx, quit)
+	if unlock == nil {
+		return err
 	}
-	if !slices.Equal(shown, t.shown) {
-		t.shown = shown
-		t.menu.Items = t.items(state)
-		t.desktop.SetSystemTrayMenu(t.menu)
-	}
-	if troubled := state.NeedsAttention(); troubled != t.troubled {
-		t.troubled = troubled
-		file := "app.png"
-		if troubled {
-			file = "attention.png"
+	defer unlock()
+	go func() {
+		select {
+		case <-sessionEnded():
+			quit()
+		case <-ctx.Done():
 		}
-		t.desktop.SetSystemTrayIcon(fyne.NewStaticResource(file, assets.Icon(file)))
+	}()
+	t := &tray{manager: m, quit: quit}
+	reopen := func() { t.do(ctx, choice{verb: open}) }
+	show(reopen, func(i icon) { t.follow(ctx, i) })
+	return nil
+}
+
+// An icon is what the system shows.
+type icon interface {
+	// setMenu has chosen called, from any goroutine, for each item that the user chooses.
+	setMenu(items []item, chosen func(choice))
+	setPicture(file string)
+}
+
+type tray struct {
+	manager *manager.Manager
+	quit    func()
+
+	state   status.State
+	menu    []item
+	picture string
+}
+
+// follow draws each state until ctx ends. Reading one also makes the changes that wait for an AI app to quit.
+func (t *tray) follow(ctx context.Context, i icon) {
+	tidy := time.AfterFunc(time.Hour, debug.FreeOSMemory)
+	defer tidy.Stop()
+	preferences := t.manager.Preferences()
+	for state := range t.manager.Status.States(ctx) { // the window shows any error
+		if now := t.manager.Preferences(); now != preferences {
+			preferences = now
+			manager.SpeakAsChosen()
+			t.manager.Apps.ForgetReadings()
+			state, _ = t.manager.Status.State()
+		}
+		t.announce(ctx, state.Since(t.state))
+		t.state = state
+		t.draw(i, func(c choice) { t.do(ctx, c) })
+		tidy.Reset(2 * time.Second) // it may be idle for days
 	}
 }
 
-func (t *Tray) items(state status.State) []*fyne.MenuItem {
-	line := fyne.NewMenuItemSeparator()
-	items := []*fyne.MenuItem{{Label: state.Summary(), Disabled: true}, line}
-	for _, server := range state.Servers {
-		restart := func() { t.actions.Restart(server.Name) }
-		items = append(items, fyne.NewMenuItem(text.T("Restart %s", server.Title), restart))
+// draw rebuilds the menu only when its words change, since that closes it under the pointer.
+func (t *tray) draw(i icon, chosen func(choice)) {
+	if picture := pictureFor(t.state); picture != t.picture {
+		t.picture = picture
+		i.setPicture(picture)
 	}
-	if len(state.Servers) > 0 {
-		items = append(items, line)
+	if menu := menuFor(t.state); !reflect.DeepEqual(menu, t.menu) {
+		t.menu = menu
+		i.setMenu(menu, chosen)
 	}
-	return append(items,
-		fyne.NewMenuItem(text.T("Check everything"), t.actions.CheckEverything),
-		fyne.NewMenuItem(text.T("Open MCP Tray"), t.actions.Open),
-		line,
-		&fyne.MenuItem{Label: text.T("Connections keep working after you quit"), Disabled: true},
-		&fyne.MenuItem{Label: text.T("Quit"), IsQuit: true, Action: t.actions.Quit},
-	)
+}
+
+// announce tells of a server's first use, and of a problem that the user is not looking at.
+func (t *tray) announce(ctx context.Context, news status.News) {
+	for _, server := range news.FirstUsed {
+		go Notify(ctx, t.manager, text.T("MCP Tray"), server.FirstUseText())
+	}
+	for _, server := range news.Troubled {
+		if !t.manager.WindowShows(server.Name) {
+			go Notify(ctx, t.manager, server.Problem.Message, server.Problem.Next)
+		}
+	}
+}
+
+// do carries out a choice from the menu, and tells of any failure that would not be news anyway.
+func (t *tray) do(ctx context.Context, c choice) {
+	var err error
+	switch m := t.manager; c.verb {
+	case open:
+		err = m.OpenWindow(store.Raise)
+	case check:
+		err = m.OpenWindow(store.Check)
+	case pause, resume:
+		err = m.Pause(ctx, c.server, c.verb == pause)
+	case restart:
+		err = t.restart(ctx, c.server)
+	case quit:
+		if err = m.CloseWindow(ctx); err == nil {
+			t.quit()
+		}
+	}
+	if problem := health.From(err); problem != nil && ctx.Err() == nil {
+		Notify(ctx, t.manager, problem.Message, problem.Next)
+	}
+}
+
+func (t *tray) restart(ctx context.Context, name string) error {
+	before, _ := t.manager.Status.Server(name)
+	_, err := t.manager.Restart(ctx, name)
+	after, _ := t.manager.Status.Server(name)
+	news := status.State{Servers: []status.Server{after}}.Since(status.State{Servers: []status.Server{before}})
+	if len(news.Troubled) > 0 {
+		return nil
+	}
+	return err
 }

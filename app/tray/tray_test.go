@@ -4,40 +4,31 @@ import (
 	"slices"
 	"testing"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
-
 	"mcptray/internal/base/health"
 	"mcptray/internal/status"
 )
 
 // recorder keeps what a desktop would be told to show.
 type recorder struct {
-	desktop.App
-	menus int
-	icons []string
+	menus    int
+	pictures []string
 }
 
-func (r *recorder) SetSystemTrayMenu(*fyne.Menu)         { r.menus++ }
-func (r *recorder) SetSystemTrayIcon(icon fyne.Resource) { r.icons = append(r.icons, icon.Name()) }
+func (r *recorder) setMenu([]item, func(choice)) { r.menus++ }
+func (r *recorder) setPicture(file string)       { r.pictures = append(r.pictures, file) }
 
 func TestTheMenuAndTheIconChangeOnlyWithTheState(t *testing.T) {
-	shown, restarted := &recorder{}, ""
-	tray := New(shown, Actions{Restart: func(server string) { restarted = server }})
+	shown, tray := &recorder{}, &tray{}
 	sound := status.Server{Name: "notes", Title: "Notes", Status: status.Ready}
 	broken := status.Server{Name: "notes", Title: "Notes", Status: status.NeedsAttention, Problem: &health.Problem{}}
 	for _, server := range []status.Server{sound, sound, broken, broken, sound} {
-		tray.Update(status.State{Servers: []status.Server{server}})
+		tray.state = status.State{Servers: []status.Server{server}}
+		tray.draw(shown, nil)
 	}
-	if shown.menus != 4 || !slices.Equal(shown.icons, []string{"attention.png", "app.png"}) {
-		t.Errorf("it showed %d menus and the icons %q", shown.menus, shown.icons)
+	if shown.menus != 3 || !slices.Equal(shown.pictures, []string{"app.png", "attention.png", "app.png"}) {
+		t.Errorf("it showed %d menus and the icons %q", shown.menus, shown.pictures)
 	}
-	for _, item := range tray.menu.Items {
-		if item.Label == "Restart Notes" {
-			item.Action()
-		}
-	}
-	if restarted != "notes" {
-		t.Errorf("it restarted %q", restarted)
+	if first := tray.menu[0]; first.label != "Notes: Ready" || first.items[0].choice != (choice{restart, "notes"}) {
+		t.Errorf("the first item is %+v", first)
 	}
 }

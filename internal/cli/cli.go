@@ -19,14 +19,23 @@ import (
 	"mcptray/internal/base/text"
 	"mcptray/internal/manager"
 	"mcptray/internal/setup/source"
+	"mcptray/internal/state/store"
 )
 
-// A Window shows the window until the user quits. It gives a health.NoWindow problem if it cannot.
-type Window func(ctx context.Context, m *manager.Manager, hidden bool) error
+// A Window opens the window, or passes a request to the one that is open.
+type Window func(context.Context, *manager.Manager, store.Request) error
+
+// Faces are the parts of the program that need a desktop. Each runs until the user quits, and gives a
+// health.NoWindow problem if it cannot show.
+type Faces struct {
+	Window Window
+	Tray   func(context.Context, *manager.Manager) error
+}
 
 // cli is what the commands share.
 type cli struct {
 	version           string
+	faces             Faces
 	manager           *manager.Manager // set before a command runs, except serve and healthcheck
 	parsed            bool             // the command and its arguments made sense
 	restartApp, later bool             // what to do about an AI app that is open
@@ -40,17 +49,17 @@ type cli struct {
 var relayCommands = []string{"run", "bridge", source.RenewCommand}
 
 // Main runs the command line, and returns the exit status.
-func Main(version string, window Window) int {
+func Main(version string, faces Faces) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	c := &cli{version: version, in: os.Stdin, out: os.Stdout, err: os.Stderr} //nolint:forbidigo // The one way to stdout.
+	c := &cli{version: version, faces: faces, in: os.Stdin, out: os.Stdout, err: os.Stderr} //nolint:forbidigo // The one way to stdout.
 	// What an AI app starts has no use for translated help, and a server's words are for a model.
 	command := append(os.Args, "")[1]
 	relays := slices.Contains(relayCommands, command)
 	if !relays && command != "serve" {
 		manager.SpeakAsChosen()
 	}
-	root := c.root(window)
+	root := c.root()
 	if command == "run" { // every server in every AI app pays for what is built here
 		root.AddCommand(c.run())
 	} else {
@@ -75,10 +84,11 @@ func Main(version string, window Window) int {
 	return 1
 }
 
-func (c *cli) root(window Window) *cobra.Command {
+func (c *cli) root() *cobra.Command {
 	cobra.MousetrapHelpText = "" // a double click in Explorer opens the window
 	cobra.EnableCommandSorting = false
 	var hidden bool
+	var request string
 	root := &cobra.Command{
 		Use:           "mcptray",
 		Short:         text.T("Connect AI apps to Figma, your files and other MCP servers"),
@@ -105,16 +115,16 @@ func (c *cli) root(window Window) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			err := window(cmd.Context(), c.manager, hidden)
-			if !health.Is(err, health.NoWindow) {
-				return err
+			if hidden {
+				return c.orStatus(c.faces.Tray(cmd.Context(), c.manager))
 			}
-			c.say(health.From(err).Message + "\n")
-			return c.withoutWindow()
+			return c.orStatus(c.faces.Window(cmd.Context(), c.manager, store.Request(request)))
 		},
 	}
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.Flags().BoolVar(&hidden, "hidden", false, text.T("start in the tray, without showing the window"))
+	root.Flags().StringVar(&request, manager.RequestOption, string(store.Raise), "")
+	root.Flags().Lookup(manager.RequestOption).Hidden = true
 	root.SetOut(c.out)
 	return root
 }
@@ -122,14 +132,19 @@ func (c *cli) root(window Window) *cobra.Command {
 func (c *cli) commands() []*cobra.Command {
 	return []*cobra.Command{
 		c.add(), c.set(), c.columns(), c.token(), c.signIn(), c.signOut(),
-		c.connect(), c.disconnect(), c.restart(),
+		c.connect(), c.disconnect(), c.restart(), c.pause(), c.resume(),
 		c.status(), c.logs(), c.tools(), c.call(), c.update(), c.swap(), c.memory(), c.runtimes(), c.remove(), c.restore(),
-		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.backup(), c.uninstall(), c.quit(),
+		c.doctor(), c.importEntries(), c.repair(), c.putBack(), c.undo(), c.backup(), c.uninstall(), c.tray(), c.quit(),
 		c.run(), c.serve(), c.healthcheck(), c.bridge(), c.renew(),
 	}
 }
 
-func (c *cli) withoutWindow() error {
+// orStatus shows the status in the place of a face that cannot show.
+func (c *cli) orStatus(err error) error {
+	if !health.Is(err, health.NoWindow) {
+		return err
+	}
+	c.say(health.From(err).Message + "\n")
 	if err := c.showStatus(); err != nil {
 		return err
 	}
@@ -141,9 +156,16 @@ func (c *cli) withoutWindow() error {
 	return nil
 }
 
+func (c *cli) tray() *cobra.Command {
+	return &cobra.Command{
+		Use: manager.TrayCommand, Short: text.T("Show the tray icon alone"), Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.orStatus(c.faces.Tray(cmd.Context(), c.manager)) },
+	}
+}
+
 func (c *cli) quit() *cobra.Command {
 	return &cobra.Command{
 		Use: "quit", Short: text.T("Quit the window and the tray icon; connections keep working"), Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return c.manager.CloseWindow(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.manager.Quit(cmd.Context()) },
 	}
 }

@@ -2,12 +2,12 @@ package e2e
 
 import (
 	"fmt"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
+
+	"github.com/godbus/dbus/v5"
 
 	"mcptray/internal/testbed"
 	"mcptray/internal/testbed/screen"
@@ -63,19 +63,27 @@ func BenchmarkWindowPages(b *testing.B) {
 	}
 }
 
-func BenchmarkWindowHidden(b *testing.B) {
-	empty := filepath.Join(testbed.TempDir(b), "emptytray")
-	testbed.Must(b, exec.CommandContext(b.Context(), "go", "build", "-o", empty, "../../app/testdata/emptytray").Run())
-	for name, program := range map[string]string{"ours": testbed.WindowProgram(b), "empty": empty} {
-		b.Run(name, func(b *testing.B) {
-			d := withTray(b, withServers(b, 5))
-			d.start(program)
-			time.Sleep(2 * time.Second)
-			d.press("ctrl+w")
-			time.Sleep(2 * time.Second)
-			idle(b, d.app.Process.Pid)
-		})
-	}
+// BenchmarkTray has the icon alone, as after signing in to the computer.
+func BenchmarkTray(b *testing.B) {
+	d := withTray(b, withServers(b, 5))
+	d.app = d.home.Command(installBoth(b, testbed.WindowProgram(b)), "--hidden")
+	testbed.Start(b, d.app)
+	d.awaitTrayItem("Open MCP Tray")
+	b.Run("idle", func(b *testing.B) {
+		time.Sleep(3 * time.Second)
+		idle(b, d.trayPID())
+	})
+	b.Run("to-window", func(b *testing.B) {
+		for b.Loop() {
+			id := d.awaitTrayItem("Open MCP Tray")
+			d.tray().Call("com.canonical.dbusmenu.Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0))
+			d.awaitWindow()
+			b.StopTimer()
+			testbed.Must(b, managerOf(b, d.home).CloseWindow(b.Context()))
+			testbed.Eventually(b, "it has gone", func() bool { return d.shown() == "" })
+			b.StartTimer()
+		}
+	})
 }
 
 // BenchmarkWindowUnderAFlood has the Logs tab open on 100,000 lines, with 5,000 more each second.
@@ -113,7 +121,7 @@ func BenchmarkWindowUnderAFlood(b *testing.B) {
 	time.Sleep(time.Second)
 	start = time.Now()
 	d.xdotool("key", "ctrl+w")
-	testbed.Eventually(b, "it hides", func() bool { return d.shown() == "" })
+	testbed.Eventually(b, "it closes", func() bool { return d.shown() == "" })
 	b.ReportMetric(float64(time.Since(start).Milliseconds()), "ms-to-obey")
 	<-flooding
 }

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"mcptray/internal/state/store"
 	"mcptray/internal/status"
 	"mcptray/internal/testbed"
 )
@@ -15,6 +16,7 @@ func TestAServerIsAddedUsedAndRemovedByKeyboardAlone(t *testing.T) {
 	ring := h.AddKeychain()
 	told, d := listenForNotifications(t, ring), openWindow(t, h, ring)
 	d.awaitTrayItem("No servers yet")
+	d.see("Welcome")
 	d.press("ctrl+n")
 	d.pressOn("Add Inventory", "Return")
 	d.pressOn("Add to Claude Desktop and Cursor", "Return")
@@ -33,28 +35,35 @@ func TestAServerIsAddedUsedAndRemovedByKeyboardAlone(t *testing.T) {
 	d.awaitTrayItem("No servers yet")
 	d.press("ctrl+equal", "ctrl+q")
 	d.awaitEnd()
+	d.awaitNoTray()
 	if managerOf(t, h).Preferences().TextSize != 110 {
 		t.Error("the text is no larger")
 	}
 }
 
-func TestASecondLaunchRaisesTheFirstAndOnlyATrayLetsItHide(t *testing.T) {
+func TestClosingTheWindowLeavesOnlyAnIconThatCanBeSeen(t *testing.T) {
 	h := withPuppet(t)
 	ring := h.AddKeychain()
 	told, d := listenForNotifications(t, ring), openWindow(t, h, ring)
 	d.awaitTrayItem("Restart puppet")
 	_, err := ring.Bus.RequestName("org.kde.StatusNotifierWatcher", 0)
 	testbed.Must(t, err)
+	icon := d.trayPID()
+	testbed.Must(t, h.Command(d.app.Path).Run()) // which only raises the first
+	testbed.Must(t, h.Command(d.app.Path, "tray").Run())
 	d.press("ctrl+w")
-	testbed.Eventually(t, "it hides", func() bool { return d.shown() == "" })
-	testbed.Must(t, h.Command(d.app.Path).Run())
-	d.awaitWindow()
+	d.awaitEnd()
+	d.start(d.app.Path)
+	if d.trayPID() != icon {
+		t.Error("the icon was started again")
+	}
 
 	_, err = ring.Bus.ReleaseName("org.kde.StatusNotifierWatcher")
 	testbed.Must(t, err)
 	d.press("ctrl+w")
 	told.await(t, "Your connections keep working.")
 	d.awaitEnd()
+	d.awaitNoTray()
 }
 
 func TestItStartsHiddenAtLoginUntilItIsUninstalled(t *testing.T) {
@@ -62,12 +71,14 @@ func TestItStartsHiddenAtLoginUntilItIsUninstalled(t *testing.T) {
 	ring := h.AddKeychain()
 	item, d := h.Path(".config", "autostart", "mcptray.desktop"), openWindow(t, h, ring)
 	d.awaitTrayItem("No servers yet")
+	d.see("Welcome")
 	d.press("ctrl+comma")
 	d.pressOn("Start at login", "space")
 	testbed.Eventually(t, "it is on", func() bool { _, err := os.Stat(item); return err == nil })
 	testbed.Holds(t, testbed.ReadFile(t, item), `Exec="`+d.app.Path+`" --hidden`)
 	h.Run("quit")
 	d.awaitEnd()
+	d.awaitNoTray()
 
 	d.app = h.Command(d.app.Path, "--hidden")
 	testbed.Start(t, d.app)
@@ -88,14 +99,16 @@ func TestACrashIsKeptForTheNextLaunchAndASignalIsNone(t *testing.T) {
 	h := testbed.NewHome(t)
 	d := openWindow(t, h, h.AddKeychain())
 	for range 5 { // Fyne hears the signal too, and the two race
-		d.awaitTrayItem("No servers yet")
+		d.see("Welcome")
 		testbed.Must(t, d.app.Process.Signal(syscall.SIGTERM))
 		d.awaitEnd()
 		d.start(d.app.Path)
 	}
+	d.see("Welcome")
 	testbed.Must(t, d.app.Process.Signal(syscall.SIGABRT))
 	_ = d.app.Wait()
-	lock, err := managerOf(t, h).LockWindow(t.Context(), true, nil)
+	d.awaitTrayItem("No servers yet")
+	lock, err := managerOf(t, h).LockWindow(t.Context(), store.Raise, nil)
 	testbed.Must(t, err)
 	defer lock.Unlock()
 	testbed.Holds(t, lock.Crash.Error()+lock.Crash.Details, "closed because of a fault", "goroutine")
@@ -103,13 +116,15 @@ func TestACrashIsKeptForTheNextLaunchAndASignalIsNone(t *testing.T) {
 
 func TestWithNoOpenGLItSaysSo(t *testing.T) {
 	h := testbed.NewHome(t)
-	told := listenForNotifications(t, h.AddKeychain())
+	ring := h.AddKeychain()
+	told := listenForNotifications(t, ring)
 	startDisplay(t, h, "-extension", "GLX")
 	h.Program, h.Desktop = testbed.WindowProgram(t), append(h.Desktop, "PATH=/nonexistent") // so that no dialog waits
 	if r := h.Try(""); r.Exit != 1 || !strings.Contains(r.Stderr, "OpenGL") {
 		t.Errorf("it gave %+v", r)
 	}
 	told.await(t, "lack OpenGL")
+	(&desktop{t: t, home: h, bus: ring.Bus}).awaitTrayItem("No servers yet")
 }
 
 func TestChineseReachesTheTerminalTheTrayAndTheChat(t *testing.T) {

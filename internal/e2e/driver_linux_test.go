@@ -80,8 +80,50 @@ type menuItem struct {
 	Children   []dbus.Variant
 }
 
+// trayPIDs are the processes that show an icon.
+func (d *desktop) trayPIDs() (pids []int) {
+	var names []string
+	testbed.Must(d.t, d.bus.BusObject().Call("org.freedesktop.DBus.ListNames", 0).Store(&names))
+	for _, name := range names {
+		var pid int
+		if _, err := fmt.Sscanf(name, "org.kde.StatusNotifierItem-%d-1", &pid); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func (d *desktop) trayPID() int {
+	d.t.Helper()
+	var pids []int
+	testbed.Eventually(d.t, "there is one icon", func() bool {
+		pids = d.trayPIDs()
+		return len(pids) == 1
+	})
+	return pids[0]
+}
+
+func (d *desktop) awaitNoTray() {
+	d.t.Helper()
+	testbed.Eventually(d.t, "there is no icon", func() bool { return len(d.trayPIDs()) == 0 })
+}
+
 func (d *desktop) tray() dbus.BusObject {
-	return d.bus.Object(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", d.app.Process.Pid), "/StatusNotifierMenu")
+	return d.bus.Object(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", d.trayPID()), "/StatusNotifierMenu")
+}
+
+// find gives the id of the item with a label, at any depth, or zero.
+func (m menuItem) find(label string) int32 {
+	if m.Properties["label"].Value() == label {
+		return m.ID
+	}
+	for _, child := range m.Children {
+		var item menuItem
+		if child.Store(&item) == nil && item.find(label) != 0 {
+			return item.find(label)
+		}
+	}
+	return 0
 }
 
 // awaitTrayItem returns the id of the item with the given label. Each rebuild renumbers them.
@@ -91,14 +133,8 @@ func (d *desktop) awaitTrayItem(label string) (id int32) {
 		var revision uint32
 		var menu menuItem
 		_ = d.tray().Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &menu)
-		for _, child := range menu.Children {
-			var item menuItem
-			if child.Store(&item) == nil && item.Properties["label"].Value() == label {
-				id = item.ID
-				return true
-			}
-		}
-		return false
+		id = menu.find(label)
+		return id != 0
 	})
 	return id
 }

@@ -28,6 +28,7 @@ func TestRestartInTheTray(t *testing.T) {
 
 	d.clickTray("Quit")
 	d.awaitEnd()
+	d.awaitNoTray()
 	api.Accept(firstToken, "Studio")
 	testbed.Holds(t, client.Call("get_design", design), "Welcome")
 }

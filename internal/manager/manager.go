@@ -78,12 +78,12 @@ func (m *Manager) Refresh() error {
 }
 
 // FinishUninstall follows the actions of Apps.PlanUninstall. With purge it deletes all that is stored, once the
-// window has quit, which would store things again. The window itself must first give up its lock.
+// window and the tray have quit, which would store things again. The window itself must first give up its lock.
 func (m *Manager) FinishUninstall(ctx context.Context, purge bool) error {
 	if err := m.SetStartAtLogin(false); err != nil || !purge {
 		return err
 	}
-	if err := m.CloseWindow(ctx); err != nil {
+	if err := m.Quit(ctx); err != nil {
 		return err
 	}
 	return m.Apps.Purge(ctx)

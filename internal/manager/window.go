@@ -23,7 +23,7 @@ func (m *Manager) SetPreferences(p store.Preferences) error {
 	return m.store.SavePreferences(p)
 }
 
-// StartsAtLogin reports whether the window starts, hidden, when the user signs in.
+// StartsAtLogin reports whether the tray icon starts when the user signs in.
 func (m *Manager) StartsAtLogin() bool { return desktop.StartsAtLogin(m.Apps.System.Home) }
 
 // SetStartAtLogin turns that on for this program, or off.
@@ -42,25 +42,28 @@ type WindowLock struct {
 	Unlock func()
 }
 
-// LockWindow passes later launches' requests to handle. If another process has the window, it gives nil, and if
-// raise is set has that one come forward. With a store that cannot be written, each launch has a window of its own.
-func (m *Manager) LockWindow(ctx context.Context, raise bool, handle func(store.Request)) (*WindowLock, error) {
-	release, err := m.store.ClaimWindow()
+// LockWindow passes later launches' requests to handle. If another process has the window, it gives nil, and passes
+// request to that one. With a store that cannot be written, each launch has a window of its own.
+func (m *Manager) LockWindow(ctx context.Context, request store.Request, handle func(store.Request)) (*WindowLock, error) {
+	window := m.store.Window()
+	release, err := window.Claim()
 	switch {
 	case err != nil:
 		return &WindowLock{Unlock: func() {}}, nil //nolint:nilerr // The window will say what is wrong with the store.
-	case release == nil && raise:
-		desktop.YieldFocus()
-		return nil, m.store.AskWindow(store.Raise)
 	case release == nil:
-		return nil, nil
+		desktop.YieldFocus()
+		return nil, window.Ask(request)
 	}
+	releaseToo, _ := m.store.Iconless().Claim() // or else there is no icon while this window is open
 	ctx, stop := context.WithCancel(ctx)
-	go m.store.WindowRequests(ctx, handle)
+	go window.Requests(ctx, handle)
 	lock := &WindowLock{Unlock: func() {
 		stop()
 		_ = debug.SetCrashOutput(nil, debug.CrashOptions{}) // closing cannot fail
 		release()
+		if releaseToo != nil {
+			releaseToo()
+		}
 	}}
 	last, file, err := m.store.CrashFile()
 	if err == nil {
@@ -84,11 +87,21 @@ func Crashed(trace string) *health.Problem {
 	}
 }
 
-// CloseWindow quits the window and the tray icon, if they are running.
-func (m *Manager) CloseWindow(ctx context.Context) error {
+// CloseWindow quits the window, if it is open.
+func (m *Manager) CloseWindow(ctx context.Context) error { return closeRole(ctx, m.store.Window()) }
+
+// CloseTray quits the tray icon, if there is one.
+func (m *Manager) CloseTray(ctx context.Context) error { return closeRole(ctx, m.store.Tray()) }
+
+// Quit quits both.
+func (m *Manager) Quit(ctx context.Context) error {
+	return errors.Join(m.CloseWindow(ctx), m.CloseTray(ctx))
+}
+
+func closeRole(ctx context.Context, role store.Role) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	err := m.store.CloseWindow(ctx)
+	err := role.Close(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return health.Invalid(text.T("MCP Tray's window does not answer."),
 			text.T("Quit it from its tray icon, then try again."))

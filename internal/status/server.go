@@ -33,6 +33,7 @@ type Server struct {
 	Connections []Connection        `json:"connections"`
 	Runs        []store.Run         `json:"runs,omitempty"` // the launchers that AI apps have running
 
+	Paused   bool            `json:"-"`
 	Status   Status          `json:"status"`
 	Problem  *health.Problem `json:"problem,omitempty"`
 	LastUsed time.Time       `json:"lastUsed,omitzero"` // an AI app's last call that succeeded
@@ -99,5 +100,8 @@ func (r Reader) read(name string, all []apps.App, runs []store.Run) Server {
 		s.Problem = r.rootProblem(s, stored, all)
 	}
 	s.Status = s.status()
+	if stored.Paused { // whatever else is wrong can wait
+		s.Status, s.Problem, s.Paused = Paused, nil, true
+	}
 	return s
 }

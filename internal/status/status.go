@@ -16,6 +16,7 @@ type Status string
 // The statuses. Working needs a real call from an AI app that succeeded, and a server that is
 // not asleep.
 const (
+	Paused         Status = "paused"
 	NeedsSetup     Status = "needs-setup"
 	NeedsAttention Status = "needs-attention"
 	NotConnected   Status = "not-connected"
@@ -52,6 +53,8 @@ func isKnownApp(id string) bool { return apps.NameOf(id) != id }
 // StatusText is the status in a few words.
 func (s Server) StatusText() string {
 	switch s.Status {
+	case Paused:
+		return text.T("Paused")
 	case NeedsSetup:
 		return text.T("Needs set-up")
 	case NeedsAttention:

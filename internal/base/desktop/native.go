@@ -2,5 +2,16 @@
 // that every system's part can be checked on any other.
 package desktop
 
-// HiddenFlag starts the app without showing its window.
+import (
+	"os"
+	"syscall"
+)
+
+// HiddenFlag starts only the tray icon.
 const HiddenFlag = "--hidden"
+
+// Become has this process go on as another program, so that whoever started it at login still has it. It returns
+// only with an error, as it always does on Windows.
+func Become(program string, args ...string) error {
+	return syscall.Exec(program, append([]string{program}, args...), os.Environ())
+}

@@ -49,6 +49,9 @@ func YieldFocus() {
 // OnReopen is for macOS's Dock.
 func OnReopen(func()) {}
 
+// LiveInMenuBar is for macOS too.
+func LiveInMenuBar(string, func()) {}
+
 func openPage(page string) error {
 	address, err := windows.UTF16PtrFromString(page)
 	if err != nil {

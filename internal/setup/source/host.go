@@ -47,18 +47,23 @@ func (h Host) Survey(ctx context.Context) error {
 	return h.Store.RecordTerminal(terminal)
 }
 
-// InstallSelf brings up to date the copy of MCP Tray that AI apps start. It prefers the static build beside this
-// program, which starts faster and needs no graphics libraries.
-func (h Host) InstallSelf() error {
-	static := filepath.Join(filepath.Dir(h.Self), "mcptray-static")
+// StaticEnding ends the name of the static build that lies beside the app.
+const StaticEnding = "-static"
+
+// Lightest is that build, which starts faster and needs no graphics libraries, or else this program.
+func (h Host) Lightest() string {
+	static := filepath.Join(filepath.Dir(h.Self), "mcptray"+StaticEnding)
 	if runtime.GOOS == "windows" {
 		static += ".exe"
 	}
 	if definition.Exists(static) {
-		return h.Store.InstallProgram(static, h.Version)
+		return static
 	}
-	return h.Store.InstallProgram(h.Self, h.Version)
+	return h.Self
 }
+
+// InstallSelf brings up to date the copy of MCP Tray that AI apps start.
+func (h Host) InstallSelf() error { return h.Store.InstallProgram(h.Lightest(), h.Version) }
 
 // Progress is told how far an installation has got. It may be nil.
 type Progress = runtimes.Progress
@@ -123,6 +128,9 @@ func (h Host) Command(ctx context.Context, stored definition.Server, caller Call
 		}
 	}
 	server := Describe(stored)
+	if server.Paused {
+		return c, health.PausedServer(server.Name, server.Title())
+	}
 	if problem := NeedsSetup(server); problem != nil {
 		return c, problem
 	}

@@ -38,6 +38,7 @@ type Server struct {
 	Secrets  map[string]Secret `json:"secrets,omitempty"`  // by environment variable
 	Clients  []string          `json:"clients,omitempty"`  // the AI apps it was connected to
 	ToolsOff []string          `json:"toolsOff,omitempty"` // the tools that its launchers hide and refuse
+	Paused   bool              `json:"paused,omitempty"`   // it starts no process
 	Restarts int               `json:"restarts"`           // raising it restarts every copy
 	Since    time.Time         `json:"since,omitzero"`     // when it was last raised
 

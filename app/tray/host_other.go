@@ -1,5 +1,0 @@
-//go:build !linux
-
-package tray
-
-func displayed() bool { return true }
