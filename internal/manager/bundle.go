@@ -56,7 +56,8 @@ func (m *Manager) updateBundle(ctx context.Context, install Installer, choice ga
 // lackingAfter refuses an update that would stop a server for want of an answer.
 func lackingAfter(before, after definition.Server) error {
 	server := source.Describe(after)
-	if source.NeedsSetup(server) == nil || source.NeedsSetup(source.Describe(before)) != nil {
+	wouldStop := source.NeedsSetup(source.Describe(before)) == nil && source.NeedsSetup(server) != nil
+	if !wouldStop {
 		return nil
 	}
 	if setting := server.Form.Lacking(server.Settings); setting != nil {

@@ -3,6 +3,7 @@ package gallery_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -28,9 +29,7 @@ func addBundle(t *testing.T, h *scratch.Home, fields string, settings definition
 	t.Helper()
 	b := openBundle(t, h, fields)
 	choice := gallery.Choice{Name: b.ServerName(), Bundle: &b, Settings: settings, Answers: b.SecretsAmong(settings)}
-	for key, token := range tokens {
-		choice.Answers[key] = token
-	}
+	maps.Copy(choice.Answers, tokens)
 	testbed.Must(t, h.Add(t.Context(), choice, nil))
 }
 
