@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -28,10 +29,16 @@ func bothWays(b *testing.B, h *testbed.Home, servers ...string) []way {
 	for _, server := range servers {
 		words[server] = statusOf(b, h, server).Command
 	}
+	command := func(words ...string) *exec.Cmd {
+		cmd := h.Command(words[0], words[1:]...)
+		// Only through MCP Tray would Node heed the tests' dead proxy, and take a fifth longer to start for it.
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool { return strings.HasPrefix(variable, "HTTPS_PROXY=") })
+		return cmd
+	}
 	return []way{
-		{"direct", func(server, _ string) *exec.Cmd { return h.Command(words[server][0], words[server][1:]...) }},
+		{"direct", func(server, _ string) *exec.Cmd { return command(words[server]...) }},
 		{"ours", func(server, app string) *exec.Cmd {
-			return h.Command(h.Path(".mcptray", "bin", "mcptray"), "run", server, "--client", app)
+			return command(h.Path(".mcptray", "bin", "mcptray"), "run", server, "--client", app)
 		}},
 	}
 }
@@ -137,7 +144,9 @@ func BenchmarkLaptop(b *testing.B) {
 	}
 	for _, w := range bothWays(b, h, servers...) {
 		cutOff := func(server, app string) *exec.Cmd {
-			cmd := h.Command("unshare", slices.Concat([]string{"--net", "--map-current-user"}, w.command(server, app).Args)...)
+			inner := w.command(server, app)
+			cmd := h.Command("unshare", slices.Concat([]string{"--net", "--map-current-user"}, inner.Args)...)
+			cmd.Env = inner.Env
 			cmd.Env = append(cmd.Env, "FIGMA_API_KEY="+firstToken, "TAVILY_API_KEY=made-up", "AIRTABLE_API_KEY=made.up")
 			return cmd
 		}
