@@ -41,7 +41,7 @@ func open(what string) (io.Closer, error) {
 	case "nothing":
 		return io.NopCloser(nil), nil
 	}
-	return net.Dial("tcp", what)
+	return net.Dial("tcp", what) //nolint:gosec // The test's own listener.
 }
 
 func TestWhatAChildHoldsCountsAsItsParents(t *testing.T) {
