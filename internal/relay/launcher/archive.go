@@ -15,6 +15,9 @@ type Basis struct {
 	Code  string   // a digest of which code it is
 	Setup string   // a digest of that, its settings and its tokens
 	Files []string // that it may read as it starts
+
+	// Program is the path of MCP Tray, whose rules for someone else's tools may change with it.
+	Program string
 }
 
 // An archive reads the recordings that hold for a server as it is at one moment.

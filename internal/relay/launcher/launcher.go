@@ -74,7 +74,7 @@ func run(ctx context.Context, opts Options, changes <-chan struct{}, spawn func(
 	policy := cmp.Or(opts.Policy, &toolpolicy.Policy{})
 	v := &supervisor{opts: opts, spawn: spawn, logs: logs, masker: redact.NewMasker()}
 	v.session = &session{
-		title: opts.Title, host: v, toClient: client.send, note: v.note, open: map[wire.Key]*pending{},
+		title: opts.Title, app: opts.Client, host: v, toClient: client.send, note: v.note, open: map[wire.Key]*pending{},
 		policy: policy,
 		calls:  &callRecorder{template: store.Call{Run: id, Client: opts.Client, Own: opts.Own}, record: calls.add},
 		offer: &offer{

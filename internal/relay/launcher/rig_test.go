@@ -74,8 +74,8 @@ type rig struct {
 	store   store.Store
 	stdin   *io.PipeWriter
 	client  inbox
-	deaf    bool // the client reads nothing
-	policy  *toolpolicy.Policy
+	deaf    bool   // the client reads nothing
+	app     string // if set, tools are mended for it
 	changes chan struct{}
 	signal  context.CancelFunc
 	done    <-chan struct{}
@@ -110,8 +110,7 @@ func (r *rig) launch() {
 	r.stdin, r.signal = stdin, signal
 	opts := Options{
 		Store: r.store, Name: "demo", Title: "Demo", Client: "cursor", In: in, Out: out, Err: io.Discard,
-		Policy: r.policy,
-		Tools:  func() []json.RawMessage { return nil },
+		Tools: func() []json.RawMessage { return nil },
 		Prepare: func(context.Context, definition.Server) (Command, error) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
@@ -119,6 +118,9 @@ func (r *rig) launch() {
 			return Command{Secrets: []string{rigSecret}}, r.broken
 		},
 		Status: func(run store.Run) { r.with(func() { r.status = run }) },
+	}
+	if r.app != "" {
+		opts.Policy = toolpolicy.For("demo", false, r.app)
 	}
 	if r.locked {
 		opts.Basis = r.basis
@@ -134,7 +136,7 @@ func (r *rig) launch() {
 // basis has the server's command stand for its version.
 func (r *rig) basis(server definition.Server) Basis {
 	code := store.Digest(fmt.Sprint(server.Invocation().Command))
-	return Basis{Code: code, Setup: store.Digest(fmt.Sprint(code, store.TraitsOf(server))), Files: []string{r.settingsFile()}}
+	return Basis{Code: code, Setup: store.Digest(fmt.Sprint(code, store.TraitsOf(server))), Files: []string{r.settingsFile()}, Program: "mcptray"}
 }
 
 func (r *rig) settingsFile() string { return filepath.Join(r.store.Dir, "settings-of-demo") }

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -46,6 +47,7 @@ type host interface {
 // and is used from one goroutine.
 type session struct {
 	title    string // the server's name, for people
+	app      string // the client's id
 	host     host
 	toClient func(line string)
 	note     func(store.Level, string)
@@ -69,6 +71,9 @@ type session struct {
 	queue  []*pending
 	probe  *pending // an open server/discover
 	serial int      // numbers requests, and the ids that the relay makes up
+
+	faulty    bool                         // the policy has found fault with a tool
+	unchecked map[string][]json.RawMessage // the lists that it has been spared
 
 	asleep bool   // no server is wanted yet
 	sleep  *sleep // nil unless it is asleep or waking

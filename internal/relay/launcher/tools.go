@@ -5,18 +5,13 @@ import (
 	"slices"
 
 	"mcptray/internal/base/wire"
-	"mcptray/internal/state/store"
 )
 
 // Where the session asks its policy. The rest of the launcher knows tools by the server's own names.
 
-// mend returns tools in the shape that the client should get, and logs what that took.
+// mend returns tools in the shape that the client should get.
 func (s *session) mend(tools []json.RawMessage) []json.RawMessage {
-	tools, changes := s.policy.Mend(tools)
-	for _, change := range changes {
-		s.note(store.Warning, change.String())
-	}
-	return s.identity.Tagged(tools)
+	return s.identity.Tagged(s.checked(tools))
 }
 
 // present returns an answer with a page of tools as the client should get it.

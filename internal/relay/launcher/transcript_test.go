@@ -18,7 +18,6 @@ import (
 	"mcptray/internal/base/footprint"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/wire"
-	"mcptray/internal/relay/toolpolicy"
 	"mcptray/internal/state/definition"
 	"mcptray/internal/testbed"
 )
@@ -121,7 +120,7 @@ func (p *player) act(verb, rest string) {
 	case "mend":
 		p.with(func() { p.broken = nil })
 	case "app":
-		p.policy = toolpolicy.For("demo", false, rest)
+		p.app = rest
 	case "linger":
 		p.with(func() { p.lingers = true })
 	default:

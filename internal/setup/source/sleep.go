@@ -28,6 +28,8 @@ func (h Host) Basis(server definition.Server, environ []string) launcher.Basis {
 		Code:  code,
 		Setup: digestOf(code, store.TraitsOf(server), in, lasting(environ)),
 		Files: h.filesNamedIn(server.Name, in),
+
+		Program: h.Self,
 	}
 }
 
