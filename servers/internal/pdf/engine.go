@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -69,7 +68,7 @@ func (w *worker) serve(folder string) {
 
 // load compiles PDFium, or finds it compiled. It does without the folder if that is damaged or cannot be written.
 func (w *worker) load(folder string) error {
-	usual := debug.SetGCPercent(25) // compiling makes much garbage
+	usual := debug.SetGCPercent(50) // compiling makes much garbage
 	defer debug.SetGCPercent(usual)
 	defer debug.FreeOSMemory()
 
@@ -90,8 +89,7 @@ func (w *worker) load(folder string) error {
 }
 
 func (w *worker) compile(cache wazero.CompilationCache) (err error) {
-	ctx := experimental.WithCompilationWorkers(context.Background(), min(4, runtime.GOMAXPROCS(0)))
-	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(w.newMemory))
+	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(w.newMemory))
 	const features = api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling
 	w.pool, err = webassembly.Init(webassembly.Config{
 		Context:       ctx,
