@@ -27,7 +27,11 @@ func bothWays(b *testing.B, h *testbed.Home, servers ...string) []way {
 	b.Helper()
 	words := map[string][]string{}
 	for _, server := range servers {
-		words[server] = statusOf(b, h, server).Command
+		stands := statusOf(b, h, server)
+		if stands.Package == nil {
+			b.Fatalf("%v was not installed", stands.Command)
+		}
+		words[server] = stands.Command
 	}
 	command := func(words ...string) *exec.Cmd {
 		cmd := h.Command(words[0], words[1:]...)
@@ -122,7 +126,7 @@ func BenchmarkAsleepCopies(b *testing.B) {
 
 // laptop is ten popular servers from npm, and their arguments.
 var laptop = [][]string{
-	{"@modelcontextprotocol/server-filesystem@2026.8.31", "."},
+	{"@modelcontextprotocol/server-filesystem@2026.8.31", "/usr/share"},
 	{"@modelcontextprotocol/server-memory@2026.8.31"},
 	{"@modelcontextprotocol/server-sequential-thinking@2026.8.31"},
 	{"figma-developer-mcp@0.13.2", "--stdio"},
