@@ -29,7 +29,7 @@ func (w *window) hostedOffer(server status.Server, offer apps.SwapOffer) fyne.Ca
 		about := ui.Paragraph(text.T("%s You can undo this.", offer.Benefit))
 		w.Ask(text.T("Switch %s to the simpler way?", server.Title), about, ui.Primary(text.T("Switch"), swap))
 	})
-	words := ui.Message(text.T("There is a simpler way to use %s.", server.Title), text.T("It runs nothing on this computer."))
+	words := ui.Message(text.T("There is a simpler way to use %s.", server.Title), text.T("That way needs nothing installed."))
 	return ui.Banner(ui.Info, words, ask)
 }
 

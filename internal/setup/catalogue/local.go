@@ -13,9 +13,9 @@ var local = []*Listing{
 	{
 		Form: definition.Form{
 			Kind: "slack", Title: "Slack",
-			Summary: "Read and search your channels and messages.",
+			Summary: "Search your messages, and read their threads.",
 			Notice:  "It needs a Slack app of your own, which your workspace's admin may have to approve.",
-			Try:     "Sum up what was said in #general on Slack this week.",
+			Try:     "Search Slack for what was said about the launch this week.",
 			Tokens: []*definition.Token{{
 				Variable: "SLACK_MCP_XOXP_TOKEN", Name: "User OAuth Token",
 				Page: slackApp, Open: "Make the Slack app",
@@ -23,7 +23,9 @@ var local = []*Listing{
 			}},
 		},
 		Maker: "the community", Group: Work, Keywords: "chat team 聊天 消息 沟通",
-		Package: "slack-mcp-server", Version: "1.3.0", Args: []string{"--transport", "stdio"},
+		Package: "slack-mcp-server", Version: "1.3.0",
+		// With its cache, it answers nothing until it has read every member and channel.
+		Args:   []string{"--transport", "stdio", "--no-cache"},
 		Hosts:  []string{"mcp.slack.com"},
 		Others: []string{"@modelcontextprotocol/server-slack"},
 	},
@@ -39,7 +41,7 @@ var local = []*Listing{
 			}},
 		},
 		Maker: "the community", Group: Notes, Keywords: "markdown 笔记 知识库",
-		Package: "obsidian-mcp-server", Version: "3.2.12", LeastNode: "v24",
+		Package: "obsidian-mcp-server", Version: "3.2.9", LeastNode: "v24",
 		Others: []string{"mcp-obsidian", "obsidian-mcp"},
 	},
 	{
