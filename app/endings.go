@@ -131,7 +131,7 @@ func (w *window) dropIntoServer(name string, paths []string) bool {
 	changes := definition.Settings{key: with(server.Settings[key], taken...)}
 	w.leave(0, func() {
 		w.showServer(name)
-		done := w.report(name, text.T("%s is added. Ask for it by its name.", filepath.Base(taken[0])))
+		done := w.report(name, text.T("%s is added.", filepath.Base(taken[0])))
 		w.save(func(ctx context.Context) error { return w.manager.Set(ctx, name, changes) }, done)
 	})
 	return true

@@ -142,7 +142,9 @@ func (c comparison) layout() {
 }
 
 func (c comparison) look() {
-	c.colours("fill", c.facts["fill"], c.node.Get("fills"))
+	if c.kind != "line" {
+		c.colours("fill", c.facts["fill"], c.node.Get("fills"))
+	}
 	widths := slices.Repeat([]float64{orOne(c.node.Get("strokeWeight"))}, 4)
 	if c.node.Get("individualStrokeWeights").Exists() {
 		widths = c.get("individualStrokeWeights.top", "individualStrokeWeights.right", "individualStrokeWeights.bottom", "individualStrokeWeights.left")

@@ -131,7 +131,9 @@ func numbers(all ...float64) string {
 }
 
 func (d *document) describePaints(f *outline.Facts, n *design.Node) {
-	f.Fill(d.paints(n.Fills, n.Box), d.styleName(n, "fill"))
+	if n.Type != "LINE" { // it has no area
+		f.Fill(d.paints(n.Fills, n.Box), d.styleName(n, "fill"))
+	}
 	if len(n.Strokes) > 0 {
 		f.Stroke(d.stroke(n))
 	}

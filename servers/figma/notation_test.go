@@ -125,8 +125,9 @@ func TestACopyPointsAtANearbyOriginal(t *testing.T) {
 	for i := range 120 {
 		nodes = append(nodes, node(fmt.Sprint("2:", i), "FRAME", 0, 0, 90, 90, look, label(fmt.Sprint("3:", i), fmt.Sprint("Text ", i/3))))
 	}
-	answer := described(t, nodes...)
-	if layers, copies := size(read(t, answer)), strings.Count(answer, "=#"); layers != 244 || copies < 80 {
+	nodes = append(nodes, strings.ReplaceAll(nodes[1], `"id":"`, `"id":"9`)) // like the first, and far from it
+	answer := showing(t, node("4:1", "FRAME", 0, 0, 90, 90, "", nodes...)).Call("get_design", args("url", liveLink+"?node-id=4-1"))
+	if layers, copies := size(read(t, answer)), strings.Count(answer, "=#"); layers != 246 || copies < 80 {
 		t.Errorf("%d layers, with %d copies", layers, copies)
 	}
 }

@@ -94,7 +94,9 @@ func read(t *testing.T, answer string) []*layer {
 			for _, position := range []string{"x", "y", "absolute", "in"} {
 				delete(l.facts, position)
 			}
-			if wasCopy[from] || slices.Contains(path[:depth+1], from) || number-from.line > 99 {
+			isSheet := func(l *layer) bool { return l.kind == "page" || l.kind == "section" }
+			isWholePart := slices.ContainsFunc(path[:depth+1], isSheet) && len(from.children) > 0
+			if wasCopy[from] || slices.Contains(path[:depth+1], from) || number-from.line > 99 && !isWholePart {
 				t.Errorf("%s is a copy of a copy, of its own parent, or of a line far back: %s", id, line)
 			}
 		}

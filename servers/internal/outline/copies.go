@@ -21,6 +21,7 @@ type line struct {
 	shown  []*line
 	marker string // stands for the children that are not shown
 	number int    // of its line, once it is written
+	design *line  // the frame on a page that it is a part of, if a page is shown
 	open   bool   // its children are being written
 	inside int    // equal for lines with the same shown inside them; 0 for nothing
 }
@@ -68,7 +69,8 @@ type writer struct {
 	byName           map[string][]*line
 }
 
-// farthestCopy is how many lines back a copy may point.
+// farthestCopy is how many lines back a copy may point, unless it is all of a part of another
+// design, such as the bar that each screen on a page has.
 const farthestCopy = 99
 
 // write writes top's children, and returns the lines of which something is left out.
@@ -115,6 +117,13 @@ func (w *writer) write(l, parent *line, depth int) {
 	w.lines++
 	l.number = w.lines
 	w.repeats[l.inside]--
+	switch {
+	case parent == nil:
+	case parent.Brief != nil: // it is a page, or a section of one
+		l.design = l
+	default:
+		l.design = parent.design
+	}
 	w.out.WriteString(strings.Repeat(" ", depth))
 	original := w.original(l)
 	label, facts := l.Label, l.Facts
@@ -204,8 +213,10 @@ func (w *writer) mayCopy(l, other *line) bool {
 	switch {
 	case other.Kind != l.Kind || other.Art != l.Art:
 		return false
-	case other.open || l.number-other.number > farthestCopy:
+	case other.open:
 		return false
+	case l.number-other.number > farthestCopy:
+		return l.design != other.design && l.inside != 0 && l.inside == other.inside
 	case other.inside == l.inside:
 		return true
 	}

@@ -27,7 +27,8 @@ type Layer struct {
 	Inside func() []*Layer
 	// Unloaded says that it may hold layers that have to be asked for.
 	Unloaded bool
-	// Brief, if set, gives what stands for a layer that was asked for when not all of it fits.
+	// Brief is set for a layer that holds separate designs, such as a page. It gives what stands
+	// for that when it is asked for, and not all of it fits.
 	Brief func() *Layer
 }
 
@@ -162,7 +163,7 @@ func Bare(s string) string {
 }
 
 // A name that a design tool made up says nothing that the kind does not.
-var madeUp = lazy.Regexp(`^((Frame|Group|Rectangle|Ellipse|Vector|Union|Slot|编组|矩形|椭圆形|路径)( ?\d+)?|(Line|Polygon|Star) \d+)$`)
+var madeUp = lazy.Regexp(`^((Frame|Group|Container|Rectangle|Ellipse|Vector|Union|Slot|编组|矩形|椭圆形|路径)( ?\d+)?|(Line|Polygon|Star) \d+)$`)
 
 // Name is the Label of a layer that has no text.
 func Name(name string) string {
