@@ -3,9 +3,11 @@ package app
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -15,6 +17,7 @@ import (
 	"mcptray/internal/doctor"
 	"mcptray/internal/setup/apps"
 	"mcptray/internal/setup/source"
+	"mcptray/internal/status"
 )
 
 // checkupPage runs the check-up, and offers each finding's fix. The window keeps it, so that its findings
@@ -26,21 +29,27 @@ type checkupPage struct {
 	findings *fyne.Container
 	report   *ui.Button
 
-	found []doctor.Finding
-	stop  context.CancelFunc
-	undo  *doctor.Remedy // for the last fix, if it has one
+	now  *doctor.Progress // nil until it has been run
+	stop context.CancelFunc
+	last lastFix
+}
+
+// A lastFix is what led to a run of the check-up.
+type lastFix struct {
+	applied *doctor.Remedy // until the run has shown whether it helped
+	review  doctor.Review
+	undo    *doctor.Remedy // for what stays of it
 }
 
 func newCheckupPage(w *window) *checkupPage {
 	p := &checkupPage{window: w, stop: func() {}}
-	p.status = ui.Stack(0, ui.Note(text.T("Not run yet")))
-	about := text.T("This starts each server in each AI app for a moment, and calls none of their tools.")
-	p.findings = ui.Stack(ui.GapSmall, ui.Panel(ui.EmptyState(text.T("Find out why a server does not work"), about)))
+	p.status, p.findings = ui.Stack(0), ui.Stack(ui.GapSmall)
 	p.report = ui.Subtle(text.T("Report…"), theme.DocumentIcon(), p.showReport)
 	p.report.Hide()
-	run := ui.IconButton(text.T("Check everything"), theme.ViewRefreshIcon(), func() { p.run(nil) })
+	run := ui.IconButton(text.T("Check everything"), theme.ViewRefreshIcon(), func() { p.run(lastFix{}) })
 	title := ui.Spread(ui.Stack(ui.GapTight, ui.Heading(text.T("Check-up")), p.status), p.report, run)
 	p.box = ui.Scrolling(ui.Stack(ui.GapPage, title, p.findings))
+	p.update(w.state)
 	return p
 }
 
@@ -54,63 +63,139 @@ func (w *window) showCheckup() {
 func (w *window) checkEverything() {
 	w.raise()
 	w.showCheckup()
-	w.checkup.run(nil)
+	w.checkup.run(lastFix{})
 }
 
-// run checks everything. undo is for the fix that led to it, if any.
-func (p *checkupPage) run(undo *doctor.Remedy) {
+// update shows the servers that are known to be in trouble, unless a run is under way or has findings of its own.
+func (p *checkupPage) update(state status.State) {
+	if p.now != nil && (p.now.Done < p.now.Total || len(p.now.Findings) > 0) {
+		return
+	}
+	var rows []fyne.CanvasObject
+	for _, server := range state.Servers {
+		if server.Troubled() && server.Problem != nil {
+			show := ui.NewButton(text.T("Show the server"), func() { p.window.showServer(server.Name) })
+			rows = append(rows, ui.Marked(ui.Warning, ui.Strong(server.Problem.Message), show))
+		}
+	}
+	switch {
+	case len(rows) > 0:
+		p.say(ui.Warning, text.Count(len(rows), "1 thing needs attention", "%d things need attention"))
+		ui.Refill(p.findings, ui.Card(rows...), ui.Note(text.T("Press Check everything to find the cause, and a fix.")))
+	case p.now != nil:
+		p.draw()
+	default:
+		about := text.T("This starts each server in each AI app for a moment, and calls none of their tools.")
+		ui.Refill(p.status, ui.Note(text.T("Not run yet")))
+		ui.Refill(p.findings, ui.Panel(ui.EmptyState(text.T("Find out why a server does not work"), about)))
+	}
+}
+
+func (p *checkupPage) say(t ui.Tone, words string) { ui.Refill(p.status, ui.Badge(t, ui.Note(words))) }
+
+// run checks everything.
+func (p *checkupPage) run(after lastFix) {
 	p.stop()
 	ctx, stop := context.WithCancel(p.window.ctx)
-	p.stop, p.undo = stop, undo
+	p.stop, p.last = stop, after
 	go func() {
 		for progress, err := range doctor.Check(ctx, p.window.manager) {
+			isWhole := err == nil && progress.Done == progress.Total
+			var all []apps.App
+			if isWhole {
+				all = p.window.manager.Apps.All()
+			}
 			fyne.Do(func() {
-				if ctx.Err() == nil {
-					p.window.alert(err)
-					p.draw(progress)
+				if ctx.Err() != nil {
+					return
 				}
+				p.window.alert(err)
+				p.now = &progress
+				if isWhole && p.last.applied != nil {
+					p.review(all)
+				}
+				p.draw()
 			})
 		}
 	}()
 }
 
-func (p *checkupPage) draw(progress doctor.Progress) {
-	p.found = progress.Findings
-	var rows []fyne.CanvasObject
-	if p.undo != nil {
-		undo := undoButton(func() { p.apply(text.T("Undoing"), *p.undo, false) })
-		rows = append(rows, ui.Banner(ui.Info, ui.Paragraph(text.T("The fix is made. Restart the AI app to load it.")), undo))
+// review takes back what did not help of the last fix.
+func (p *checkupPage) review(all []apps.App) {
+	review := doctor.ReviewOf([]doctor.Remedy{*p.last.applied}, *p.now, all)
+	p.last = lastFix{review: review}
+	if review.Kept != nil {
+		p.last.undo = review.Kept.Undo(all)
 	}
-	if len(p.found) > 0 {
-		rows = append(rows, ui.Card(p.findingRows()...))
+	if review.TakeBack != nil {
+		p.apply(text.T("Undoing"), *review.TakeBack, p.last)
 	}
-	say := func(t ui.Tone, words string) { ui.Refill(p.status, ui.Badge(t, ui.Note(words))) }
-	count := len(p.found) - progress.Slow
-	switch {
-	case progress.Done < progress.Total:
-		say(ui.Waiting, text.T("Checked %d of %d servers…", progress.Done, progress.Total))
+}
+
+func (p *checkupPage) draw() {
+	now := *p.now
+	rows := p.outcomeRows()
+	if covered, all := doctor.FixAll(now.Findings); len(covered) > 1 && now.Answered() {
+		words := ui.Paragraph(text.T("MCP Tray can see to %d of these at once.", len(covered)))
+		button := ui.Primary(text.T("%s…", all.Label), func() { p.offerAll(covered, all) })
+		rows = append(rows, ui.Banner(ui.Info, words, button), ui.Card(p.findingRows(true)...))
+	} else if len(now.Findings) > 0 {
+		rows = append(rows, ui.Card(p.findingRows(false)...))
+	}
+	unchecked := now.In(doctor.NotChecked)
+	switch count := len(now.Findings); {
+	case now.Done < now.Total:
+		p.say(ui.Waiting, text.T("Checked %d of %d servers…", now.Done, now.Total))
+		unchecked = nil
 	case count > 0:
-		say(ui.Warning, text.Count(count, "1 thing needs attention", "%d things need attention"))
+		p.say(ui.Warning, text.Count(count, "1 thing needs attention", "%d things need attention"))
 	default:
-		say(ui.Good, text.Count(progress.Total, "Checked 1 server", "Checked %d servers"))
+		working, tone := len(now.In(doctor.Working)), ui.Good
+		if working == 0 || len(unchecked) > 0 {
+			tone = ui.Info
+		}
+		p.say(tone, text.Count(working, "Checked 1 server", "Checked %d servers"))
 		next := text.T("If an AI app still does not use a server, see that it is switched on in that chat, or start a new one.")
-		rows = append(rows, ui.Panel(ui.EmptyState(text.T("Everything works"), next)))
+		rows = append(rows, ui.Panel(ui.EmptyState(now.AllClear(), next)))
+	}
+	if len(unchecked) > 0 {
+		rows = append(rows, uncheckedSection(unchecked))
 	}
 	p.report.Show()
 	ui.Refill(p.findings, rows...)
 }
 
-func (p *checkupPage) findingRows() (rows []fyne.CanvasObject) {
-	led := false // only the first fix is the primary button
-	for _, f := range p.found {
+// outcomeRows say what became of the last fix.
+func (p *checkupPage) outcomeRows() (rows []fyne.CanvasObject) {
+	if p.last.review.Kept != nil {
+		var buttons []fyne.CanvasObject
+		if undo := p.last.undo; undo != nil {
+			buttons = append(buttons, undoButton(func() { p.apply(text.T("Undoing"), *undo, lastFix{}) }))
+		}
+		rows = append(rows, ui.Banner(ui.Info, ui.Paragraph(text.T("The fix is made. Restart the AI app to load it.")), buttons...))
+	}
+	for _, note := range p.last.review.Notes {
+		rows = append(rows, ui.Banner(ui.Warning, ui.Paragraph(note)))
+	}
+	return rows
+}
+
+func uncheckedSection(verdicts []doctor.Verdict) fyne.CanvasObject {
+	var rows []fyne.CanvasObject
+	for _, v := range verdicts {
+		rows = append(rows, ui.Stack(ui.GapTight, ui.Strong(v.Name()), ui.Note(v.Reason)))
+	}
+	return ui.Padded(ui.GapMedium, 0, 0, ui.Section(text.T("Not checked"), ui.Card(rows...)))
+}
+
+// findingRows makes the first fix the primary button, unless the page is led by another.
+func (p *checkupPage) findingRows(led bool) (rows []fyne.CanvasObject) {
+	for _, f := range p.now.Findings {
 		if f.Code == health.StartSlow {
 			rows = append(rows, ui.Marked(ui.Waiting, p.window.problemWords(&f.Problem)))
 			continue
 		}
-		shown := f.Problem
-		shown.Message = f.Headline()
-		shown.Next = strings.TrimSpace(f.Next + " " + f.Changed)
-		row := ui.Marked(ui.Warning, p.window.problemWords(&shown))
+		row := ui.Marked(ui.Warning, p.words(f))
 		if button := p.button(f); button != nil {
 			if led {
 				button.Importance = widget.MediumImportance
@@ -123,14 +208,33 @@ func (p *checkupPage) findingRows() (rows []fyne.CanvasObject) {
 	return rows
 }
 
+// words are a finding's cause, its evidence and its next step.
+func (p *checkupPage) words(f doctor.Finding) fyne.CanvasObject {
+	words := ui.Stack(ui.GapTight, ui.Strong(f.Headline()))
+	for _, sentence := range f.Evidence() {
+		words.Add(ui.Note(sentence))
+	}
+	if isLedToPage := f.Fix == health.FixToken && f.Link != ""; f.Next != "" && !isLedToPage {
+		words.Add(ui.Paragraph(f.Next))
+	}
+	links := p.window.detailsLink(&f.Problem)
+	if f.NeedsHelp() && f.Remedy != nil { // or else its button does this
+		links = ui.Row(ui.GapMedium, -1, links, ui.NewLink(text.T("Copy a report…"), func() { p.showReportOn(f) }))
+	}
+	words.Add(links)
+	return words
+}
+
 // button returns nil for a finding that offers nothing.
 func (p *checkupPage) button(f doctor.Finding) *ui.Button {
 	fix := p.window.fixButton(&f.Problem)
 	switch {
-	case f.Remedy != nil && f.Remedy.Downloads && f.Managed: // its words have said all that it does
-		return ui.Primary(f.Remedy.Label, func() { p.apply(text.T("Fixing"), *f.Remedy, true) })
+	case f.Remedy != nil && f.Runtime != "" && f.Managed: // its words have said all that it does
+		return ui.Primary(f.Remedy.Label, func() { p.fix(*f.Remedy) })
 	case f.Remedy != nil:
 		return ui.Primary(text.T("%s…", f.Remedy.Label), func() { p.offer(*f.Remedy) })
+	case f.NeedsHelp():
+		return ui.Primary(text.T("Copy a report…"), func() { p.showReportOn(f) })
 	case f.Managed && (fix == nil || f.Fix == health.FixRestart):
 		return ui.NewButton(text.T("Show the server"), func() { p.window.showServer(f.Server) })
 	}
@@ -140,9 +244,8 @@ func (p *checkupPage) button(f doctor.Finding) *ui.Button {
 func (p *checkupPage) offer(r doctor.Remedy) {
 	w := p.window
 	title := text.T("%s?", r.Label)
-	fix := func(r doctor.Remedy) { p.apply(text.T("Fixing"), r, true) }
 	if r.Question == nil {
-		w.Ask(title, ui.ChangeBox(strings.Split(r.Change, "\n")), ui.Primary(r.Label, func() { fix(r) }))
+		w.Ask(title, ui.ChangeBox(strings.Split(r.Change, "\n")), ui.Primary(r.Label, func() { p.fix(r) }))
 		return
 	}
 	entry := ui.NewEntry("")
@@ -150,13 +253,43 @@ func (p *checkupPage) offer(r doctor.Remedy) {
 	if r.Question.Folder {
 		answer.Add(ui.NewButton(text.T("Choose…"), func() { w.pickFolder(entry.SetText) }))
 	}
-	save := ui.Primary(r.Label, func() { fix(*r.Question.Answered(entry.Text)) })
+	save := ui.Primary(r.Label, func() { p.fix(*r.Question.Answered(entry.Text)) })
 	w.Ask(title, ui.Stack(ui.GapMedium, ui.Paragraph(r.Change), ui.Section(r.Question.Label, answer)), save)
 	w.Require(entry, save)
 }
 
+// offerAll shows the whole plan once.
+func (p *checkupPage) offerAll(covered []doctor.Finding, all doctor.Remedy) {
+	plan := ui.Stack(ui.GapMedium)
+	for i, f := range covered {
+		change := f.Remedy.Change
+		if slices.ContainsFunc(covered[:i], func(earlier doctor.Finding) bool { return earlier.Remedy.Change == change }) {
+			change = text.T("A change above covers this too.")
+		}
+		step := ui.Stack(ui.GapTight, ui.Strong(f.Headline()))
+		for line := range strings.SplitSeq(change, "\n") {
+			if !strings.HasPrefix(line, "@@") { // which only numbers the lines of a repair
+				step.Add(ui.Note(line))
+			}
+		}
+		plan.Add(step)
+	}
+	help := ui.Caption(text.T("Each server is then checked again. A fix that does not help is taken back."))
+	box := ui.Tall(250, ui.Panel(container.NewVScroll(ui.Inset(ui.GapSmall, ui.GapMedium, plan))))
+	body := ui.Stack(ui.GapSmall, box, help)
+	p.window.Ask(text.T("%s?", all.Label), body, ui.Primary(all.Label, func() { p.fix(all) }))
+}
+
+func (p *checkupPage) fix(r doctor.Remedy) {
+	title := text.T("Fixing")
+	if r.OnlyLooks {
+		title = text.T("Looking for the cause")
+	}
+	p.apply(title, r, lastFix{applied: &r})
+}
+
 // apply carries out a remedy, and checks again.
-func (p *checkupPage) apply(title string, r doctor.Remedy, offerUndo bool) {
+func (p *checkupPage) apply(title string, r doctor.Remedy, after lastFix) {
 	w := p.window
 	p.stop()
 	apply := func(ctx context.Context, progress source.Progress) apps.Result {
@@ -164,31 +297,39 @@ func (p *checkupPage) apply(title string, r doctor.Remedy, offerUndo bool) {
 	}
 	w.change(title, apply, func(err error) {
 		w.alert(err)
-		var undo *doctor.Remedy
-		if err == nil && offerUndo {
-			undo = r.Undo(w.state.Apps)
+		if err != nil && after.applied == nil { // what was to be taken back has not been
+			after.review.Notes = nil
 		}
-		p.run(undo)
+		p.run(after)
 	})
 }
 
 // recheck follows a fix that was made outside the page's own remedies, such as a new token.
 func (w *window) recheck() {
 	if w.selected == checkupPageID {
-		w.checkup.run(nil)
+		w.checkup.run(lastFix{})
 	}
 }
 
 func (p *checkupPage) showReport() {
-	w, findings := p.window, p.found
+	findings := p.now.Findings
 	ui.Background(func() func() {
-		report, _ := doctor.Report(w.manager, findings)
+		report, _ := doctor.Report(p.window.manager, findings)
 		return func() {
-			write := func(path string) { w.alert(os.WriteFile(path, []byte(report), 0o600)) }
-			save := ui.NewButton(text.T("Save…"), func() { w.pickNewFile("mcptray-report.txt", write) })
-			help := ui.Caption(text.T("Tokens and your user name are left out. Read it before you send it."))
-			body := ui.Stack(ui.GapSmall, ui.TextBox(report, 220), help)
-			w.Inform(text.T("Report"), body, w.CopyButton(func() string { return report }), save)
+			p.offerReport(report, text.T("Tokens and your user name are left out. Read it before you send it."))
 		}
 	})
+}
+
+func (p *checkupPage) showReportOn(f doctor.Finding) {
+	help := text.T("Paste it into your AI app, or on the server's issue page. Tokens and your user name are left out.")
+	p.offerReport(doctor.ReportOn(p.window.manager, f), help)
+}
+
+func (p *checkupPage) offerReport(report, help string) {
+	w := p.window
+	write := func(path string) { w.alert(os.WriteFile(path, []byte(report), 0o600)) }
+	save := ui.NewButton(text.T("Save…"), func() { w.pickNewFile("mcptray-report.txt", write) })
+	body := ui.Stack(ui.GapSmall, ui.TextBox(report, 220), ui.Caption(help))
+	w.Inform(text.T("Report"), body, w.CopyButton(func() string { return report }), save)
 }

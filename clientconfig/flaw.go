@@ -43,6 +43,7 @@ func (c Client) Flaws(e Entry) (flaws []Flaw) {
 	in := c.Define(e)
 	_, path := e.start()
 	isUnread := path != "" && !slices.Contains(c.moreKeys, strings.TrimSuffix(path, ".")) && !c.has(hasExtensions)
+	isUnread = isUnread || e.get("command").IsArray()
 	isExtension := c.has(hasExtensions) && (e.has("settings") || e.get("source").Str == "extension")
 	if len(flaws) == 0 && (isUnread || len(in.Command) == 0 && in.URL == "" && !isExtension) {
 		return []Flaw{{Kind: NoStart}}

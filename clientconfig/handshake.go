@@ -1,6 +1,9 @@
 package clientconfig
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // A Handshake is how an app opens its session with a server. The zero value is for an app of which that is not known.
 type Handshake struct {
@@ -12,6 +15,16 @@ type Handshake struct {
 	Discovers bool
 	// OnlyInitializes says that it cannot use a server that has no initialize.
 	OnlyInitializes bool
+}
+
+// usualVersion is what an app is taken to send if that is not known.
+const usualVersion = "2025-11-25"
+
+// IsLike reports whether two handshakes differ in no more than the app's name.
+func (h Handshake) IsLike(other Handshake) bool {
+	h.Name, h.Version = other.Name, cmp.Or(h.Version, usualVersion)
+	other.Version = cmp.Or(other.Version, usualVersion)
+	return h == other
 }
 
 var (

@@ -16,7 +16,7 @@ import (
 func (c *cli) doctor() *cobra.Command {
 	var asJSON, fix, report, wait, yes bool
 	cmd := &cobra.Command{
-		Use:   "doctor [--json] [--fix [--yes]] [--report] [--wait]",
+		Use:   "doctor [--json] [--fix] [--yes] [--report] [--wait]",
 		Short: text.T("Check every server in every AI app, and say what is wrong"),
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -24,26 +24,29 @@ func (c *cli) doctor() *cobra.Command {
 			if asJSON || report { // all else is then for the person who watches
 				c.out = c.err
 			}
-			findings, err := c.check(ctx, wait || c.interactive(), !asJSON && !report && !fix)
-			if fix && err == nil {
-				findings, err = c.mend(ctx, findings, wait, yes)
+			now, err := c.check(ctx, wait || c.interactive(), !asJSON && !report && !fix && !yes)
+			if (fix || yes) && err == nil {
+				now, err = c.mend(ctx, now, fix, yes)
 			}
+			findings := now.Findings
 			c.out = out
 			switch {
 			case asJSON:
 				err = errors.Join(err, printJSON(c.out, struct {
 					Findings []doctor.Finding `json:"findings"`
-				}{append([]doctor.Finding{}, findings...)}))
+					Servers  []doctor.Verdict `json:"servers"`
+				}{append([]doctor.Finding{}, findings...), append([]doctor.Verdict{}, now.Verdicts...)}))
 			case report:
 				whole, failed := doctor.Report(c.manager, findings)
 				c.say(whole)
 				err = errors.Join(err, failed)
-			case len(findings) == 0 && err == nil:
-				c.say(text.T("Everything works."))
-			case fix:
+			case fix || yes:
 				for _, f := range findings {
 					c.tell(f)
 				}
+				fallthrough
+			default:
+				c.sumUp(now, err == nil)
 			}
 			if len(findings) > 0 {
 				return errors.Join(err, errReported)
@@ -54,25 +57,38 @@ func (c *cli) doctor() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&asJSON, "json", false, text.T("print JSON"))
 	flags.BoolVar(&fix, "fix", false, text.T("apply the fixes, and check again"))
-	flags.BoolVarP(&yes, "yes", "y", false, text.T("agree to downloading Node.js or Python"))
+	flags.BoolVarP(&yes, "yes", "y", false, text.T("agree to downloads: to find a cause, and with --fix to mend it"))
 	flags.BoolVar(&report, "report", false, text.T("print a report to send, without tokens or your name"))
 	flags.BoolVar(&wait, "wait", false, text.T("wait up to a minute for slow servers, as it does in a terminal"))
 	return c.writesConfigs(cmd, nil)
 }
 
-func (c *cli) check(ctx context.Context, wait, tell bool) (findings []doctor.Finding, _ error) {
+func (c *cli) check(ctx context.Context, wait, tell bool) (now doctor.Progress, _ error) {
 	for progress, err := range doctor.Check(ctx, c.manager) {
 		for _, f := range progress.Findings {
-			if tell && !slices.ContainsFunc(findings, f.SameAs) {
+			if tell && !slices.ContainsFunc(now.Findings, f.SameAs) {
 				c.tell(f)
 			}
 		}
-		findings = progress.Findings
+		now = progress
 		if err != nil || progress.Answered() && !wait {
-			return findings, err
+			return now, err
 		}
 	}
-	return findings, nil
+	return now, nil
+}
+
+// sumUp follows the findings.
+func (c *cli) sumUp(now doctor.Progress, isWhole bool) {
+	if !isWhole {
+		return
+	}
+	if len(now.Findings) == 0 {
+		c.say(text.T("%s.", now.AllClear()))
+	}
+	for _, v := range now.In(doctor.NotChecked) {
+		c.say(text.T("Not checked: %s. %s", v.Name(), v.Reason))
+	}
 }
 
 func (c *cli) tell(f doctor.Finding) {
@@ -81,30 +97,46 @@ func (c *cli) tell(f doctor.Finding) {
 	}
 	lines := describe(&f.Problem)
 	lines[0] = f.Headline()
-	if f.Changed != "" {
-		lines = slices.Insert(lines, 1, f.Changed)
-	}
-	if f.Remedy != nil {
+	lines = slices.Insert(lines, 1, f.Evidence()...)
+	switch {
+	case f.Remedy != nil && f.Remedy.OnlyLooks:
+		lines = append(lines, text.T("To find the cause, which downloads it again, run: mcptray doctor --yes"))
+	case f.Remedy != nil:
 		lines = append(lines, text.T("Fix: %s. Run: mcptray doctor --fix", f.Remedy.Label))
+	}
+	if f.NeedsHelp() {
+		lines = append(lines, text.T("For a report to paste into a chat or send to its maker, run: mcptray doctor --report"))
 	}
 	c.say(strings.Join(lines, "\n  ") + "\n")
 }
 
-// mend applies the remedies that the user agrees to, and returns what a new check-up finds.
-func (c *cli) mend(ctx context.Context, findings []doctor.Finding, wait, mayFetch bool) ([]doctor.Finding, error) {
+// mend applies the remedies that the user agrees to, and returns what a new check-up finds. Without fix, those are
+// only the ones that look for a cause.
+func (c *cli) mend(ctx context.Context, now doctor.Progress, fix, mayFetch bool) (doctor.Progress, error) {
 	return doctor.Mender{
-		Agree: func(f doctor.Finding) *doctor.Remedy { return c.agreeTo(ctx, f, mayFetch) },
-		Check: func() ([]doctor.Finding, error) { return c.check(ctx, wait, false) },
+		Agree: func(f doctor.Finding) *doctor.Remedy {
+			if !fix && !f.Remedy.OnlyLooks {
+				return nil
+			}
+			return c.agreeTo(ctx, f, mayFetch)
+		},
+		Check: func() (doctor.Progress, error) { return c.check(ctx, true, false) },
+		Apps:  c.manager.Apps.All,
 		Apply: func(remedies []doctor.Remedy) error {
 			result := doctor.Apply(ctx, c.manager, c.showProgress, remedies...)
 			c.endProgress()
-			done, err := c.finish(ctx, result)
-			if done && len(result.Done)+len(result.Blocked) > 0 {
-				c.say(text.T("Done. To take that back, run: mcptray undo") + "\n")
-			}
+			_, err := c.finish(ctx, result)
 			return err
 		},
-	}.Mend(findings)
+		Tell: func(review doctor.Review) {
+			for _, note := range review.Notes {
+				c.say(note + "\n")
+			}
+			if review.Kept != nil && review.Kept.ChangesApps() {
+				c.say(text.T("Done. To take that back, run: mcptray undo") + "\n")
+			}
+		},
+	}.Mend(now)
 }
 
 // agreeTo shows a finding's remedy, and asks what it needs to. It gives nil if the user declines.

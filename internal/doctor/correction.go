@@ -6,29 +6,49 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/programs"
 	"mcptray/internal/setup/snippet"
+	"mcptray/internal/setup/source"
 	"mcptray/internal/state/store"
 )
 
 // correction is the remedy for one wrong text in how a server starts.
 func (p patient) correction() *Remedy {
+	if from, to := clientconfig.SplitPathIn(p.command()); from < to && p.isOurs() {
+		return p.joinPath()
+	}
 	wrong, q := p.wrongText()
 	if wrong == "" || p.isBuiltIn() {
 		return nil
 	}
 	q.Answered = func(answer string) *Remedy {
 		answer = snippet.Typed(strings.TrimSpace(answer))
-		r := p.replacing(wrong, answer)
-		r.undo = p.replacing(answer, wrong)
-		return r
+		return p.replacing(wrong, answer)
 	}
 	change := text.T("%s is given your answer in the place of %s", p.title, wrong)
 	return &Remedy{Label: text.T("Correct it"), Change: change, Question: &q}
+}
+
+// joinPath makes one argument of a path that one of our servers is given in pieces.
+func (p patient) joinPath() *Remedy {
+	start, err := source.StartOf(p.stored)
+	from, to := clientconfig.SplitPathIn(append([]string{""}, start.Words...))
+	if err != nil || from == to {
+		return nil
+	}
+	whole := strings.Join(start.Words[from-1:to-1], " ")
+	start.Words = slices.Replace(start.Words, from-1, to-1, whole)
+	return &Remedy{
+		Label: text.T("Correct it"), Change: text.T("%s is given this as one argument: %s", p.title, whole),
+		run:  func(ctx context.Context) error { return p.EditStart(ctx, p.server.Name, start, nil) },
+		undo: p.startAsNow(),
+	}
 }
 
 // wrongText finds the text that the problem is about, and how to ask for the right one.
@@ -40,6 +60,14 @@ func (p patient) wrongText() (string, Question) {
 		return sample, Question{Label: text.T("Your own value"), Folder: snippet.Blank{Sample: sample}.IsPath()}
 	case code == health.FolderWrong:
 		return missingPath(p.subject, ""), Question{Label: text.T("Where it is now"), Folder: true}
+	case code == health.FolderSplit:
+		return "", Question{}
+	case code == health.PathRelative:
+		return relativeScript(p.subject, p.started.Dir), Question{Label: text.T("The file's full path")}
+	case code == health.ProjectLacks:
+		return p.problem.Setting, Question{Label: text.T("The project's program or script")}
+	case code == health.PackageMalformed:
+		return programs.SpecIn(p.unwrapped()), Question{Label: text.T("The package's name")}
 	case code == health.PackageMissing:
 		wanted, _, _ := programs.PackageIn(command)
 		return strings.TrimSuffix(wanted.Name+"@"+wanted.Version, "@"), Question{Label: text.T("The package's name")}
@@ -51,7 +79,8 @@ func (p patient) wrongText() (string, Question) {
 
 func (p patient) replacing(was, now string) *Remedy {
 	if p.isOurs() {
-		return &Remedy{run: func(ctx context.Context) error { return p.CorrectArgument(ctx, p.server.Name, was, now) }}
+		correct := func(ctx context.Context) error { return p.CorrectArgument(ctx, p.server.Name, was, now) }
+		return &Remedy{run: correct, undo: p.startAsNow()}
 	}
 	r := &Remedy{actions: p.onEntry(store.Correct)}
 	r.actions[0].Was, r.actions[0].With = was, now
@@ -61,11 +90,7 @@ func (p patient) replacing(was, now string) *Remedy {
 // missingPath returns a server's first argument that is a full path to nothing. If there is output, that
 // must name it.
 func missingPath(s subject, output string) string {
-	command := s.command()
-	for _, word := range command[min(1, len(command)):] {
-		if _, value, joined := strings.Cut(word, "="); joined && strings.HasPrefix(word, "-") {
-			word = value
-		}
+	for _, word := range s.arguments() {
 		isPath := filepath.IsAbs(word) && !strings.Contains(word, "{")
 		isNamed := output == "" || strings.Contains(output, word)
 		if _, err := os.Stat(word); isPath && isNamed && errors.Is(err, fs.ErrNotExist) {

@@ -31,20 +31,53 @@ type Finding struct {
 	Changed string  `json:"changed,omitempty"` // what is different since the server last worked
 	Remedy  *Remedy `json:"remedy,omitempty"`
 
+	// Affects has every server that the cause stops. The Problem names the first.
+	Affects []Place `json:"affects,omitempty"`
+	Stops   string  `json:"-"` // a sentence that lists them, if they are several
+
+	// A finding that names no cause has the line that matters, if there is one, and whose fault it most likely is.
+	Quote string       `json:"quote,omitempty"`
+	Blame health.Blame `json:"blame,omitempty"`
+	Tried string       `json:"tried,omitempty"` // what experiments have shown
+
 	Managed bool `json:"-"` // its Server is one of ours, and not the name of an app's entry
+
+	title, starts string // of its server, with no secret
+	cause         string // see causeOf
 }
 
 // Headline is the Message, with the AI app that it concerns if that is not clear from it.
 func (f Finding) Headline() string {
-	if app := apps.NameOf(f.Client); f.Client != "" && !strings.Contains(f.Message, app) {
+	if app := apps.NameOf(f.Client); f.Client != "" && len(f.Affects) < 2 && !strings.Contains(f.Message, app) {
 		return text.T("%s: %s", app, f.Message)
 	}
 	return f.Message
 }
 
+// Evidence is the sentences that come between the Headline and what to do.
+func (f Finding) Evidence() []string {
+	return slices.DeleteFunc([]string{f.Stops, f.quoted(), f.Changed, f.Tried}, func(s string) bool { return s == "" })
+}
+
+func (f Finding) quoted() string {
+	if f.Quote == "" {
+		return ""
+	}
+	return text.T("It said: “%s”", f.Quote)
+}
+
+// Summary is the Message, with any quote.
+func (f Finding) Summary() string { return strings.TrimSpace(f.Message + " " + f.quoted()) }
+
+// NeedsHelp reports whether only someone else can get further, for whom there is a Report.
+func (f Finding) NeedsHelp() bool {
+	return f.Blame != "" || f.Remedy == nil && (f.Tried != "" || f.Code == health.HandshakeRefused)
+}
+
 // Progress is how far a check-up has got.
 type Progress struct {
 	Findings    []Finding
+	Verdicts    []Verdict
 	Done, Total int
 	Slow        int // those not done that have been called slow, or whose turn comes after such a one
 }
@@ -54,13 +87,15 @@ func (p Progress) Answered() bool { return p.Done+p.Slow == p.Total }
 
 type checkup struct {
 	*manager.Manager
+	apps []apps.App
 }
 
 type result struct {
-	subject int
-	finding *Finding
-	final   bool
-	tools   int
+	subject   int
+	finding   *Finding
+	final     bool
+	tools     int
+	unchecked string // why it was not seen to work, if it has no fault
 }
 
 // Check gives the progress each time that it changes. All that it started has ended when it returns.
@@ -72,19 +107,23 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 			yield(Progress{}, err)
 			return
 		}
-		c := &checkup{Manager: m}
+		c := &checkup{m, state.Apps}
 		subjects := c.subjects(state)
 		general, latest := slices.Concat(c.checkOwnFiles(state), c.checkApps(ctx, state)), make([]result, len(subjects))
 		queues := queuesOf(subjects)
 		progress := func() Progress {
 			p := Progress{Total: len(subjects), Findings: slices.Concat(general, c.crowded(state, subjects, latest))}
 			p.Done, p.Slow = tally(queues, latest)
-			for _, r := range latest {
+			for i, r := range latest {
+				p.Verdicts = append(p.Verdicts, verdictOn(subjects[i], r))
 				if r.finding != nil {
-					p.Findings = append(p.Findings, *r.finding)
+					f := *r.finding
+					f.cause = causeOf(f, subjects[i], hasTwin(subjects, i))
+					p.Findings = append(p.Findings, f)
 				}
 			}
-			p.Findings = byRuntime(p.Findings, p.Answered())
+			p.Verdicts = append(p.Verdicts, passedOver(state)...)
+			p.Findings = byCause(p.Findings, p.Answered())
 			return p
 		}
 		now := progress()
@@ -105,8 +144,9 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 				defer func() { <-places }()
 				for _, i := range queue {
 					slow := func(f *Finding) { results <- result{subject: i, finding: f} }
-					finding, tools := c.examine(ctx, subjects[i], slow)
-					results <- result{i, finding, true, tools}
+					r := c.examine(ctx, subjects[i], slow)
+					r.subject, r.final = i, true
+					results <- r
 				}
 			})
 		}

@@ -38,13 +38,18 @@ func connectPuppet(t *testing.T, h *scratch.Home) {
 	h.Do(apps.Action{Verb: store.Connect, Client: scratch.Cursor, Server: "notes"})
 }
 
-func check(t *testing.T, h *scratch.Home) (findings []Finding) {
+func progressOf(t *testing.T, h *scratch.Home) (last Progress) {
 	t.Helper()
 	for progress, err := range Check(t.Context(), h.Manager) {
 		testbed.Must(t, err)
-		findings = progress.Findings
+		last = progress
 	}
-	return findings
+	return last
+}
+
+func check(t *testing.T, h *scratch.Home) []Finding {
+	t.Helper()
+	return progressOf(t, h).Findings
 }
 
 func only(t *testing.T, h *scratch.Home, want health.Code) Finding {
@@ -115,7 +120,7 @@ func TestAFaultIsOneFindingWhoseRemedyEndsItAndCanBeUndone(t *testing.T) {
 				remedy = remedy.Question.Answered("design")
 			}
 			testbed.Must(t, Apply(t.Context(), h.Manager, nil, *remedy).Err)
-			scratch.Equal(t, check(t, h), nil)
+			scratch.Equal(t, len(check(t, h)), 0)
 			testbed.Lacks(t, h.Config(scratch.Cursor)+h.Stored(), "swordfish")
 
 			testbed.Must(t, Apply(t.Context(), h.Manager, nil, *remedy.Undo(h.Apps.All())).Err)
@@ -140,7 +145,7 @@ func TestAFailedStartIsNamedFromItsLastWords(t *testing.T) {
 func TestAFindingSaysWhatChangedAndShowsOnTheServersPage(t *testing.T) {
 	h := scratch.New(t)
 	connectPuppet(t, h)
-	scratch.Equal(t, check(t, h), nil)
+	scratch.Equal(t, len(check(t, h)), 0)
 	testbed.Must(t, h.Set(t.Context(), "notes", definition.Settings{"PUPPET_FAILS": {"oops"}}))
 	testbed.Holds(t, only(t, h, health.Unknown).Changed, "its settings")
 	server, err := h.Status.Server("notes")
@@ -152,7 +157,7 @@ func TestADamagedCopyOfTheProgramIsMendedUnasked(t *testing.T) {
 	h := scratch.New(t)
 	connectPuppet(t, h)
 	testbed.Must(t, os.Truncate(h.Store.Program(), 3))
-	scratch.Equal(t, check(t, h), nil)
+	scratch.Equal(t, len(check(t, h)), 0)
 	testbed.Must(t, h.Store.VerifyProgram())
 }
 
@@ -169,11 +174,12 @@ func TestMendingGoesOnToWhatAFaultHidAndOffersEachRemedyOnce(t *testing.T) {
 			return f.Remedy
 		},
 		Apply: func(remedies []Remedy) error { return Apply(t.Context(), h.Manager, nil, remedies...).Err },
-		Check: func() ([]Finding, error) { return check(t, h), nil },
-	}.Mend(check(t, h))
+		Check: func() (Progress, error) { return progressOf(t, h), nil },
+		Apps:  h.Apps.All, Tell: func(Review) {},
+	}.Mend(progressOf(t, h))
 	testbed.Must(t, err)
 	scratch.Equal(t, offered, []health.Code{health.ConfigInvalid, health.TokenExposed})
-	scratch.Equal(t, len(left), 1)
+	scratch.Equal(t, len(left.Findings), 1)
 }
 
 func TestAReportHasNoTokenNoHomeAndNoDocument(t *testing.T) {

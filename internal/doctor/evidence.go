@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/toolerror"
@@ -30,8 +31,7 @@ func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, 
 func (c *checkup) log(s subject) (log string, cause health.Code) {
 	since := time.Now().Add(-recentLog)
 	if !s.isOurs() {
-		log = c.Apps.System.Log(s.app.Client(), s.entry.Name, later(since, s.app.Written))
-		return redact.NewMasker(s.secrets()...).Apply(log), ""
+		return c.appLog(s.app, s.entry.Name), ""
 	}
 	stored, _ := c.Host.Store.Server(s.server.Name)
 	since = later(since, stored.Since)
@@ -53,6 +53,41 @@ func (c *checkup) log(s subject) (log string, cause health.Code) {
 		}
 	}
 	return strings.Join(lines, "\n"), cause
+}
+
+// ownSave is how soon after it has started its servers an app may save its own file again.
+const ownSave = 2 * time.Minute
+
+// appLog is what an app has logged of an entry in its last run, if the entry has not changed since.
+func (c *checkup) appLog(app apps.App, entry string) string {
+	changed := app.Written
+	if app.Client().RewritesFile() {
+		changed = later(changed.Add(-ownSave), app.ChangedAt(entry))
+	}
+	for _, change := range app.Changes {
+		if change.Entry == entry || change.Verb == store.Repair {
+			changed = later(changed, change.Time)
+		}
+	}
+	log := c.Apps.System.Log(app.Client(), entry, later(time.Now().Add(-recentLog), changed))
+	return redact.MaskShapes(redact.NewMasker(app.Secrets(entry)...).Apply(log))
+}
+
+// stopSeenByApp returns the problem of a subject that an app's log shows to have stopped, and its output before that.
+func (c *checkup) stopSeenByApp(s subject) (_ *health.Problem, output string) {
+	for _, app := range c.apps {
+		for _, e := range app.Entries {
+			isOurEntry := s.isOurs() && e.Server == s.server.Name && len(s.server.Runs) == 0
+			if !isOurEntry && (Place{e.Name, app.ID}) != s.place() {
+				continue
+			}
+			log := c.appLog(app, e.Name)
+			if stop, output := clientconfig.Stop(log); stop != "" {
+				return stoppedInApp(s, app.Name, log), output
+			}
+		}
+	}
+	return nil, ""
 }
 
 // lacksProxy reports whether this computer has a proxy that a subject is not given.

@@ -28,6 +28,9 @@ var fixes = map[health.Fix]func(patient) *Remedy{
 	health.FixGoBack:      patient.goBack,
 	health.FixCorrect:     patient.correction,
 	health.FixInstall:     patient.install,
+	health.FixExperiment:  patient.findCause,
+	health.FixProved:      patient.proved,
+	health.FixRetype:      patient.retype,
 	health.FixLetRun:      patient.letRun,
 
 	health.FixTakeOver: func(p patient) *Remedy { return p.takeOver("") },
@@ -57,12 +60,19 @@ func (p patient) onEntry(verb store.Verb) []apps.Action {
 }
 
 func (p patient) repair() *Remedy {
+	isOfFile := p.problem.Code != health.FolderSplit || !p.isOurs() && flawIn(p.subject) != nil
+	if p.isOurs() || !isOfFile {
+		return nil
+	}
 	repair, err := p.Apps.Repair(p.app)
 	if err != nil {
 		return nil
 	}
 	change := strings.Join(slices.Concat(repair.Faults, repair.Diff), "\n")
-	return &Remedy{Label: text.T("Repair"), Change: change, actions: []apps.Action{repair.Action}}
+	return &Remedy{
+		Label: text.T("Repair"), Change: change, actions: []apps.Action{repair.Action},
+		advice: text.T("Repair it. You see the change first."),
+	}
 }
 
 func (p patient) putBack() *Remedy {
@@ -118,7 +128,10 @@ func (p patient) swap() *Remedy {
 		return nil
 	}
 	change := text.T("Puts MCP Tray's own %s in the place of %s, with its token or its folders.", p.entry.Swap, p.title)
-	return &Remedy{Label: text.T("Use built-in %s", p.entry.Swap), Change: change, actions: p.onEntry(store.Swap)}
+	return &Remedy{
+		Label: text.T("Use built-in %s", p.entry.Swap), Change: change, actions: p.onEntry(store.Swap),
+		advice: text.T("MCP Tray's built-in %s can take its place.", p.entry.Swap),
+	}
 }
 
 func (p patient) startDocker() *Remedy {
@@ -142,12 +155,13 @@ func (p patient) goBack() *Remedy {
 	if !p.isOurs() || p.server.Package == nil || p.server.Package.Previous == "" {
 		return nil
 	}
-	swap := func(ctx context.Context) error {
-		_, err := p.Host.GoBack(ctx, p.server.Name)
-		return err
-	}
 	change := text.T("Returns %s to version %s. Its page lets you change again.", p.title, p.server.Package.Previous)
-	return &Remedy{Label: text.T("Go back"), Change: change, run: swap, undo: &Remedy{run: swap}}
+	return &Remedy{Label: text.T("Go back"), Change: change, run: p.swapVersions, undo: &Remedy{run: p.swapVersions}}
+}
+
+func (p patient) swapVersions(ctx context.Context) error {
+	_, err := p.Host.GoBack(ctx, p.server.Name)
+	return err
 }
 
 // letRun has a server start as a pasted one does, unless it does already.
@@ -159,7 +173,8 @@ func (p patient) letRun() *Remedy {
 		Label: text.T("Let MCP Tray start it"),
 		Change: text.T("%s will start as a pasted server does, with any package installed once. Undoing its import takes that back.",
 			p.title),
-		run: func(ctx context.Context) error { return p.StartAsPasted(ctx, p.server.Name) },
+		run:  func(ctx context.Context) error { return p.StartAsPasted(ctx, p.server.Name) },
+		undo: p.startAsNow(),
 	}
 }
 
@@ -189,12 +204,17 @@ func (p patient) takeOverGiving(argument string, suits bool) *Remedy {
 		return nil
 	}
 	r.Change = text.T("%s It is also given %s.", r.Change, argument)
+	r.advice = text.T("Let MCP Tray run it with %s.", argument)
 	return r
 }
 
 func (p patient) takeOverForToken() *Remedy {
 	r := p.takeOver(p.problem.Setting)
-	if r != nil && p.problem.Setting != "" {
+	if r == nil {
+		return nil
+	}
+	r.advice = text.T("Let MCP Tray run it, and then put a token that works on its page.")
+	if p.problem.Setting != "" {
 		r.Change = text.T("%s You then add %s.", r.Change, p.problem.Setting)
 	}
 	return r
@@ -205,6 +225,7 @@ func (p patient) useMirror() *Remedy {
 	if r == nil || p.program() != "npx" {
 		return nil
 	}
+	r.advice = text.T("Check the connection. In mainland China, let MCP Tray run it from a mirror.")
 	r.Asks, r.Change = true, text.T("%s The package comes from %s, a mirror that npm does not run.", r.Change, apps.WithMirror)
 	return r
 }

@@ -2,8 +2,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
@@ -41,7 +39,7 @@ func (p patient) install() *Remedy {
 // holdToOldMCP is for a Python server that dies on the second version of the SDK.
 func (p patient) holdToOldMCP() *Remedy {
 	if !p.isOurs() {
-		return p.takeOverGiving(apps.WithOldMCP, p.program() == "uvx")
+		return p.takeOverGiving(apps.WithOldMCP, p.program() == "uvx" && health.DiesOnNewMCP(p.problem.Details))
 	}
 	installed := p.server.Package
 	if installed == nil || installed.Python == nil || installed.Python.OldMCP || !health.DiesOnNewMCP(p.problem.Details) {
@@ -53,55 +51,6 @@ func (p patient) holdToOldMCP() *Remedy {
 		install: func(ctx context.Context, progress source.Progress) error {
 			return p.HoldToOldMCP(ctx, p.server.Name, progress)
 		},
+		undo: p.startAsNow(),
 	}
-}
-
-// byRuntime makes one finding of all that lack the same runtime. Until it is known which those are, it leaves them out.
-func byRuntime(findings []Finding, allKnown bool) (merged []Finding) {
-	for _, kind := range runtimes.Kinds {
-		lacking := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Runtime != string(kind) })
-		if len(lacking) > 0 && allKnown {
-			merged = append(merged, together(kind, lacking))
-		}
-	}
-	others := slices.DeleteFunc(findings, func(f Finding) bool { return f.Runtime != "" })
-	return append(merged, others...)
-}
-
-func together(kind runtimes.Kind, lacking []Finding) Finding {
-	if len(lacking) == 1 {
-		return lacking[0]
-	}
-	var names []string
-	var remedies []Remedy
-	for _, f := range lacking {
-		if !slices.Contains(names, f.Server) {
-			names = append(names, f.Server)
-		}
-		remedies = append(remedies, *f.Remedy)
-	}
-	first := lacking[0]
-	all := Finding{Problem: first.Problem}
-	all.Server, all.Client, all.File, all.Details, all.Fix = "", "", "", text.List(names), health.FixInstall
-	if len(names) > 1 {
-		all.Message = text.T("%d servers need %s.", len(names), kind.Name())
-	}
-	all.Remedy = &Remedy{
-		Label: first.Remedy.Label, Downloads: true,
-		Change: first.Next + "\n" + text.T("These then start through MCP Tray, with any token in your keychain: %s.", all.Details),
-		install: func(ctx context.Context, progress source.Progress) (failures error) {
-			for _, r := range remedies {
-				err := r.install(ctx, progress)
-				if ctx.Err() != nil || health.Is(err, health.DownloadBlocked) { // as it would be for each
-					return err
-				}
-				failures = errors.Join(failures, err)
-			}
-			return failures
-		},
-	}
-	for _, r := range remedies {
-		all.Remedy.actions = append(all.Remedy.actions, r.actions...)
-	}
-	return all
 }

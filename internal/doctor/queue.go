@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -21,6 +22,13 @@ func queuesOf(subjects []subject) []queue {
 		queues = append(queues, queue{i})
 	}
 	return queues
+}
+
+// hasTwin reports whether another subject starts what one does.
+func hasTwin(subjects []subject, i int) bool {
+	key := subjects[i].startKey()
+	isTwin := func(other subject) bool { return other.startKey() == key }
+	return key != "" && (slices.ContainsFunc(subjects[:i], isTwin) || slices.ContainsFunc(subjects[i+1:], isTwin))
 }
 
 // tally counts the subjects that are done, and those that are slow or are waiting for one that is.

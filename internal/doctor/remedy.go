@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/manager"
-	"mcptray/internal/relay/launcher"
 	"mcptray/internal/setup/apps"
 	"mcptray/internal/setup/source"
 )
@@ -19,8 +19,10 @@ type Remedy struct {
 	Change string `json:"change"` // what it will do
 	// Asks says that it reaches beyond the set-up, and so is never applied without a question.
 	Asks bool `json:"asks,omitempty"`
-	// Downloads says that it fetches a runtime, which needs the user's consent too.
+	// Downloads says that it fetches a runtime, or packages to experiment with, which needs the user's consent too.
 	Downloads bool `json:"downloads,omitempty"`
+	// OnlyLooks says that it changes nothing, and is there to find the cause.
+	OnlyLooks bool `json:"onlyLooks,omitempty"`
 	// Question, if set, is what the user must be asked first.
 	Question *Question `json:"question,omitempty"`
 
@@ -28,6 +30,11 @@ type Remedy struct {
 	run     func(context.Context) error
 	install func(context.Context, source.Progress) error // is run, for work that may take minutes
 	undo    *Remedy                                      // for run
+	parts   []Remedy                                     // those that it joins, in the place of all the above
+
+	advice  string     // if set, the finding's next step, in the place of its rule's
+	aim     aim        // unless it is for an app
+	applied *time.Time // when Apply began, once that has carried it out
 }
 
 // A Question asks for the right text, where only the user can know it.
@@ -38,23 +45,59 @@ type Question struct {
 	Answered func(answer string) *Remedy `json:"-"`
 }
 
-// Apply carries out remedies. What they change in AI apps' files can be undone as one.
-func Apply(ctx context.Context, m *manager.Manager, progress source.Progress, remedies ...Remedy) (result apps.Result) {
-	var actions []apps.Action
-	var failures error
+// flatten puts its parts in the place of each remedy that has some.
+func flatten(remedies []Remedy) (flat []Remedy) {
 	for _, r := range remedies {
-		if r.run != nil {
-			failures = errors.Join(failures, r.run(ctx))
+		if r.parts == nil {
+			flat = append(flat, r)
 		}
-		if r.install != nil {
-			if err := r.install(ctx, progress); err != nil {
-				failures = errors.Join(failures, err)
-				continue // its actions need what it was to fetch
+		flat = append(flat, flatten(r.parts)...)
+	}
+	return flat
+}
+
+// prepare does all of each remedy but its actions, and returns those of the ones that went well.
+func prepare(ctx context.Context, progress source.Progress, remedies []Remedy) (actions []apps.Action, failures error) {
+	began := time.Now()
+	outcomes := map[string]error{} // so that what several remedies share, such as starting Docker, is done once
+	for _, r := range remedies {
+		err, isDone := outcomes[r.Change]
+		if !isDone && r.run != nil {
+			err = r.run(ctx)
+			failures = errors.Join(failures, err)
+			if r.undo == nil && r.Change != "" {
+				outcomes[r.Change] = err
 			}
 		}
-		actions = append(actions, r.actions...)
+		if err == nil && r.install != nil {
+			err = r.install(ctx, progress)
+			failures = errors.Join(failures, err)
+		}
+		if ctx.Err() != nil || r.Downloads && health.Is(err, health.DownloadBlocked) { // as it would be for each
+			break
+		}
+		if err != nil {
+			continue
+		}
+		if r.applied != nil {
+			*r.applied = began
+		}
+		isNew := func(a apps.Action) bool { return !slices.Contains(actions, a) }
+		switch {
+		case !r.isRepair():
+			actions = append(actions, r.actions...)
+		case isNew(r.actions[0]): // it is of the file as the user saw it, and so comes first
+			actions = slices.Concat(r.actions, actions)
+		}
 	}
-	downloads := slices.ContainsFunc(remedies, func(r Remedy) bool { return r.Downloads })
+	return actions, failures
+}
+
+// Apply carries out remedies. What they change in AI apps' files can be undone as one.
+func Apply(ctx context.Context, m *manager.Manager, progress source.Progress, remedies ...Remedy) (result apps.Result) {
+	remedies = flatten(remedies)
+	actions, failures := prepare(ctx, progress, remedies)
+	downloads := slices.ContainsFunc(remedies, func(r Remedy) bool { return r.Downloads && !r.OnlyLooks })
 	act := func() error {
 		if len(actions) > 0 && downloads {
 			progress.Tell(text.T("Installing the servers…"), 0, 0)
@@ -75,63 +118,36 @@ func Apply(ctx context.Context, m *manager.Manager, progress source.Progress, re
 // Undo returns what takes back a remedy that has just been applied, or nil if nothing can. all are the AI apps
 // as it left them.
 func (r Remedy) Undo(all []apps.App) *Remedy {
-	if len(r.actions) == 0 {
-		return r.undo
-	}
-	var undo Remedy
-	for _, u := range apps.LastBatch(all) {
-		undo.actions = append(undo.actions, u.Action)
-	}
-	return &undo
-}
-
-// A patient is a subject with a problem, which a fix may or may not suit.
-type patient struct {
-	*checkup
-	subject
-	problem health.Problem
-	started launcher.Command // how the check-up started it, if it did
-}
-
-// remedy is the first of the fixes in the problem's row that suits the patient, or nil.
-func (p patient) remedy() *Remedy {
-	for _, fix := range health.FixesFor(p.problem.Code) {
-		if r := fixes[fix](p); r != nil {
-			return r
+	var undos []Remedy
+	var undoings []apps.Undoing
+	for _, part := range flatten([]Remedy{r}) {
+		undoings = append(undoings, part.undoings(all)...)
+		if part.undo != nil && part.wasMade(all) {
+			undos = append(undos, *part.undo)
 		}
 	}
-	return nil
+	slices.SortStableFunc(undoings, func(a, b apps.Undoing) int { return b.Change.Time.Compare(a.Change.Time) })
+	for _, u := range slices.CompactFunc(undoings, func(a, b apps.Undoing) bool { return a.Action == b.Action }) {
+		undos = append(undos, Remedy{actions: []apps.Action{u.Action}})
+	}
+	if len(undos) == 0 {
+		return nil
+	}
+	return join("", undos)
 }
 
-// finding is a server's problem with its remedy, or else with the place to go and see to it.
-func (p patient) finding() *Finding {
-	f := &Finding{Problem: p.problem, Managed: p.isOurs(), Remedy: p.remedy()}
-	if changes, _ := p.changes(p.subject); len(changes) > 0 && f.Code != health.TokenExposed {
-		f.Changed = text.T("Changed since it last worked: %s.", text.List(changes))
+// undoings are the changes that a remedy's actions have made.
+func (r Remedy) undoings(all []apps.App) (made []apps.Undoing) {
+	for _, app := range all {
+		for _, u := range app.Undoings() {
+			isIts := func(a apps.Action) bool {
+				isOfEntry := (a.Entry == "" || a.Entry == u.Change.Entry) && (a.Server == "" || a.Server == u.Change.Server)
+				return a.Client == app.ID && a.Verb == u.Change.Verb && isOfEntry
+			}
+			if slices.ContainsFunc(r.actions, isIts) && !r.applied.IsZero() && !u.Change.Time.Before(*r.applied) {
+				made = append(made, u)
+			}
+		}
 	}
-	rowHas := func(fix health.Fix) bool { return slices.Contains(health.FixesFor(f.Code), fix) }
-	if p.isOurs() {
-		f.Server = p.server.Name
-	} else {
-		f.Server, f.Client = p.entry.Name, p.app.ID
-	}
-	switch {
-	case p.isOurs() && rowHas(health.FixToken):
-		f.Fix = health.FixToken
-	case f.Link != "":
-	case !p.isOurs():
-		f.Fix, f.File = health.FixShowFile, p.app.File
-	case rowHas(health.FixLetRun) && !p.server.AsImported: // MCP Tray runs it already
-		f.Next = text.T("The details may say more. Its maker, or IT, can help with them.")
-	}
-	switch {
-	case f.Remedy == nil:
-	case p.problem.Fix == health.FixInstall:
-		f.Fix = health.FixInstall
-	case f.Remedy.Question != nil:
-		f.Fix = health.FixCorrect
-	case len(f.Remedy.actions) > 0:
-		f.Fix = health.Fix(f.Remedy.actions[0].Verb)
-	}
-	return f
+	return made
 }

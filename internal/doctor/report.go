@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"mcptray/internal/base/redact"
@@ -32,7 +33,7 @@ func Report(m *manager.Manager, findings []Finding) (string, error) {
 		lines = append(lines, "", text.T("No findings."))
 	}
 	for _, f := range findings {
-		lines = append(lines, "", strings.TrimSpace("["+string(f.Code)+"] "+f.Message+" "+f.Changed+"\n"+f.Details))
+		lines = append(append(lines, ""), f.reported()...)
 	}
 	for _, server := range state.Servers {
 		lines = append(lines, "", text.T("%s: %s", server.Name, server.StatusText()))
@@ -46,6 +47,27 @@ func Report(m *manager.Manager, findings []Finding) (string, error) {
 		}
 	}
 	return anonymous(redact.MaskShapes(strings.Join(lines, "\n"))), err
+}
+
+// ReportOn is a Report of one finding, to paste into a chat or on the issue page of the server's maker.
+func ReportOn(m *manager.Manager, f Finding) string {
+	lines := []string{
+		text.T("An MCP server does not work for me. What is the cause, and what should I do?"), "",
+		text.T("MCP Tray %s on %s/%s", m.Host.Version, runtime.GOOS, runtime.GOARCH),
+	}
+	return anonymous(redact.MaskShapes(strings.Join(append(lines, f.reported()...), "\n")))
+}
+
+// reported has no Quote, which may be from stdout. Any from stderr is in the Details.
+func (f Finding) reported() []string {
+	lines := []string{"[" + string(f.Code) + "] " + f.Headline(), f.Stops, f.Changed, f.Tried}
+	if f.starts != "" {
+		lines = append(lines, text.T("It is started as: %s", f.starts))
+	}
+	if f.Details != "" {
+		lines = append(lines, "```", f.Details, "```")
+	}
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 func anonymous(report string) string {

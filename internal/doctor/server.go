@@ -6,8 +6,10 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/base/webclient"
@@ -17,54 +19,82 @@ import (
 	"mcptray/internal/setup/credential"
 )
 
-// examine returns the first broken link of one server, if any, and how many tools it offers. slow is
-// called at most once, if that takes a while.
-func (c *checkup) examine(ctx context.Context, s subject, slow func(*Finding)) (_ *Finding, tools int) {
+// examine finds the first broken link of one server, if any. slow is called at most once, if that takes a while.
+func (c *checkup) examine(ctx context.Context, s subject, slow func(*Finding)) (r result) {
 	if ctx.Err() != nil {
-		return nil, 0
+		return r
 	}
-	probe := &trial.Probe{}
-	starting, giveUp := context.WithTimeout(ctx, startLimit)
-	defer giveUp()
-	stopWatching := c.watchPace(s, probe, giveUp, slow)
-	defer stopWatching()
-
-	var command launcher.Command
-	problem := c.beforeStart(s)
+	p, problem := c.visit(ctx, s, slow)
 	if problem == nil {
-		var err error
-		command, err = c.commandOf(starting, s)
-		problem = health.From(err)
+		problem = p.afterStart(ctx)
 	}
-	if problem == nil && command.Path != "" {
-		problem = c.start(starting, s, command, probe)
-	}
-	if problem == nil {
-		problem = c.afterStart(ctx, s, command, probe)
-	}
-	tools = len(probe.Tools)
+	r.tools = len(p.probe.Tools)
 	if s.isOurs() {
-		tools -= len(s.server.ToolsOff)
+		r.tools -= len(s.server.ToolsOff)
+	}
+	if !p.probe.Listed {
+		r.unchecked = p.whyUnchecked()
+	}
+	if problem != nil {
+		p.problem = *problem
+		p.experiment(ctx)
 	}
 	switch {
 	case ctx.Err() != nil:
-		return nil, tools
+		return r
 	case problem == nil:
-		c.record(s, probe.Listed, nil)
-		return nil, tools
+		c.record(s, p.probe.Listed, nil)
+		return r
 	}
-	s = c.reread(s) // its token has been checked since
-	f := patient{c, s, *problem, command}.finding()
+	p.subject = c.reread(s) // its token has been checked since
+	f := p.finding()
 	switch {
 	case f.Code == health.TokenExposed:
-		c.record(s, probe.Listed, nil)
-	case !s.isOurs(), c.standing(s) != nil, f.Code == health.Offline, f.Fix == health.FixSignIn,
+		c.record(s, p.probe.Listed, nil)
+	case !s.isOurs(), c.standing(p.subject) != nil, f.Code == health.Offline, f.Fix == health.FixSignIn,
 		f.Fix == health.FixToken && s.isBuiltIn():
 		c.record(s, false, nil) // it has no page, or its page knows by itself when the trouble ends
 	default:
-		c.record(s, probe.Listed, &f.Problem)
+		c.record(s, p.probe.Listed, f.forItsPage())
 	}
-	return f, tools
+	r.finding = f
+	return r
+}
+
+// forItsPage is the problem that a server's page shows, where a remedy has no button.
+func (f Finding) forItsPage() *health.Problem {
+	p := f.Problem
+	if f.Remedy != nil && f.Remedy.advice != "" {
+		p.Next = text.T("Check-up has a fix for it, or can look for one.")
+	}
+	p.Next = strings.TrimSpace(f.quoted() + " " + p.Next)
+	return &p
+}
+
+// visit starts a subject as each of its apps would, until that fails.
+func (c *checkup) visit(ctx context.Context, s subject, slow func(*Finding)) (p *patient, problem *health.Problem) {
+	var once sync.Once
+	slowOnce := func(f *Finding) { once.Do(func() { slow(f) }) }
+	for _, as := range s.handshakes() {
+		p = &patient{checkup: c, subject: s, probe: &trial.Probe{As: as}}
+		if problem = p.start(ctx, slowOnce); problem != nil || !p.probe.Listed {
+			break
+		}
+	}
+	return p, problem
+}
+
+// whyUnchecked is for a server that has no fault, and was not seen to work.
+func (p patient) whyUnchecked() string {
+	switch {
+	case p.probe.Problem != nil:
+		return text.T("Only its AI app can sign in to it.")
+	case p.started.Path != "":
+		return text.T("It is running for an AI app, and a second copy cannot start beside that.")
+	case !p.isOurs() && p.app.Client().Obstacle(p.raw()) != "":
+		return p.app.Client().Obstacle(p.raw())
+	}
+	return text.T("It uses values that only its AI app can fill in.")
 }
 
 func (c *checkup) reread(s subject) subject {
@@ -103,6 +133,9 @@ var setUpCodes = []health.Code{health.TokenMissing, health.SettingMissing, healt
 
 // beforeStart finds what shows in the set-up alone.
 func (c *checkup) beforeStart(s subject) *health.Problem {
+	if p := flawIn(s); p != nil {
+		return p
+	}
 	sample, _ := s.placeholder()
 	if s.isOurs() && sample == "" {
 		p := c.standing(s)
@@ -123,44 +156,50 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		return health.Explain(health.PlaceholderLeft, s.title).WithDetails(sample)
 	case s.isPadded():
 		return health.Explain(health.TokenWhitespace, s.title)
-	case s.app.Client().Obstacle(s.app.Raw(s.entry.Name)) != "":
+	case s.app.Client().Obstacle(s.raw()) != "":
 		return nil
 	}
-	return c.Host.Lacks(s.title, s.starts)
+	lacking := c.Host.Lacks(s.title, s.starts)
+	if lacking != nil && s.app.IsBridged(s.entry.Name) { // our bridge needs no download
+		return health.Explain(health.BridgeLacksNode, s.title)
+	}
+	return lacking
 }
 
-func (c *checkup) start(ctx context.Context, s subject, command launcher.Command, probe *trial.Probe) *health.Problem {
-	if err := probe.Run(ctx, command); err != nil {
-		return launcher.CannotRun(s.title, err)
+// start takes a patient as far as its tool list, in the time that its app allows.
+func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Problem {
+	starting, giveUp := context.WithTimeout(ctx, cmp.Or(p.app.Client().StartLimit(p.raw()), startLimit))
+	defer giveUp()
+	stopWatching := p.watchPace(p.subject, p.probe, giveUp, slow)
+	defer stopWatching()
+
+	if problem := p.beforeStart(p.subject); problem != nil {
+		return problem
 	}
-	if probe.Listed {
-		return nil
+	command, err := p.commandOf(starting, p.subject)
+	if err != nil || command.Path == "" {
+		return health.From(err)
 	}
-	if probe.Problem != nil {
-		return remoteProblem(s, probe.Problem)
+	p.started = command
+	as := p.probe.As
+	if err := p.probe.Run(starting, command); err != nil {
+		return cmp.Or(health.Recognise(health.Evidence{Title: p.title, Output: err.Error()}), launcher.CannotRun(p.title, err))
 	}
-	stderr, noise := probe.Output()
-	p := health.Recognise(health.Evidence{Title: s.title, Output: stderr + "\n" + noise, Proxy: lacksProxy(ctx, s)})
-	_, updated := c.changes(s)
-	portInUse, exited := p != nil && p.Code == health.PortInUse, probe.Exit != ""
 	switch {
-	case portInUse && hasCopyInUse(ctx, command):
-		return nil // the copy that its app runs has the port
-	case portInUse && len(orphansOf(ctx, command)) > 0:
-		p = health.Explain(health.Orphans, s.title)
-	case p != nil && (p.Code != health.HTTPMode || !exited):
-	case exited && stderr != "" && missingPath(s, stderr) != "":
-		p = health.Explain(health.FolderWrong, s.title)
-	case updated:
-		p = health.Explain(health.UpdateBrokeIt, s.title)
-	case !exited && ctx.Err() != nil:
-		p = health.Explain(health.StartTimeout, s.title)
-	default:
-		p = health.Explain(health.Unknown, s.title)
+	case p.probe.Listed:
+		return nil
+	case p.probe.Problem != nil:
+		return remoteProblem(p.subject, p.probe.Problem)
 	}
-	lines := strings.Split(stderr, "\n")
-	lastWords := strings.Join(lines[max(0, len(lines)-15):], "\n")
-	return p.WithDetails(strings.TrimSpace(probe.Exit + "\n" + lastWords))
+	p.output = said(p.probe)
+	problem := p.whyFailed(starting, p.subject, command, p.probe)
+	if problem == nil || !slices.Contains(unexplained, problem.Code) || as.IsLike(clientconfig.Handshake{}) {
+		return problem
+	}
+	if plain := (&trial.Probe{}); starting.Err() == nil && plain.Run(starting, command) == nil && plain.Listed {
+		return health.Explain(health.HandshakeRefused, p.title).WithDetails(as.Name + "\n" + problem.Details)
+	}
+	return problem
 }
 
 // remoteProblem is what the bridge's word means for a subject.
@@ -177,34 +216,46 @@ func remoteProblem(s subject, p *health.Problem) *health.Problem {
 	return p
 }
 
-// afterStart finds what is wrong with a server that starts.
-func (c *checkup) afterStart(ctx context.Context, s subject, command launcher.Command, probe *trial.Probe) *health.Problem {
-	log, cause := c.log(s)
-	var p *health.Problem
-	if s.isOurs() {
-		p = c.checkToken(ctx, s)
+// afterStart finds what is wrong with a server that starts, or that only its app can start.
+func (p *patient) afterStart(ctx context.Context) (problem *health.Problem) {
+	log, cause := p.log(p.subject)
+	if p.isOurs() {
+		problem = p.checkToken(ctx, p.subject)
 	} else {
-		p = unmanaged(ctx, s, command, probe, log)
+		problem = unmanaged(ctx, p.subject, p.started, p.probe, log)
 	}
-	if p == nil {
-		p = health.Recognise(health.Evidence{Title: s.title, Output: log, Started: true, Proxy: log != "" && lacksProxy(ctx, s)})
+	if problem == nil {
+		problem, p.output = p.stopSeenByApp(p.subject)
 	}
-	if p != nil {
-		return p
+	if problem == nil {
+		proxy := log != "" && lacksProxy(ctx, p.subject)
+		problem = health.Recognise(health.Evidence{Title: p.title, Output: log, Started: true, Proxy: proxy})
+	}
+	if problem != nil {
+		return problem
 	}
 	if cause != "" && cause != health.Offline { // which passes
-		return health.Explain(cause, s.title)
+		return health.Explain(cause, p.title)
+	}
+	stderr, _ := p.probe.Output()
+	problem = health.Recognise(health.Evidence{Title: p.title, Output: stderr, Started: true})
+	if offersNothing(p.probe) && !p.isBuiltIn() {
+		return cmp.Or(problem, health.Explain(health.NoTools, p.title).WithDetails(health.Quote(stderr)))
 	}
 	// Many a sound server warns of an optional variable, or of an update that it could not look for.
-	stderr, _ := probe.Output()
-	p = health.Recognise(health.Evidence{Title: s.title, Output: stderr, Started: true})
-	if p != nil && p.Code != health.TokenMissing && p.Code != health.Offline {
-		return p
+	if problem != nil && problem.Code != health.TokenMissing && problem.Code != health.Offline {
+		return problem
 	}
-	if len(s.entry.Exposed) > 0 {
-		return health.Explain(health.TokenExposed, s.title).WithDetails(text.List(s.entry.Exposed))
+	if len(p.entry.Exposed) > 0 {
+		return health.Explain(health.TokenExposed, p.title).WithDetails(text.List(p.entry.Exposed))
 	}
 	return nil
+}
+
+// offersNothing reports whether a server that has started has no tools, and no resources or prompts either.
+func offersNothing(probe *trial.Probe) bool {
+	offers := probe.Greeting.Result.Get("capabilities")
+	return probe.Listed && len(probe.Tools) == 0 && !offers.Get("resources").Exists() && !offers.Get("prompts").Exists()
 }
 
 // unmanaged finds what a launcher would have dealt with.
@@ -213,6 +264,9 @@ func unmanaged(ctx context.Context, s subject, command launcher.Command, probe *
 	appLacksIt := !strings.ContainsAny(program, `/\`) && strings.Contains(log, "spawn "+program+" ENOENT")
 	if appLacksIt && probe.Listed { // the app's PATH is not this one
 		return health.Explain(health.GUIPath, s.title)
+	}
+	if s.starts.URL != "" && probe.Listed && speaksOtherTransport(ctx, s, s.starts) {
+		return health.Explain(health.TransportWrong, s.title)
 	}
 	if _, noise := probe.Output(); noise != "" {
 		return health.Explain(health.StdoutNoise, s.title)
@@ -235,7 +289,8 @@ var tokenCodes = []health.Code{health.TokenRejected, health.TokenScope, health.T
 // checkToken asks the service about the token of one of our servers, which spends none of the user's allowance.
 func (c *checkup) checkToken(ctx context.Context, s subject) *health.Problem {
 	form := s.server.Form
-	if form.CanCheck(form.MainToken(), s.server.Settings) && s.server.Tokens[0].State != credential.Missing {
+	hasToken := len(s.server.Tokens) > 0 && s.server.Tokens[0].State != credential.Missing // a sign-in takes its place
+	if hasToken && form.CanCheck(form.MainToken(), s.server.Settings) {
 		if _, err := c.RecheckToken(ctx, s.server.Name); err != nil {
 			return health.From(err)
 		}

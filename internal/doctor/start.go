@@ -14,6 +14,7 @@ import (
 	"mcptray/internal/base/text"
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/setup/programs"
+	"mcptray/internal/setup/snippet"
 	"mcptray/internal/setup/source"
 	"mcptray/internal/state/definition"
 )
@@ -51,8 +52,11 @@ func (c *checkup) entryCommand(s subject) (launcher.Command, error) {
 		onlyAppKnows = onlyAppKnows || variables != nil && variables.MatchString(value)
 		return value
 	})
+	if s.app.IsBridged(s.entry.Name) && len(s.secrets()) == 0 { // mcp-remote itself would open a browser
+		in, _ = snippet.Bridged(in)
+	}
 	switch {
-	case onlyAppKnows || client.Obstacle(s.app.Raw(s.entry.Name)) != "":
+	case onlyAppKnows || client.Obstacle(s.raw()) != "":
 		return launcher.Command{}, nil
 	case in.URL != "":
 		bridge, err := c.Host.Bridge(s.title, in, len(s.secrets()) > 0)
@@ -69,6 +73,9 @@ func (c *checkup) entryCommand(s subject) (launcher.Command, error) {
 			env = append(env, in.Environ()...)
 			return launcher.Command{Path: path, Args: in.Command[1:], Env: env, Exact: true, Dir: in.Dir, Secrets: s.secrets()}, nil
 		}
+	}
+	if info, err := os.Stat(in.Command[0]); err == nil && info.Mode().IsRegular() && filepath.IsAbs(in.Command[0]) {
+		return launcher.Command{}, health.Explain(health.NotExecutable, s.title).WithDetails(in.Command[0])
 	}
 	return launcher.Command{}, c.notFound(s.title, in.Command[0])
 }

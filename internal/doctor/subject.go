@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/apps"
@@ -24,6 +25,9 @@ type subject struct {
 	// the command, which nobody has looked at for samples.
 	starts definition.Invocation
 
+	stored     definition.Server     // if it is ours
+	invocation definition.Invocation // its variables and its folder, whoever's it is
+
 	key    string // under which the store remembers its last check-up
 	traits store.Traits
 }
@@ -31,8 +35,12 @@ type subject struct {
 // subjects lists every server that is turned on.
 func (c *checkup) subjects(state status.State) (all []subject) {
 	for i, server := range state.Servers {
+		if server.Paused {
+			continue
+		}
 		stored, _ := c.Host.Store.Server(server.Name)
 		s := subject{title: server.Title, server: &state.Servers[i], key: server.Name, traits: store.TraitsOf(stored)}
+		s.stored, s.invocation = stored, stored.Invocation()
 		if server.AsImported {
 			s.starts = definition.Invocation{Command: server.Command}
 		}
@@ -45,7 +53,7 @@ func (c *checkup) subjects(state status.State) (all []subject) {
 				continue
 			}
 			all = append(all, subject{
-				title: e.Name, app: app, entry: e, starts: app.Client().Define(raw),
+				title: e.Name, app: app, entry: e, starts: app.Client().Define(raw), invocation: app.Client().Define(raw),
 				key: "entry." + store.Digest(app.ID+"/"+e.Name), traits: store.Traits{Entry: store.Digest(raw.Starts())},
 			})
 		}
@@ -62,6 +70,58 @@ func (s subject) command() []string {
 		return s.server.Command
 	}
 	return s.starts.Command
+}
+
+// arguments are those of its command, with an option's value in the place of --option=value.
+func (s subject) arguments() (words []string) {
+	command := s.command()
+	for _, word := range command[min(1, len(command)):] {
+		if _, value, joined := strings.Cut(word, "="); joined && strings.HasPrefix(word, "-") {
+			word = value
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+func (s subject) unwrapped() []string { return unwrapped(s.command()) }
+
+// unwrapped is a command without any "cmd /c" or "env" in front of it.
+func unwrapped(command []string) []string {
+	inner, err := snippet.Unwrapped(definition.Invocation{Command: slices.Clone(command)})
+	if err != nil || len(inner.Command) == 0 {
+		return command
+	}
+	return inner.Command
+}
+
+// startKey is equal for subjects that start the same command or address.
+func (s subject) startKey() string { return strings.Join(s.command(), "\x00") + s.invocation.URL }
+
+func (s subject) place() Place {
+	if s.isOurs() {
+		return Place{Server: s.server.Name}
+	}
+	return Place{s.entry.Name, s.app.ID}
+}
+
+func (s subject) raw() clientconfig.Entry { return s.app.Raw(s.entry.Name) }
+
+// handshakes are the ways in which a subject's apps greet it, each once.
+func (s subject) handshakes() (all []clientconfig.Handshake) {
+	if !s.isOurs() {
+		return []clientconfig.Handshake{s.app.Client().Handshake}
+	}
+	for _, id := range s.stored.Clients {
+		client, _ := clientconfig.ByID(id)
+		if !s.isBuiltIn() && !slices.ContainsFunc(all, client.Handshake.IsLike) {
+			all = append(all, client.Handshake)
+		}
+	}
+	if len(all) == 0 {
+		return []clientconfig.Handshake{{}}
+	}
+	return all
 }
 
 func (s subject) secrets() []string { return s.app.Secrets(s.entry.Name) }

@@ -56,6 +56,11 @@ func diagnose(t *testing.T, h *testbed.Home, args ...string) map[string]string {
 	r, codes := h.Try("", append([]string{"doctor", "--json", "--wait"}, args...)...), map[string]string{}
 	for _, f := range gjson.Get(r.Stdout, "findings").Array() {
 		codes[f.Get("[server,client].0").Str] += f.Get("code").Str
+		for _, other := range f.Get("affects.#.server").Array() {
+			if codes[other.Str] == "" {
+				codes[other.Str] = f.Get("code").Str
+			}
+		}
 	}
 	testbed.Lacks(t, r.Stdout+r.Stderr, firstToken)
 	if r.Exit != min(1, len(codes)) || !gjson.Valid(r.Stdout) {
@@ -132,7 +137,7 @@ func TestOtherFaultsInSomeoneElsesServersAreNamed(t *testing.T) {
 	entries := map[string]entry{
 		"runtime-missing":       {Command: "no-such-program"},
 		"node-too-old":          faulty("old"),
-		"npx-cache-corrupt":     faultyIn(t, h, ".npm/_npx/0a1b", "module"),
+		"node-module-missing":   faulty("module"),
 		"env-missing1":          faulty("key"),
 		"env-missing2":          {Command: "python3", Args: []string{"-c", "import os; os.environ['NOTES_KEY']"}},
 		"placeholder-left1":     faulty().with("API_KEY", "YOUR_KEY"),
@@ -240,8 +245,8 @@ func TestTheChatTheStatusAndTheReportTellTheSameCause(t *testing.T) {
 	h.Run("call", "notes")
 	h.Run("connect", "notes")
 	finds(t, h, map[string]string{})
-	h.Run("set", "notes", "NODE_OPTIONS=--require=./_npx/left-out")
-	const cause = "The copy of notes that npx keeps is incomplete."
+	h.Run("set", "notes", "NODE_OPTIONS=--require=./left-out")
+	const cause = "notes cannot find a file or a package that it loads."
 	testbed.Holds(t, h.Try("", "doctor").Stdout, cause, "Changed since it last worked: its settings.")
 	testbed.Holds(t, h.Run("status"), cause)
 	testbed.Holds(t, h.Open(h.Cursor, "notes", testbed.Legacy).Fail("find", `{}`), cause)

@@ -1,9 +1,6 @@
 package e2e
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -48,15 +45,7 @@ func manifest(version, more string) string {
 }
 
 func tarball(version string) []byte {
-	var out bytes.Buffer
-	zipped := gzip.NewWriter(&out)
-	archive := tar.NewWriter(zipped)
-	for _, file := range [][2]string{{"package.json", manifest(version, "")}, {"index.js", notesServer}, {"about.txt", version}} {
-		_ = archive.WriteHeader(&tar.Header{Name: "package/" + file[0], Mode: 0o755, Size: int64(len(file[1]))})
-		_, _ = archive.Write([]byte(file[1]))
-	}
-	_, _ = archive.Close(), zipped.Close()
-	return out.Bytes()
+	return packed("package.json", manifest(version, ""), "index.js", notesServer, "about.txt", version)
 }
 
 func (r *registry) publish(version string) {
@@ -116,7 +105,8 @@ func TestAnImportedServerWhoseCopyFromNPXIsBrokenIsInstalledAfresh(t *testing.T)
 	for _, path := range h.FilesHolding("a broken release") {
 		testbed.Must(t, os.WriteFile(path, []byte("#!/usr/bin/env node\nrequire('./left-out')"), 0o600))
 	}
-	finds(t, h, map[string]string{"notes": "npx-cache-corrupt"})
+	finds(t, h, map[string]string{"notes": "node-module-missing"})
+	finds(t, h, map[string]string{"notes": "npx-cache-corrupt"}, "--yes")
 
 	// The download holds up no other change.
 	asked, proceed := make(chan struct{}, 8), make(chan struct{})
@@ -128,7 +118,7 @@ func TestAnImportedServerWhoseCopyFromNPXIsBrokenIsInstalledAfresh(t *testing.T)
 	})
 	release := sync.OnceFunc(func() { close(proceed) })
 	defer release()
-	fix := h.Command(h.Program, "doctor", "--fix")
+	fix := h.Command(h.Program, "doctor", "--fix", "--wait")
 	testbed.Start(t, fix)
 	testbed.Eventually(t, "the download begins", func() bool { return len(asked) > 0 })
 	add := h.Command(h.Program, "add", "files", "--set", "folders=.")

@@ -22,13 +22,16 @@ const (
 	FixCorrect     Fix = "correct"
 	FixDisconnect  Fix = "disconnect"
 	FixEndOrphans  Fix = "end-orphans"
+	FixExperiment  Fix = "experiment" // downloads what it takes to find the cause in a scratch copy
 	FixGoBack      Fix = "go-back"
 	FixImport      Fix = "import"
 	FixInstall     Fix = "install" // fetches the runtime that a server lacks, and installs its package
 	FixLetRun      Fix = "let-run" // the cause ends when MCP Tray starts the server as it does a pasted one
+	FixProved      Fix = "proved"  // makes the change that worked in an experiment
 	FixPutBack     Fix = "put-back"
 	FixRepair      Fix = "repair"
 	FixRestartApp  Fix = "restart-app"
+	FixRetype      Fix = "retype"
 	FixStartDocker Fix = "start-docker"
 	FixSwap        Fix = "swap"
 )

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,11 +16,14 @@ type Rule struct {
 	// Message has a %s for the server or the app.
 	Message, Next text.Phrase
 	Link          string // a page that helps
+	// Many, if set, says that the cause is one for all the servers that show it. It has a %d for their number.
+	Many text.Phrase
 
 	// Sign, if set, is a pattern for how the cause shows in a server's output. Its first group that matches,
-	// if any, names the variable or the port concerned.
-	Sign string
-	When func(Evidence) bool // what else must hold, where one sign has several causes
+	// if any, names the variable or the program concerned.
+	Sign   string
+	Naming text.Phrase         // if set, the Message once that is known, with a second %s for it
+	When   func(Evidence) bool // what else must hold, where one sign has several causes
 	// InUse says that the cause can show in a server that starts well.
 	InUse bool
 	// Installing says that the cause shows only as MCP Tray installs a package or a runtime, which its Message
@@ -40,6 +44,14 @@ func FixesFor(code Code) []Fix {
 		return r.Fixes
 	}
 	return nil
+}
+
+// Many returns the Message for several servers that share a cause, or "" if each has its own.
+func Many(code Code, count int) string {
+	if r, ok := ruleFor(code); ok && r.Many != "" {
+		return fmt.Sprintf(r.Many.String(), count)
+	}
+	return ""
 }
 
 func (r Rule) problem(title string) *Problem {
@@ -63,6 +75,7 @@ type Evidence struct {
 	Title, Output string
 	Started       bool // it got as far as its tool list
 	Installing    bool // the output is npm's or uv's, or a download's
+	Misnamed      bool // its command gives npx or uvx something that is no package's name
 	Proxy         bool // the computer has a proxy that the server was not given
 }
 
@@ -100,8 +113,8 @@ func Recognise(e Evidence) *Problem {
 			line, _, _ := strings.Cut(e.Output[max(at[0]-around, strings.LastIndexByte(e.Output[:at[0]], '\n')+1):], "\n")
 			p.Details = strings.ToValidUTF8(line[:min(len(line), 3*around)], "")
 			p.Setting = strings.Join(sign.FindStringSubmatch(e.Output)[1:], "")
-			if p.Code == TokenMissing && p.Setting != "" {
-				p.Message = text.T("%s needs %s, and was not given it.", e.Title, p.Setting)
+			if r.Naming != "" && p.Setting != "" {
+				p.Message = fmt.Sprintf(r.Naming.String(), e.Title, p.Setting)
 			}
 			return p
 		}

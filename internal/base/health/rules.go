@@ -3,8 +3,10 @@ package health
 const (
 	letRun      = "That ends when MCP Tray runs it."
 	newToken    = "Make a new token, and put it in MCP Tray."
-	unreachable = `fetch failed|UND_ERR_CONNECT_TIMEOUT|ECONNRESET|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|ENETUNREACH`
-	oldMCP      = `No module named 'mcp\.|cannot import name '\w+' from 'mcp[.']|'Server' object has no attribute`
+	unreachable = `fetch failed|UND_ERR_CONNECT_TIMEOUT|ECONNRESET|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|ENETUNREACH|` +
+		`ConnectTimeoutError|NameResolutionError`
+	report = "Send its maker a report."
+	oldMCP = `No module named 'mcp\.|cannot import name '\w+' from 'mcp[.']|'Server' object has no attribute`
 )
 
 // Rules are the causes that the check-up knows. Those with a sign are tried in order, so a cause comes
@@ -49,6 +51,31 @@ var Rules = []Rule{
 
 	// The entry.
 	{
+		Code:    EntryEmpty,
+		Message: "The entry for %s has no command or address that its AI app can read.",
+		Next:    "Compare it with the server's instructions. It needs the key command, or url.",
+	},
+	{
+		Code: EntryInvalid, Fixes: []Fix{FixRepair},
+		Message: "The entry for %s is not written as its AI app needs it.",
+		Next:    "Correct it in the app's settings file.",
+	},
+	{
+		Code: FolderSplit, Fixes: []Fix{FixRepair, FixCorrect, FixLetRun},
+		Message: "A path that %s is given is cut in two at a space.",
+		Next:    "Give the whole path as one argument, or use one with no space.",
+	},
+	{
+		Code: PathRelative, Fixes: []Fix{FixCorrect},
+		Message: "%s is given only a part of a file's path, and the AI app starts it in another folder.",
+		Next:    "Give the file's full path.",
+	},
+	{
+		Code: TransportWrong, Fixes: []Fix{FixRetype, FixLetRun},
+		Message: "%s answers, but not by the kind of connection that its AI app uses for it.",
+		Next:    "Give its entry the type that the server's instructions name.",
+	},
+	{
 		Code: CopyMissing, Fixes: []Fix{FixConnect},
 		Message: "The entry for %s points at a copy of MCP Tray that is not there.",
 		Next:    "Connect it again.",
@@ -61,6 +88,11 @@ var Rules = []Rule{
 	{
 		Code: URLInDesktop, Fixes: []Fix{FixLetRun},
 		Message: "Claude Desktop skips %s, because it has only an address.",
+		Next:    "Let MCP Tray run it, as a bridge to that address.",
+	},
+	{
+		Code: BridgeLacksNode, Fixes: []Fix{FixLetRun},
+		Message: "%s goes through mcp-remote, which needs Node.js, and this computer has none.",
 		Next:    "Let MCP Tray run it, as a bridge to that address.",
 	},
 	{
@@ -93,7 +125,19 @@ var Rules = []Rule{
 	{
 		Code: GUIPath, Fixes: []Fix{FixLetRun},
 		Message: "The program for %s is installed where the AI app does not look.",
+		Many:    "The programs for %d servers are installed where AI apps do not look.",
 		Next:    letRun,
+	},
+	{
+		Code:    NotExecutable,
+		Message: "The program for %s is there, but is not marked as one that may be run.",
+		Next:    "Install it again as its instructions say, or run chmod +x on it.",
+	},
+	{
+		Code:    WrongProcessor,
+		Message: "The program for %s was made for another kind of computer.",
+		Next:    "Get the download for this computer's system and processor.",
+		Sign:    `(?i)exec format error|bad CPU type|cannot execute binary file|not a valid Win32 application|incompatible architecture`,
 	},
 	{
 		Code: CmdShim, Fixes: []Fix{FixLetRun},
@@ -121,16 +165,44 @@ var Rules = []Rule{
 
 	// The start.
 	{
-		Code: RuntimeTooOld, Fixes: []Fix{FixInstall, FixLetRun},
+		Code: RuntimeTooOld, Fixes: []Fix{FixInstall, FixProved, FixExperiment, FixLetRun},
 		Message: "%s is started with a Node.js that is too old for it.",
 		Next:    "Let MCP Tray run it with a newer one, or install that first.",
-		Sign:    `ReferenceError: (?:TransformStream|ReadableStream|File|fetch|performance) is not defined|Unexpected token '?(?:&&=|\|\|=|\?\?)|You must supply a command`,
+		Sign: `ReferenceError: (?:TransformStream|ReadableStream|File|fetch|performance) is not defined|Unexpected token '?(?:&&=|\|\|=|\?\?)|You must supply a command|` +
+			`Using MCP server command: \S*[/\\]v(?:\d|1[0-7])\.\d+\.\d+[/\\]`,
+	},
+	{
+		Code: NativeModule, Fixes: []Fix{FixProved, FixExperiment},
+		Message: "A part of %s was built for another version of Node.js than the one that starts it.",
+		Next:    "Install it again with this Node.js, or run npm rebuild in its folder.",
+		Sign:    `NODE_MODULE_VERSION|compiled against a different Node\.js|Module did not self-register`,
 	},
 	{
 		Code: NPMPermission, Fixes: []Fix{FixLetRun},
 		Message: "%s cannot be fetched, because npm's cache belongs to another user.",
+		Many:    "%d servers cannot be fetched, because npm's cache belongs to another user.",
 		Next:    letRun,
 		Sign:    `root-owned files|EACCES.*_cacache`,
+	},
+	{
+		Code: PackageMalformed, Fixes: []Fix{FixCorrect},
+		Message: "The entry for %s has something that cannot be a package's name.",
+		Next:    "Copy the name again from the server's own instructions, with any @ in front.",
+		Sign:    `(?m)^(?:npm error|npm ERR!|error:| *×) `,
+		When:    func(e Evidence) bool { return e.Misnamed },
+	},
+	{
+		Code: ProgramWrong, Fixes: []Fix{FixProved, FixExperiment},
+		Message: "The package for %s has no program of the name that its entry starts.",
+		Next:    "Compare the entry with the server's own instructions.",
+		Sign:    `could not determine executable to run|is not provided by package`,
+	},
+	{
+		Code: ProjectLacks, Fixes: []Fix{FixCorrect},
+		Message: "uv is told to run a program that the project of %s does not have.",
+		Naming:  "The entry for %s has uv run %s, which its project does not have.",
+		Next:    "Give the name of the project's own program or script, or add the package to it with uv add.",
+		Sign:    "Failed to spawn: `([^`]+)`",
 	},
 	{
 		Code: PackageMissing, Fixes: []Fix{FixInstall, FixCorrect},
@@ -141,32 +213,55 @@ var Rules = []Rule{
 	{
 		Code: CertificateUntrusted, Fixes: []Fix{FixLetRun},
 		Message: "%s does not trust your network's certificate.",
+		Many:    "%d servers do not trust your network's certificate.",
 		Next:    "Let MCP Tray run it with the system's certificates. If that is not enough, ask IT.", InUse: true,
 		Sign: `UNABLE_TO_GET_ISSUER_CERT|SELF_SIGNED_CERT|UNABLE_TO_VERIFY_LEAF|certificate signed by unknown authority|CERTIFICATE_VERIFY_FAILED`,
 	},
 	{
 		Code: DownloadBlocked, Fixes: []Fix{FixMirror},
 		Message: "The package for %s cannot be downloaded.",
+		Many:    "The packages for %d servers cannot be downloaded.",
 		Next:    "Check the connection. In mainland China, use a mirror.",
 		Sign:    `npm (?:error|ERR!) code (?:ETIMEDOUT|ECONN|ENOTFOUND|EAI_AGAIN|CERT_HAS_EXPIRED)`,
 	},
 	{
-		Code: CacheCorrupt, Fixes: []Fix{FixLetRun},
-		Message: "The copy of %s that npx keeps is incomplete.",
+		Code: CacheCorrupt, Fixes: []Fix{FixProved, FixLetRun},
+		Message: "The copy of %s that npx keeps is damaged.",
 		Next:    "Let MCP Tray install it afresh.",
-		Sign:    `(?s:(?:ERR_MODULE_NOT_FOUND|Cannot find module|ENOTEMPTY).{0,400}_npx)`,
+		Sign:    `(?s:npm (?:error|ERR!) code ENOTEMPTY.{0,400}_npx)`,
 	},
 	{
-		Code: UpdateBrokeIt, Fixes: []Fix{FixGoBack, FixOldMCP, FixLetRun},
+		Code: UpdateBrokeIt, Fixes: []Fix{FixProved, FixGoBack, FixOldMCP, FixExperiment},
 		Message: "%s stopped working after an update.",
 		Next:    "Go back to the version that worked.",
+	},
+	{
+		Code:    UpdateBrokeIt,
+		Message: "%s does not fit the version of its library, mcp, that it has.",
+		Next:    "Most such servers were written for version 1. Install it with mcp<2.",
 		Sign:    oldMCP,
 	},
 	{
-		Code:    ModuleMissing,
+		Code: ModuleMissing, Fixes: []Fix{FixProved, FixExperiment},
 		Message: "%s is started with a Python that lacks its packages.",
+		Naming:  "%s is started with a Python that lacks %s.",
 		Next:    "Start it as its instructions say, usually with uvx or uv run.",
-		Sign:    `ModuleNotFoundError|: No module named`,
+		Sign:    `(?:ModuleNotFoundError)?: No module named '?([\w.]+)|ModuleNotFoundError`,
+	},
+	{
+		Code: NodeModuleMissing, Fixes: []Fix{FixExperiment},
+		Message: "%s cannot find a file or a package that it loads.",
+		Next:    "Install it again as its instructions say.",
+		Sign:    `Cannot find (?:module|package) '([^']+)'`,
+	},
+	{
+		Code: HelperMissing, Fixes: []Fix{FixExperiment, FixLetRun},
+		Message: "%s starts another program, and cannot find it.",
+		Naming:  "%s starts the program %s, and cannot find it.",
+		Next:    "Install that program. If it is there already, let MCP Tray run the server as a terminal would.",
+		Sign: `(?m)\b(?:ba|z)?sh: (?:(?:line )?\d+: )?(?:exec: )?([\w.-]+): (?:command )?not found|env: \W?([\w.-]+)\W?: No such file|` +
+			`Error: spawn ([\w.-]+) ENOENT|'([\w.-]+)' is not recognized as|` +
+			`(?s:subprocess\.py.*No such file or directory: '([\w-]+)')`,
 	},
 	{
 		Code: PythonEncoding, Fixes: []Fix{FixUTF8, FixLetRun},
@@ -177,6 +272,7 @@ var Rules = []Rule{
 	{
 		Code: DockerNotRunning, Fixes: []Fix{FixStartDocker},
 		Message: "%s needs Docker, which is not running.",
+		Many:    "%d servers need Docker, which is not running.",
 		Next:    "Start Docker Desktop.",
 		Sign:    `Cannot connect to the Docker daemon|dockerDesktopLinuxEngine|failed to connect to the docker API`,
 	},
@@ -208,6 +304,7 @@ var Rules = []Rule{
 	{
 		Code: TokenMissing, Fixes: []Fix{FixToken},
 		Message: "%s needs a token, and was not given one.",
+		Naming:  "%s needs %s, and was not given it.",
 		Next:    "Add it in MCP Tray.", InUse: true,
 		Sign: `\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b["']?(?: or [A-Z0-9_]+)*(?i: env(?:ironment)? var(?:iable)?)?(?i: is)? (?i:required|not set|missing|must be set)|KeyError: '([A-Z]+_[A-Z0-9_]+)'|No API key provided|missing authorization header`,
 	},
@@ -261,6 +358,22 @@ var Rules = []Rule{
 		Code: StartTimeout, Fixes: []Fix{FixLetRun},
 		Message: "%s does not start in the time that AI apps allow.",
 		Next:    "Let MCP Tray install it beforehand. If it has, look at its logs.",
+	},
+	{
+		Code: HandshakeRefused, Fixes: []Fix{FixExperiment},
+		Message: "%s starts, but fails at the way in which its AI app greets it.",
+		Next:    "Try another version of it, or send its maker a report.",
+	},
+	{
+		Code:    NoTools,
+		Message: "%s starts, but offers nothing for an AI app to use.",
+		Next:    "See in its instructions what turns its tools on.",
+	},
+	{
+		Code:    SessionLost,
+		Message: "%s has restarted, and its AI app still uses the connection from before.",
+		Next:    "Switch it off and on in that app, or restart the app.", InUse: true,
+		Sign: `POSTing to endpoint.*(?:No valid session ID|Session not found)`,
 	},
 	{
 		Code: StdoutNoise, Fixes: []Fix{FixLetRun},
@@ -325,6 +438,7 @@ var Rules = []Rule{
 	{
 		Code: ProxyIgnored, Fixes: []Fix{FixLetRun},
 		Message: "%s does not use this computer's proxy.",
+		Many:    "%d servers do not use this computer's proxy.",
 		Next:    letRun, InUse: true,
 		Sign: unreachable,
 		When: func(e Evidence) bool { return e.Proxy },
@@ -332,14 +446,58 @@ var Rules = []Rule{
 	{
 		Code:    Offline,
 		Message: "%s cannot reach its service.",
+		Many:    "%d servers cannot reach their services.",
 		Next:    "Check the internet connection.", InUse: true,
 		Sign: unreachable,
 	},
 
+	// What an experiment has shown.
 	{
-		Code:    Unknown,
-		Message: "%s stops as it starts, and the cause is unknown.",
-		Next:    "Its entry is sound and its program is there. The details have its last words.",
+		Code:    OwnData,
+		Message: "%s starts with an empty home folder, so something that it keeps or reads in your folders stops it.",
+		Next:    "See in its instructions where it keeps its settings, and move those aside.",
+	},
+	{
+		Code: LinkConfuses, Fixes: []Fix{FixProved},
+		Message: "%s does not start through a link, as npx starts it, and does by its real path.",
+		Next:    "Let MCP Tray start it that way.",
+	},
+	{
+		Code: CopyDamaged, Fixes: []Fix{FixProved},
+		Message: "%s works when it is installed afresh.",
+		Next:    "Let MCP Tray do that.",
+	},
+	{
+		Code: RuntimeWrong, Fixes: []Fix{FixProved},
+		Message: "%s works with another Node.js or Python than the one that starts it.",
+		Next:    "Start it with that one.",
+	},
+	{
+		Code: DependencyMissing, Fixes: []Fix{FixProved},
+		Message: "The maker of %s left out a package that it needs.",
+		Next:    "Let MCP Tray install it with that package.",
+	},
+	{
+		Code:    PackageBroken,
+		Message: "%s lacks a part even when it is installed afresh, so its package was published that way.",
+		Next:    report,
+	},
+
+	// What is left.
+	{
+		Code: AppSawStop, Fixes: []Fix{FixLetRun},
+		Message: "%s stopped when its AI app last ran it.",
+		Next:    "Restart that app. If it happens again, send the server's maker a report.",
+	},
+	{
+		Code: SilentExit, Fixes: []Fix{FixExperiment},
+		Message: "%s ends as soon as it starts, and says nothing.",
+		Next:    report,
+	},
+	{
+		Code: Unknown, Fixes: []Fix{FixExperiment},
+		Message: "%s does not start, and the cause is unknown.",
+		Next:    report,
 	},
 
 	// Our own installation of a package or a runtime. npm's codes, unlike its sentences, do not change.

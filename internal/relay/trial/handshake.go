@@ -31,7 +31,7 @@ func greet(server *launcher.Child, as clientconfig.Handshake) (greeting wire.Mes
 	return greeting, greeting.Failed() && !as.OnlyInitializes, answered
 }
 
-// discover reports false for a server that refuses the question, ignores it, or ends.
+// discover reports false for a server that has only older versions, refuses the question, ignores it, or ends.
 func discover(server *launcher.Child) (wire.Message, bool) {
 	server.Send(wire.Request(`"discover"`, wire.MethodDiscover, modernParams))
 	limit := time.After(discoverLimit)
@@ -41,7 +41,7 @@ func discover(server *launcher.Child) (wire.Message, bool) {
 			return wire.Message{}, false
 		case f, open := <-server.Frames:
 			if !open || f.Kind == wire.Whole && f.IsResponse() {
-				return f.Message, f.Result.Get("supportedVersions").Exists()
+				return f.Message, f.Result.Get(`supportedVersions.#(=="2026-07-28")`).Exists()
 			}
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"mcptray/internal/base/atomicfile"
 	"mcptray/internal/base/computer"
 	"mcptray/internal/setup/programs"
+	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/state/definition"
 )
 
@@ -35,6 +36,7 @@ type lockFile struct {
 // An installation is what its lock file says about a package.
 type installation struct {
 	version, program string // the program is relative to its folder
+	bin              string // its name
 	leastNode        string
 	packages         int
 }
@@ -46,15 +48,17 @@ func readInstallation(dir string, p Request) (i installation, _ error) {
 	}
 	own := lock.Packages["node_modules/"+p.Name]
 	// As npx does: the only program, or else the one that is named like the package.
-	program := own.Bin[cmp.Or(p.Bin, path.Base(p.Name))]
+	bin := cmp.Or(p.Bin, path.Base(p.Name))
 	if all := slices.Compact(slices.Sorted(maps.Values(own.Bin))); p.Bin == "" && len(all) == 1 {
-		program = all[0]
+		bin = slices.Min(slices.Collect(maps.Keys(own.Bin)))
 	}
+	program := own.Bin[bin]
 	if !filepath.IsLocal(program) || !semver.IsValid("v"+own.Version) {
 		return i, p.noProgram()
 	}
 	return installation{
 		version:   own.Version,
+		bin:       bin,
 		program:   filepath.Join("node_modules", p.Name, program),
 		leastNode: programs.LeastOf(gjson.GetBytes(own.Engines, "node").Str),
 		packages:  len(lock.Packages) - 1,
@@ -70,9 +74,11 @@ func (f NPM) Install(ctx context.Context, shelf Shelf, in Request) (version stri
 	}
 	defer done()
 	in.tellFinding()
-	spec := in.Name + "@" + cmp.Or(in.Version, "latest")
-	_, err = n.run(ctx, func() {}, "install", "--package-lock", "--package-lock-only", "--lockfile-version", "3",
-		"--save-exact", "--ignore-scripts", "--", spec)
+	resolve := []string{
+		"install", "--package-lock", "--package-lock-only", "--lockfile-version", "3", "--save-exact", "--ignore-scripts",
+		"--", in.Name + "@" + cmp.Or(in.Version, "latest"),
+	}
+	_, err = n.run(ctx, func() {}, append(resolve, in.With...)...)
 	if err != nil {
 		return "", err
 	}
@@ -80,10 +86,10 @@ func (f NPM) Install(ctx context.Context, shelf Shelf, in Request) (version stri
 	if err != nil {
 		return "", err
 	}
-	if n.node, err = f.Node(ctx, in.Title, in.LeastNode, i.leastNode); err != nil {
+	if n.node, err = f.nodeFor(ctx, in, i.leastNode); err != nil {
 		return "", err
 	}
-	if _, err := readWhole(shelf.folder(i.version), in); err == nil { // as after going back
+	if _, err := readWhole(shelf.folder(i.version), in); err == nil && !in.Afresh { // as after going back
 		return i.version, nil
 	}
 	shipped, err := n.unpack(ctx, i)
@@ -91,6 +97,14 @@ func (f NPM) Install(ctx context.Context, shelf Shelf, in Request) (version stri
 		return "", err
 	}
 	return i.version, shelf.put(in.Name, i.version, n.dir, shipped)
+}
+
+// nodeFor returns the Node that a package is held to, if the computer has it, and else any that is new enough.
+func (f NPM) nodeFor(ctx context.Context, in Request, least string) (string, error) {
+	if held := f.OfLine(ctx, runtimes.Node, in.Package.Node); held != "" {
+		return held, nil
+	}
+	return f.Node(ctx, in.Title, in.LeastNode, least)
 }
 
 // unpack installs what the lock file in npm's folder names, and lists the result.
@@ -145,11 +159,14 @@ func (f NPM) Start(ctx context.Context, shelf Shelf, in Request) (definition.Pac
 	if err != nil {
 		return in.Package, err
 	}
+	if len(in.With) > 0 || in.Package.Node != "" { // for its Runner
+		in.Bin = i.bin
+	}
 	in.Package.Start = []string{i.program}
 	first, _, _ := strings.Cut(head(i.program), "\n")
 	if strings.HasSuffix(i.program, "js") || strings.HasPrefix(first, "#!") && strings.Contains(first, "node") {
 		var node string
-		node, err = f.Node(ctx, in.Title, in.LeastNode, i.leastNode)
+		node, err = f.nodeFor(ctx, in, i.leastNode)
 		in.Package.Start = []string{node, i.program}
 	}
 	return in.Package, err
@@ -186,8 +203,15 @@ func (NPM) Runner(p definition.Package) []string {
 	if p.Registry != "" {
 		words = append(words, "--registry="+p.Registry)
 	}
-	if p.Bin != "" {
-		return append(words, "-p", p.Name+"@"+p.Version, p.Bin)
+	if p.Bin == "" {
+		return append(words, p.Name+"@"+p.Version)
 	}
-	return append(words, p.Name+"@"+p.Version)
+	words = append(words, "-p", p.Name+"@"+p.Version)
+	for _, with := range p.With {
+		words = append(words, "-p", with)
+	}
+	if p.Node != "" {
+		words = append(words, "-p", "node@"+p.Node)
+	}
+	return append(words, p.Bin)
 }

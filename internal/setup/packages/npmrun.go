@@ -24,7 +24,7 @@ type npm struct {
 }
 
 func (f NPM) npm(ctx context.Context, parent string, r Request) (_ *npm, done func(), _ error) {
-	node, err := f.Node(ctx, r.Title, r.LeastNode)
+	node, err := f.nodeFor(ctx, r, "")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -62,11 +62,11 @@ func (n *npm) run(ctx context.Context, fetched func(), args ...string) (string, 
 	log, logged := io.Pipe()
 	cmd.Dir = n.dir
 	cmd.Stdout, cmd.Stderr = &out, logged
-	cmd.Env = append(cmd.Environ(), n.finder.Environment(ctx, n.node)...)
+	cmd.Env = slices.Concat(cmd.Environ(), n.finder.Environment(ctx, n.node), n.Environ)
 	ended := make(chan error, 1)
 	go func() {
 		defer logged.Close()
-		ended <- cmd.Run()
+		ended <- runToItsEnd(cmd)
 	}()
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		switch line := lines.Text(); {

@@ -3,8 +3,10 @@
 package packages
 
 import (
+	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -23,6 +25,8 @@ type Request struct {
 	LeastNode string            // if the package needs a newer one than it says
 	Variables map[string]string // the server's, in which a secret is only marked
 	Progress  runtimes.Progress
+	Afresh    bool     // an installation of that version is replaced
+	Environ   []string // more for all that is run, as NAME=VALUE
 }
 
 // scratch makes a folder to install in, which done deletes unless it has been moved.
@@ -74,6 +78,18 @@ func (r Request) tellFinding() { r.Progress.Tell(text.T("Finding what it needsâ€
 func (r Request) tellParts(done, total int) {
 	done = min(done, total)
 	r.Progress.Tell(text.T("Downloading: %d of %d parts", done, total), int64(done), int64(total))
+}
+
+// runToItsEnd runs a command, and then ends whatever a package's install script has left running in its group.
+func runToItsEnd(cmd *exec.Cmd) error {
+	err := cmd.Run()
+	if cmd.Process != nil {
+		_ = cmd.Cancel() // usually nothing is left
+	}
+	if errors.Is(err, exec.ErrWaitDelay) { // it went well, and such a program held its output open
+		return nil
+	}
+	return err
 }
 
 // head returns the first lines of a file, or "".

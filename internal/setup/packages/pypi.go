@@ -73,7 +73,7 @@ func (p PyPI) Install(ctx context.Context, shelf Shelf, r Request) (string, erro
 
 // isWhole reports whether the shelf has just what is asked for, ready to start.
 func (p PyPI) isWhole(ctx context.Context, shelf Shelf, r Request) bool {
-	if r.Version == "" || isRange(r.Version) {
+	if r.Version == "" || isRange(r.Version) || r.Afresh {
 		return false
 	}
 	started, err := p.Start(ctx, shelf, r)
@@ -95,6 +95,7 @@ func (p PyPI) diesOnNewMCP(ctx context.Context, start []string, r Request) bool 
 	cmd := procgroup.Command(ctx, start[0], slices.Concat(start[1:], r.Args)...)
 	cmd.Dir = dir
 	cmd.Env = slices.Concat(cmd.Environ(), p.Environment(ctx, start[0]), definition.Invocation{Env: r.Variables}.Environ())
+	cmd.Env = append(cmd.Env, r.Environ...)
 	said, _ := cmd.CombinedOutput() // how it ended says less than its words
 	return health.DiesOnNewMCP(string(said))
 }

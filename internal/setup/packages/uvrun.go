@@ -13,6 +13,7 @@ import (
 	"mcptray/internal/base/procgroup"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/programs"
+	"mcptray/internal/setup/runtimes"
 )
 
 // A uv is one that works in a folder of its own, with its cache there too.
@@ -28,7 +29,10 @@ func (p PyPI) uv(ctx context.Context, parent string, r Request) (_ *uv, done fun
 	if u.program, err = p.UV(ctx, r.Title); err != nil {
 		return nil, nil, err
 	}
-	if u.python, err = p.Python(ctx, r.Title, programs.LeastPython(r.Package)); err != nil {
+	if u.python = p.OfLine(ctx, runtimes.Python, r.Python.Version); u.python == "" {
+		u.python, err = p.Python(ctx, r.Title, programs.LeastPython(r.Package))
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	u.dir, done, err = scratch(parent)
@@ -45,7 +49,7 @@ func (u *uv) run(ctx context.Context, args ...string) error {
 	}
 	cmd := procgroup.Command(ctx, u.program, slices.Concat(args, options)...)
 	cmd.Dir = u.dir
-	cmd.Env = slices.Concat(cmd.Environ(), u.finder.Environment(ctx, u.program), u.uvVariables())
+	cmd.Env = slices.Concat(cmd.Environ(), u.finder.Environment(ctx, u.program), u.uvVariables(), u.Environ)
 	if said, err := cmd.CombinedOutput(); err != nil {
 		return u.uvFailure(ctx, said, err)
 	}

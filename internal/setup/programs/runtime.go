@@ -144,9 +144,8 @@ func (f Finder) choose(ctx context.Context, title string, r requirement, least s
 			newest = newestOf(newest, version)
 			continue
 		}
-		// A version manager's shim needs its shell's variables, or its link ends with that shell.
-		if r.kind == runtimes.Node && regexp.MustCompile(`(?i)shims|volta.bin|multishells`).MatchString(program) {
-			program = cmp.Or(output(ctx, program, "-p", "process.execPath"), program)
+		if r.kind == runtimes.Node {
+			program = withoutShim(ctx, program)
 		}
 		return program, nil
 	}
@@ -154,6 +153,15 @@ func (f Finder) choose(ctx context.Context, title string, r requirement, least s
 		return "", err
 	}
 	return "", f.unmet(title, r, least, newest)
+}
+
+// withoutShim returns the Node behind a version manager's shim, which needs its shell's variables, or whose link
+// ends with that shell.
+func withoutShim(ctx context.Context, node string) string {
+	if !regexp.MustCompile(`(?i)shims|volta.bin|multishells`).MatchString(node) {
+		return node
+	}
+	return cmp.Or(output(ctx, node, "-p", "process.execPath"), node)
 }
 
 // Node returns a Node that is at least each of some versions, such as "v22". Those may be empty.
