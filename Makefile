@@ -60,11 +60,13 @@ bench:
 	npm install --silent --prefix build/peers --ignore-scripts $(PEERS)
 	$(BENCH) -bench 'Start$$|Figma|Files|Call|Restart' -count 5 ./internal/e2e
 	$(BENCH) -bench 'Tools|Commands|Claude|Logs|Jira|Shop|Lanhu|WindowShows|BenchmarkMemory' -benchtime 10x ./internal/e2e ./servers/inventory ./servers/lanhu
+	$(BENCH) -bench 'Remote/./(start|call)' ./internal/e2e
+	$(BENCH) -bench 'Remote/./idle' -benchtime 1x ./internal/e2e
 	$(BENCH) -bench 'Tray/to-window' -benchtime 10x ./internal/e2e
 	$(BENCH) -bench 'Idle|Crowd|WindowPages|Tray/idle|Flood' -benchtime 1x ./internal/e2e
 
 BENCH := go test -p 1 -run '^$$' -timeout 60m
-PEERS := @modelcontextprotocol/server-memory@2026.8.31 @modelcontextprotocol/server-filesystem@2026.8.31 figma-developer-mcp@0.13.2
+PEERS := mcp-remote@0.18.3 @modelcontextprotocol/server-memory@2026.8.31 @modelcontextprotocol/server-filesystem@2026.8.31 figma-developer-mcp@0.13.2
 
 icons:
 	@.ci/setup icons
