@@ -189,8 +189,7 @@ func (s *openStory) readNote() {
 	for e := range s.d.children() {
 		switch e.name {
 		case "note-citation":
-			label += " " + s.d.text()
-			s.d.hold(len(label))
+			label = "Note " + s.d.text()
 		case "note-body":
 			s.note(markup.Note(label, s.apart(s.read)))
 		}

@@ -153,7 +153,10 @@ func (d *document) picture(number int) (Picture, error) {
 	defer drawn.Cleanup()
 
 	// PDFium's colours are not premultiplied, and the page may be transparent.
-	pixels := drawn.Result.Image
+	pixels, ok := drawn.Result.RenderedImage.(*image.RGBA)
+	if !ok {
+		return Picture{}, errors.New("its page could not be drawn")
+	}
 	onPaper := image.NewRGBA(pixels.Rect)
 	draw.Draw(onPaper, onPaper.Rect, image.White, image.Point{}, draw.Src)
 	ink := &image.NRGBA{Pix: pixels.Pix, Stride: pixels.Stride, Rect: pixels.Rect}

@@ -104,15 +104,15 @@ func (w *worker) compile(cache wazero.CompilationCache) (err error) {
 
 // libraryVersions names what the compiled code depends on.
 func libraryVersions() string {
-	name := "pdfium"
+	name := []string{"pdfium"}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range info.Deps {
 			if strings.HasSuffix(module.Path, "/go-pdfium") || strings.HasSuffix(module.Path, "/wazero") {
-				name += "-" + module.Version
+				name = append(name, module.Version)
 			}
 		}
 	}
-	return name
+	return strings.Join(name, "-")
 }
 
 // removeOthers removes the code that other versions compiled.
@@ -140,7 +140,7 @@ func (m *memory) Reallocate(size uint64) []byte {
 		m.worker.send(reply{Kind: finished, Failure: &Error{Reason: TooLarge, Detail: "it needs over 512 MB of memory"}})
 		os.Exit(1)
 	}
-	m.bytes = slices.Grow(m.bytes, int(size)-len(m.bytes))[:size]
+	m.bytes = slices.Grow(m.bytes, int(size)-len(m.bytes))[:size] //nolint:gosec // It was checked above.
 	return m.bytes
 }
 

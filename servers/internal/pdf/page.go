@@ -80,7 +80,7 @@ func (p *page) content() (*content, error) {
 
 func (p *page) char(index int) rune {
 	code := got(p.lib.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: p.chars, Index: index})).Unicode
-	return rune(min(code, unicode.MaxRune)) //nolint:gosec // It fits.
+	return rune(min(code, unicode.MaxRune))
 }
 
 func (p *page) glyph(index int) glyph {
