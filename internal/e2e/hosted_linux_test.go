@@ -23,10 +23,11 @@ func withLocalNotion(t *testing.T) (*testbed.Home, *testbed.Keyring) {
 	local := catalogue.ByKind("notion").ByToken
 	about := fmt.Sprintf(`"name":%q,"version":%q,"bin":{"notion":"index.js"}`, local.Package, local.Version)
 	program := strings.Replace(notesServer, "[version,", "[process.env.NOTION_TOKEN,", 1)
-	npm := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	npm := httptest.NewUnstartedServer(nil)
+	npm.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !strings.HasSuffix(r.URL.Path, ".tgz") {
 			_, _ = fmt.Fprintf(w, `{"name":%q,"dist-tags":{"latest":%q},"versions":{%[2]q:{%s,"dist":{"tarball":"http://%s/n.tgz"}}}}`,
-				local.Package, local.Version, about, r.Host)
+				local.Package, local.Version, about, npm.Listener.Addr())
 			return
 		}
 		zipped := gzip.NewWriter(w)
@@ -36,7 +37,8 @@ func withLocalNotion(t *testing.T) (*testbed.Home, *testbed.Keyring) {
 			_, _ = archive.Write([]byte(content))
 		}
 		_, _ = archive.Close(), zipped.Close()
-	}))
+	})
+	npm.Start()
 	t.Cleanup(npm.Close)
 	h, _ := withRegistry(t)
 	h.Desktop = append(h.Desktop, "npm_config_registry="+npm.URL)
