@@ -13,7 +13,7 @@ func TestAnImportedAddressIsAskedAndTheCheckUpAgrees(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.AddKeychain()
 	testbed.WriteFile(t, h.Claude, `{"mcpServers": {"a": {"command": "npx", "args": ["mcp-remote", "`+service.URL+`"]}}}`)
-	testbed.Holds(t, h.Run("doctor"), "Everything works") // its app signs in, and mcp-remote is not started
+	testbed.Holds(t, h.Run("doctor"), "Only its AI app can sign in") // and mcp-remote is not started
 	testbed.Holds(t, h.Run("import", "--yes"), "mcptray sign-in a")
 	testbed.Holds(t, h.Try("", "doctor").Stdout, "a needs you to sign in")
 	signIn(t, h, service, "a")
