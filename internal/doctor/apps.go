@@ -53,7 +53,12 @@ func (c *checkup) appProblem(ctx context.Context, app apps.App, state status.Sta
 	case app.Hidden != "":
 		return health.Explain(health.ConfigWrongFile, app.Name).WithDetails(app.Hidden)
 	case app.Spoiled:
-		return health.Explain(health.ConfigInvalid, app.Name).WithDetails(strings.Join(app.Faults, "\n"))
+		p := health.Explain(health.ConfigInvalid, app.Name).WithDetails(strings.Join(app.Faults, "\n"))
+		if !app.Repairable {
+			p.Next = app.Faults[0] + " " + text.T("Correct it in the app's settings file.")
+			p.Fix, p.File = health.FixShowFile, app.File
+		}
+		return p
 	}
 	isStale := len(app.Pending) > 0 || slices.ContainsFunc(state.Servers, func(s status.Server) bool {
 		with := s.With(app.ID).State

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"mcptray/clientconfig"
@@ -75,8 +76,8 @@ func speaksOtherTransport(ctx context.Context, s subject, in definition.Invocati
 		return false
 	}
 	defer reply.Body.Close()
-	isRefused := reply.StatusCode == http.StatusNotFound || reply.StatusCode == http.StatusMethodNotAllowed
-	return isRefused || transport == clientconfig.OnlySSE && reply.StatusCode == http.StatusBadRequest
+	refusals := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}
+	return slices.Contains(refusals, reply.StatusCode)
 }
 
 const plainInitialize = `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"mcptray","version":"0"}}`

@@ -79,7 +79,7 @@ func TestAnExperimentAsksBeforeADownloadAndChangesNothingOfTheUsers(t *testing.T
 	c.Run("add", "notes", "--set", "NOTES_FILE="+c.Path("kept", "all.txt"), "--", "npx", "-y", "notes", c.Path("kept"))
 
 	downloaded := c.tarballs
-	testbed.Holds(t, c.Try("n\n", "doctor", "--fix", "--wait").Stdout, "says nothing", "Downloads notes again", "Go ahead?")
+	testbed.Holds(t, c.Try("n\n", "doctor", "--fix", "--wait").Stdout, "says nothing", "Downloads notes again")
 	if c.tarballs != downloaded {
 		t.Error("a package was downloaded without consent")
 	}

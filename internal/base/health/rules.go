@@ -238,7 +238,7 @@ var Rules = []Rule{
 	{
 		Code:    UpdateBrokeIt,
 		Message: "%s does not fit the version of its library, mcp, that it has.",
-		Next:    "Most such servers were written for version 1. Install it with mcp<2.",
+		Next:    "Most such servers need version 1, as mcp<2 gives. If it has that already, it needs a newer one.",
 		Sign:    oldMCP,
 	},
 	{
@@ -434,6 +434,12 @@ var Rules = []Rule{
 		Next:    "Install Google Chrome, and start the server with --isolated.",
 		Link:    "https://www.google.com/chrome/", InUse: true,
 		Sign: `Chromium distribution '\w+' is not found|Browser is already in use`,
+	},
+	{
+		Code:    BrowserUnavailable,
+		Message: "%s has no browser to use.",
+		Next:    "Have it downloaded as its instructions say, usually with npx playwright install chromium.", InUse: true,
+		Sign: `Executable doesn't exist at`,
 	},
 	{
 		Code: ProxyIgnored, Fixes: []Fix{FixLetRun},
