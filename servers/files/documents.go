@@ -47,6 +47,8 @@ type source struct {
 	pages []pdf.Range // of a PDF, if not all
 	// inSearch passes over a document that failed before, where a read tries again.
 	inSearch bool
+	// onDocument, if set, is told that the file is a document, before any of its text is written.
+	onDocument func(head []byte)
 }
 
 // isPDF allows for the few bytes that some programs put before a PDF's start.
@@ -65,11 +67,16 @@ var (
 
 // writeDocument writes a document's text to w, from the cache if that has it. It stops at w's first error.
 func (s source) writeDocument(ctx context.Context, w io.Writer, head []byte) error {
+	if s.onDocument != nil {
+		s.onDocument(head)
+	}
 	if s.pages != nil {
 		return s.extract(ctx, w, head)
 	}
 	key := textcache.KeyOf(s.path, s.File)
 	switch entry, found := s.cache.Get(key); {
+	case key == textcache.Key{}: // its text would not be kept, so no copy is made
+		return s.extract(ctx, w, head)
 	case found && entry.Failure == "":
 		return writeInBlocks(w, entry.Text)
 	case found && s.inSearch && entry.Failure == errPassword.Error():

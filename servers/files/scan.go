@@ -39,18 +39,15 @@ type scan struct {
 	searched int    // how much of batch is the end of the one before, kept for a key that spans the two
 	sawKey   bool
 
-	head     func() []byte // of the file; only converted text asks for it
-	page     []byte        // of a PDF, such as "(page 3) ": where the last line that was looked at is
+	isPDF    bool
+	page     []byte // of a PDF, such as "(page 3) ": where the last line that was looked at is
 	sawScan  bool
 	hasMarks bool
 }
 
 // read searches a file. One that cannot be converted to its end has no matches.
 func (s *scan) read(ctx context.Context, opened source, c charset.Charset) (err error) {
-	s.head = sync.OnceValue(func() []byte {
-		head, _ := opened.head() // convert has just read it
-		return head
-	})
+	opened.onDocument = func(head []byte) { s.hasMarks, s.isPDF = true, isPDF(head) }
 	s.inPlace, err = opened.convert(ctx, s, c, everything)
 	switch {
 	case err != nil:
@@ -105,8 +102,7 @@ func (s *scan) Write(text []byte) (int, error) {
 // searchBatch searches up to the end of a line, and lets go of what is done with.
 func (s *scan) searchBatch(end int) {
 	block := s.batch[s.searched:end]
-	s.hasMarks = isDocument(s.head())
-	if isPDF(s.head()) {
+	if s.isPDF {
 		s.searchPages(block)
 	} else {
 		s.search(block)
