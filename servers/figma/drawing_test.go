@@ -52,8 +52,9 @@ func apart(a, b color.Color) (most int) {
 }
 
 // wantPixels compares some places, in the design's pixels, with colours such as "ff000080".
-func wantPixels(t *testing.T, picture image.Image, scale int, want map[image.Point]string) {
+func wantPixels(t *testing.T, picture image.Image, want map[image.Point]string) {
 	t.Helper()
+	const scale = 2 // of a small screenshot
 	for at, hex := range want {
 		var c color.NRGBA
 		_, err := fmt.Sscanf(hex, "%02x%02x%02x%02x", &c.R, &c.G, &c.B, &c.A)
@@ -173,7 +174,7 @@ func TestEachKindOfPaintAndEffectIsDrawn(t *testing.T) {
 			s := showing(t, shape("1:1", "FRAME", 0, 0, 40, 40, solidFill(1, 1, 1)+`,"name":"All","clipsContent":true`, c.layers))
 			text, pictures := s.screenshot(args("url", liveLink+"?node-id=1-1"))
 			testbed.Lacks(t, text, "in which")
-			wantPixels(t, pictures[0], 2, c.want)
+			wantPixels(t, pictures[0], c.want)
 			s.Call("export_assets", `{"url":"`+liveLink+`","nodes":["1:1"]}`)
 			testbed.Must(t, xml.Unmarshal([]byte(testbed.ReadFile(t, s.exported("all.svg"))), new(struct{})))
 		})
@@ -191,7 +192,7 @@ func TestALinksDesignIconsAndPictureCostOneReadTogether(t *testing.T) {
 	link := args("url", liveLink+"?node-id=1-1")
 	text, pictures := s.screenshot(link)
 	testbed.Holds(t, text, "noise, texture and glass effects are left out (1)", "text is in a stand-in font (1)", "by_figma, which costs one read")
-	wantPixels(t, pictures[0], 2, map[image.Point]string{{5, 10}: "ff0000ff", {34, 10}: "000000ff", {60, 10}: "ffffffff"})
+	wantPixels(t, pictures[0], map[image.Point]string{{5, 10}: "ff0000ff", {34, 10}: "000000ff", {60, 10}: "ffffffff"})
 	s.Call("get_design", link)
 	testbed.Lacks(t, s.Call("export_assets", link), "cost")
 	testbed.Holds(t, testbed.ReadFile(t, s.exported("arrow.svg")), `d="M0 0L20 10L0 20Z"`)

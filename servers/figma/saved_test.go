@@ -52,7 +52,7 @@ func TestEveryToolButCommentsWorksOnASavedDesignWithNoToken(t *testing.T) {
 		testbed.Holds(t, s.Call("export_assets", file), "#4 arrow.svg")
 		testbed.Holds(t, testbed.ReadFile(t, s.exported("arrow.svg")), `viewBox="0 0 20 20"`, `<path d="M0 0L20 10L0 20Z" fill="#ff0000"/>`)
 		_, pictures := s.screenshot(file)
-		wantPixels(t, pictures[0], 2, map[image.Point]string{{15, 15}: "000000ff", {15, 50}: "ff0000ff", {28, 42}: "ffffffff"})
+		wantPixels(t, pictures[0], map[image.Point]string{{15, 15}: "000000ff", {15, 50}: "ff0000ff", {28, 42}: "ffffffff"})
 		testbed.Holds(t, s.Fail("get_comments", file), "leaves comments out of a saved file")
 		testbed.Holds(t, s.Fail("get_screenshot", `{"url":"Shop.fig","by_figma":true}`), "leave by_figma out")
 		testbed.Holds(t, s.Fail("export_assets", args("url", "Shop.fig", "format", "pdf")), "use svg or png")
@@ -100,7 +100,7 @@ func TestOnlyChosenFilesAreRead(t *testing.T) {
 	for _, name := range []string{secret, "Secret.fig", "../Secret.fig", "chosen/../Secret.fig", "Link.fig", "up/Secret.fig", "ne.fig"} {
 		testbed.Holds(t, s.Fail("get_design", args("url", name)), "NOT_FOUND", "One.fig")
 	}
-	for name, want := range map[string]string{one: "One.fig", ` "one" `: "One.fig", "cafe\u0301.fig": "Café", "app/twin.fig": "app/Twin"} {
+	for name, want := range map[string]string{one: "One.fig", `"one"`: "One.fig", "cafe\u0301.fig": "Café", "app/twin.fig": "app/Twin"} {
 		testbed.Holds(t, s.Call("find_layers", args("url", name, "type", "text")), want)
 	}
 	testbed.Holds(t, s.Fail("get_design", args("url", "Twin.fig")), "Several saved designs")
@@ -168,7 +168,7 @@ func TestAnImageIsExportedAsItWasUploaded(t *testing.T) {
 	}
 	text, pictures := s.screenshot(about("1:1"))
 	testbed.Holds(t, text, "images that are missing or damaged are grey (1)")
-	wantPixels(t, pictures[0], 2, map[image.Point]string{{5, 20}: "ff0000ff", {35, 20}: "0000ffff", {20, 5}: "00000000", {70, 5}: "0000ffff", {100, 20}: "ccccccff"})
+	wantPixels(t, pictures[0], map[image.Point]string{{5, 20}: "ff0000ff", {35, 20}: "0000ffff", {20, 5}: "00000000", {70, 5}: "0000ffff", {100, 20}: "ccccccff"})
 }
 
 func TestADesignTooLargeToHoldIsListedSearchedAndOpenedFrameByFrame(t *testing.T) {

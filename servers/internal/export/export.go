@@ -126,8 +126,8 @@ func (f *Folder) Close() error { return f.root.Close() }
 
 // An Asset is one file to export.
 type Asset struct {
-	Name   string   // a layer's name, of which the file's is made
-	Layers []string // the ids of those that it is the picture of
+	Name   string        // a layer's name, of which the file's is made
+	Layers []string      // the ids of those that it is the picture of
 	Note   func() string // asked after Get; it may be nil
 	Get    func(context.Context) ([]byte, error)
 }

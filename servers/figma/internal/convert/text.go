@@ -71,7 +71,7 @@ func (b *builder) write(n *design.Node, r *record, in modes) error {
 		return err
 	}
 	fonts := slices.Concat(derived.FontMetaData, text.FontMetaData)
-	w := &design.Writing{Characters: text.Characters, Style: new(r.font.style(fonts))}
+	w := &design.Writing{Characters: text.Characters, Style: new(r.style(fonts))}
 	for _, line := range text.Lines {
 		w.LineTypes = append(w.LineTypes, strings.TrimSuffix(line.LineType, "_LIST"))
 		w.LineIndents = append(w.LineIndents, line.IndentationLevel)

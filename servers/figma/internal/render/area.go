@@ -74,8 +74,8 @@ func appendCurve(polygon, controls []design.Point) []design.Point {
 	curve := [4]design.Point{polygon[len(polygon)-1]}
 	degree := copy(curve[1:], controls)
 	bend := 0.0
-	for i := 1; i < degree; i++ {
-		bend = max(bend, math.Hypot(curve[i-1].X-2*curve[i].X+curve[i+1].X, curve[i-1].Y-2*curve[i].Y+curve[i+1].Y))
+	for p := curve[:degree+1]; len(p) >= 3; p = p[1:] {
+		bend = max(bend, math.Hypot(p[0].X-2*p[1].X+p[2].X, p[0].Y-2*p[1].Y+p[2].Y))
 	}
 	steps := min(maxSteps, math.Ceil(4*math.Sqrt(bend)))
 	for step := 1.0; step < steps; step++ {
