@@ -59,9 +59,11 @@ bench:
 	@.ci/setup build test
 	npm install --silent --prefix build/peers --ignore-scripts $(PEERS)
 	$(BENCH) -bench 'Start$$|Figma|Files|Call|Restart' -count 5 ./internal/e2e
-	$(BENCH) -bench 'Tools|Commands|Claude|Logs|Jira|Shop|Lanhu|WindowShows|BenchmarkMemory' -benchtime 10x ./internal/e2e ./servers/inventory ./servers/lanhu
+	$(BENCH) -bench 'Tools|Commands|Claude|Logs|Jira|Shop|Lanhu|WindowShows|BenchmarkMemory|Document' -benchtime 10x ./internal/e2e ./servers/inventory ./servers/lanhu
 	$(BENCH) -bench 'Remote/./(start|call)' ./internal/e2e
 	$(BENCH) -bench 'Remote/./idle' -benchtime 1x ./internal/e2e
+	$(BENCH) -tags clients -bench AsleepStart -benchtime 15x ./internal/e2e
+	$(BENCH) -tags clients -bench 'AsleepCopies|Laptop' -benchtime 1x ./internal/e2e
 	$(BENCH) -bench 'Tray/to-window' -benchtime 10x ./internal/e2e
 	$(BENCH) -bench 'Idle|Crowd|WindowPages|Tray/idle|Flood' -benchtime 1x ./internal/e2e
 

@@ -78,15 +78,6 @@ func TestATokenIsNotGivenToAServerThatHasBeenPointedElsewhere(t *testing.T) {
 	}
 }
 
-func TestAMissingRuntimeIsNamedWithItsDownloadPage(t *testing.T) {
-	h := testbed.NewHome(t)
-	out := h.Run("add", "notes", "--", h.Path("gone", "uvx"), "notes")
-	if strings.Contains(out, "mcptray connect") {
-		t.Skip("this computer has a uv to take its place")
-	}
-	testbed.Holds(t, out, "needs uv", "Get it at https://docs.astral.sh/uv")
-}
-
 func TestOneBadToolDoesNotBreakTheRest(t *testing.T) {
 	h := testbed.NewHome(t)
 	long := strings.Repeat("long", 14)

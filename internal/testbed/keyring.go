@@ -108,7 +108,7 @@ func (h *Home) AddKeychain() *Keyring {
 		return nil
 	}
 	k := StartKeyring(h.tb, h.Dir)
-	h.Desktop = append(h.Desktop, "DBUS_SESSION_BUS_ADDRESS=" + k.Address) // the last of a name counts
+	h.Desktop = append(h.Desktop, "DBUS_SESSION_BUS_ADDRESS="+k.Address) // the last of a name counts
 	return k
 }
 

@@ -150,3 +150,8 @@ func FuzzNoWordOfACommandBecomesAnOptionOfUV(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatCannotBeFetchedIsNamedWithItsDownloadPage(t *testing.T) {
+	p := emptyDisk(t, "darwin", nil).Missing("Notes", "/gone/docker")
+	testbed.Holds(t, p.Message+string(p.Fix)+p.Link, "needs Docker", string(health.FixDownload), "https://www.docker.com/")
+}
