@@ -110,7 +110,7 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 		c := &checkup{m, state.Apps}
 		subjects := c.subjects(state)
 		general, latest := slices.Concat(c.checkOwnFiles(state), c.checkApps(ctx, state)), make([]result, len(subjects))
-		queues := queuesOf(subjects)
+		queues, hasTwin := queuesOf(subjects), twinsIn(subjects)
 		progress := func() Progress {
 			p := Progress{Total: len(subjects), Findings: slices.Concat(general, c.crowded(state, subjects, latest))}
 			p.Done, p.Slow = tally(queues, latest)
@@ -118,7 +118,7 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 				p.Verdicts = append(p.Verdicts, verdictOn(subjects[i], r))
 				if r.finding != nil {
 					f := *r.finding
-					f.cause = causeOf(f, subjects[i], hasTwin(subjects, i))
+					f.cause = causeOf(f, subjects[i], hasTwin[i])
 					p.Findings = append(p.Findings, f)
 				}
 			}

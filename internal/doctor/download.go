@@ -13,7 +13,7 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
-	"mcptray/internal/setup/packages"
+	"mcptray/internal/setup/apps"
 	"mcptray/internal/setup/programs"
 	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/setup/source"
@@ -85,8 +85,7 @@ func (l lab) installIn(ctx context.Context, s *scratchFolder, wanted definition.
 		environ = append(environ, "UV_CONFIG_FILE="+cmp.Or(os.Getenv("UV_CONFIG_FILE"), settings))
 	}
 	wanted.Args = s.arguments(l.args)
-	request := packages.Request{Package: wanted, Title: l.title, Environ: environ}
-	made, err := l.Host.InstallOn(ctx, packages.Shelf(filepath.Join(s.dir, "package")), request)
+	made, err := l.Host.InstallApart(ctx, filepath.Join(s.dir, "package"), l.title, wanted, environ)
 	made.Args = nil
 	return made, err
 }
@@ -111,7 +110,7 @@ func (l lab) afresh(ctx context.Context) (fresh definition.Package, _ []store.Ex
 	switch {
 	case record.Cause == health.ProgramWrong:
 	case l.kind == runtimes.Python && fresh.Python.OldMCP && !l.pkg.Python.OldMCP:
-		record.Cause, record.Detail = health.UpdateBrokeIt, packages.OldMCP
+		record.Cause, record.Detail = health.UpdateBrokeIt, apps.WithOldMCP
 	case used != "" && line != "" && line != used && len(fresh.Start) > 1:
 		record.Cause, record.Detail = health.RuntimeWrong, l.nameOf(line)
 	case l.isLinked() && len(fresh.Start) > 1:
@@ -123,10 +122,10 @@ func (l lab) afresh(ctx context.Context) (fresh definition.Package, _ []store.Ex
 // byLinkAndPath starts a new installation in dir as npx would, and as MCP Tray would.
 func (l lab) byLinkAndPath(dir string, fresh definition.Package) []experiment {
 	asNPX := store.Experiment{Cause: health.CopyDamaged, Package: &fresh}
-	if kept, err := packages.CopyIn(l.folder(), *l.pkg); err == nil && kept.Version == fresh.Version {
+	if kept, err := source.CopyIn(l.folder(), *l.pkg); err == nil && kept.Version == fresh.Version {
 		asNPX.Cause = health.CacheCorrupt
 	}
-	made, _ := packages.CopyIn(dir, fresh) // it has just been read
+	made, _ := source.CopyIn(dir, fresh) // it has just been read
 	return []experiment{
 		starting(asNPX, fresh.Start[0], made.Link),
 		starting(store.Experiment{Cause: health.LinkConfuses, Package: &fresh}, fresh.Start...),

@@ -14,7 +14,6 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/relay/launcher"
-	"mcptray/internal/setup/packages"
 	"mcptray/internal/setup/programs"
 	"mcptray/internal/setup/runtimes"
 	"mcptray/internal/setup/source"
@@ -195,7 +194,7 @@ func (l lab) onItsCopy(ctx context.Context) []experiment {
 	if used.Line == "" || strings.Contains(said(l.probe), "npm err") || os.CopyFS(dir, os.DirFS(l.folder())) != nil {
 		return nil
 	}
-	own, err := packages.CopyIn(dir, *l.pkg)
+	own, err := source.CopyIn(dir, *l.pkg)
 	if err != nil {
 		return nil
 	}
@@ -227,9 +226,9 @@ func (l lab) isLinked() bool {
 // folder has the copy of a package from npm that the patient starts.
 func (l lab) folder() string {
 	if l.isLocked() {
-		return filepath.Join(l.Host.Store.DataPath(l.server.Name), "package", l.pkg.Version)
+		return l.Host.PackageFolder(l.server.Name, l.pkg.Version)
 	}
-	return packages.NPM{Finder: l.Host.Finder()}.NPXFolder(*l.pkg, valueIn(l.started, "npm_config_cache"))
+	return l.Host.NPXFolder(*l.pkg, valueIn(l.started, "npm_config_cache"))
 }
 
 // proofIn returns the first experiment that worked, or nil.

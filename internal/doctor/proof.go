@@ -7,7 +7,6 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/apps"
-	"mcptray/internal/setup/packages"
 	"mcptray/internal/setup/source"
 	"mcptray/internal/state/store"
 )
@@ -35,7 +34,7 @@ func (p patient) conclusion() *health.Problem {
 		return nil // its own words say more
 	case cause == health.DependencyMissing:
 		shown.Message = text.T("%s needs the package %s, which its maker left out.", p.title, detail)
-	case cause == health.UpdateBrokeIt && detail != packages.OldMCP:
+	case cause == health.UpdateBrokeIt && detail != apps.WithOldMCP:
 		shown.Message = text.T("This version of %s does not start, and version %s does.", p.title, detail)
 	}
 	return shown
@@ -105,7 +104,7 @@ func provedLabel(proof store.Experiment) string {
 		return text.T("Use %s", proof.Detail)
 	case proof.Cause == health.DependencyMissing:
 		return text.T("Add %s", proof.Detail)
-	case proof.Cause == health.UpdateBrokeIt && proof.Detail != packages.OldMCP:
+	case proof.Cause == health.UpdateBrokeIt && proof.Detail != apps.WithOldMCP:
 		return text.T("Use version %s", proof.Detail)
 	case proof.Cause == health.LinkConfuses:
 		return text.T("Let MCP Tray run it")

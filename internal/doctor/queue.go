@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -24,11 +23,16 @@ func queuesOf(subjects []subject) []queue {
 	return queues
 }
 
-// hasTwin reports whether another subject starts what one does.
-func hasTwin(subjects []subject, i int) bool {
-	key := subjects[i].startKey()
-	isTwin := func(other subject) bool { return other.startKey() == key }
-	return key != "" && (slices.ContainsFunc(subjects[:i], isTwin) || slices.ContainsFunc(subjects[i+1:], isTwin))
+// twinsIn tells of each subject whether another starts what it does.
+func twinsIn(subjects []subject) (hasTwin []bool) {
+	count := map[string]int{}
+	for _, s := range subjects {
+		count[s.startKey()]++
+	}
+	for _, s := range subjects {
+		hasTwin = append(hasTwin, s.startKey() != "" && count[s.startKey()] > 1)
+	}
+	return hasTwin
 }
 
 // tally counts the subjects that are done, and those that are slow or are waiting for one that is.

@@ -101,7 +101,7 @@ func (f NPM) Install(ctx context.Context, shelf Shelf, in Request) (version stri
 
 // nodeFor returns the Node that a package is held to, if the computer has it, and else any that is new enough.
 func (f NPM) nodeFor(ctx context.Context, in Request, least string) (string, error) {
-	if held := f.OfLine(ctx, runtimes.Node, in.Package.Node); held != "" {
+	if held := f.OfLine(ctx, runtimes.Node, in.Node); held != "" {
 		return held, nil
 	}
 	return f.Node(ctx, in.Title, in.LeastNode, least)
@@ -159,15 +159,15 @@ func (f NPM) Start(ctx context.Context, shelf Shelf, in Request) (definition.Pac
 	if err != nil {
 		return in.Package, err
 	}
-	if len(in.With) > 0 || in.Package.Node != "" { // for its Runner
+	if len(in.With) > 0 || in.Node != "" { // for its Runner
 		in.Bin = i.bin
 	}
-	in.Package.Start = []string{i.program}
+	in.Start = []string{i.program}
 	first, _, _ := strings.Cut(head(i.program), "\n")
 	if strings.HasSuffix(i.program, "js") || strings.HasPrefix(first, "#!") && strings.Contains(first, "node") {
 		var node string
 		node, err = f.nodeFor(ctx, in, i.leastNode)
-		in.Package.Start = []string{node, i.program}
+		in.Start = []string{node, i.program}
 	}
 	return in.Package, err
 }

@@ -28,7 +28,7 @@ func (f NPM) npm(ctx context.Context, parent string, r Request) (_ *npm, done fu
 	if err != nil {
 		return nil, nil, err
 	}
-	n := &npm{Request: r, finder: f.Finder, node: node, script: f.Finder.NPM(node)}
+	n := &npm{Request: r, finder: f.Finder, node: node, script: f.NPM(node)}
 	if n.script == "" {
 		return nil, nil, f.Missing(r.Title, "npm")
 	}

@@ -106,7 +106,7 @@ func (p PyPI) Start(ctx context.Context, shelf Shelf, r Request) (_ definition.P
 	wanted, _ := os.ReadFile(filepath.Join(dir, wantedFile))
 	r.Python = new(*r.Python)
 	r.Python.OldMCP = slices.Contains(strings.Split(string(wanted), "\n"), OldMCP)
-	r.Package.Start, err = p.startIn(dir, r)
+	r.Start, err = p.startIn(dir, r)
 	if err != nil { // it may be its Python that has gone
 		_, lacking := p.Python(ctx, r.Title, programs.LeastPython(r.Package))
 		err = cmp.Or(lacking, err)
