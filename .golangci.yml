@@ -70,8 +70,8 @@ linters:
           files: ["**/*.go", "!$test", "!**/main*.go", "!**/app/**", "!**/{cli,doctor,manager,status,apps,gallery,source,catalogue,credential,bundle,snippet,packages,programs}/**"]
           deny: [{pkg: mcptray/internal/setup/programs, desc: imports run one way}]
         packages:
-          files: ["**/*.go", "!$test", "!**/setup/{source,packages}/**"]
-          deny: [{pkg: mcptray/internal/setup/packages, desc: only source installs}]
+          files: ["**/*.go", "!$test", "!**/{doctor,source,packages}/**"]
+          deny: [{pkg: mcptray/internal/setup/packages, desc: only source and the check-up's experiments install}]
         runtimes:
           files: ["**/setup/runtimes/**", "!$test"]
           deny: [{pkg: mcptray/internal/setup, desc: imports run one way}]

@@ -82,7 +82,7 @@ func (t *tray) follow(ctx context.Context, i icon) {
 	tidy := time.AfterFunc(time.Hour, debug.FreeOSMemory)
 	defer tidy.Stop()
 	preferences := t.manager.Preferences()
-	for state := range t.manager.Status.States(ctx) { // the window shows any error
+	for state := range t.manager.Status.States(ctx) { //nolint:errcheck // The window shows any error.
 		if now := t.manager.Preferences(); now != preferences {
 			preferences = now
 			manager.SpeakAsChosen()

@@ -208,8 +208,8 @@ func TestAnImportedServersCommandCanBeEdited(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.AddKeychain()
 	testbed.WriteFile(t, h.Path("notes", "a.txt"), "")
-	broken := faultyIn(t, h, "code", "folder", "/path/to/notes")
-	writeEntries(t, h.Cursor, map[string]entry{"notes": broken, "tasks": faultyIn(t, h, "code", "folder", h.Path("gone"))})
+	broken := faultyIn(t, h, "folder", "/path/to/notes")
+	writeEntries(t, h.Cursor, map[string]entry{"notes": broken, "tasks": faultyIn(t, h, "folder", h.Path("gone"))})
 	h.Run("import", "--yes")
 	finds(t, h, map[string]string{"notes": "placeholder-left", "tasks": "folder-wrong"})
 

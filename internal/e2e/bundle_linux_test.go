@@ -147,16 +147,17 @@ func TestANewerBundleKeepsAllThatTheServerHadAndAFailedOneChangesNothing(t *test
 	client := h.Open(h.Claude, "notes", testbed.Legacy)
 	client.Call("note", `{"text":"a"}`)
 	stored, items := testbed.ReadFile(t, h.Path(".mcptray", "servers", "notes.json")), ring.Items()
-	const newToken, newSetting = `"vault": {"title": "Vault", "sensitive": true, "required": true}`, `"site": {"title": "Site", "required": true}`
+	const newVault = `"vault": {"title": "Vault", "sensitive": true, "required": true}`
+	const newSetting = `"site": {"title": "Site", "required": true}`
 	other := testbed.Bundle(t, map[string]string{"manifest.json": `{"name": "diary", "server": {"mcp_config": {"command": "x"}}}`})
 	for file, want := range map[string]string{
-		notesBundle{version: "3.0.0", more: newToken}.file(t):   "Version 3.0.0 of notes does not start",
+		notesBundle{version: "3.0.0", more: newVault}.file(t):   "Version 3.0.0 of notes does not start",
 		notesBundle{version: "2.0.0", more: newSetting}.file(t): "--set site=VALUE",
 		other: "holds diary, and is no update",
 	} {
 		testbed.Holds(t, h.Try("swordfish", "update", "notes", "--bundle", file, "--yes").Stderr, want)
 	}
-	next := notesBundle{version: "2.0.0", author: "Someone", more: newToken + "," + newSetting}.file(t)
+	next := notesBundle{version: "2.0.0", author: "Someone", more: newVault + "," + newSetting}.file(t)
 	update := []string{"add", "notes", "--bundle", next, "--set", "site=https://acme.invalid", "--yes"}
 	testbed.Holds(t, h.Try("", update...).Stderr, "needs “Vault”, so nothing was updated")
 	if now := testbed.ReadFile(t, h.Path(".mcptray", "servers", "notes.json")); now != stored || ring.Items() != items || len(unpacked(h)) != 1 {

@@ -86,5 +86,5 @@ func TestLeavingAHalfFilledFormAsksFirst(t *testing.T) {
 	d.see("Describe a server")
 	d.press("Escape")
 	d.clickOn("Discard")
-		stays(click("Cancel"), "Add any other server")
+	stays(click("Cancel"), "Add any other server")
 }

@@ -57,16 +57,15 @@ func newClinic(t *testing.T) *clinic {
 }
 
 // addUV puts uv and uvx on the PATH, and returns their folder.
-func (c *clinic) addUV() string {
+func (c *clinic) addUV() {
 	bin := c.Path("bin")
 	if _, err := os.Stat(filepath.Join(bin, "uv")); err == nil {
-		return bin
+		return
 	}
-	archives, _ := filepath.Glob("../../build/runtimes/uv/*/*.tar.gz")
+	archives, _ := filepath.Glob(filepath.Join(testbed.RuntimesFolder(c.t), "uv/*/*.tar.gz"))
 	testbed.Must(c.t, os.MkdirAll(bin, 0o700))
 	testbed.Must(c.t, exec.CommandContext(c.t.Context(), "tar", "-xzf", archives[0], "-C", bin, "--strip-components=1").Run())
 	c.Desktop = append(c.Desktop, "PATH="+bin+":"+os.Getenv("PATH"))
-	return bin
 }
 
 func (c *clinic) withServe(code string) string {

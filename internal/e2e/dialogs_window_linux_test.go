@@ -15,7 +15,7 @@ func awaitFile(t *testing.T, path, want string) {
 func TestAServerIsImportedAndPutBackWithTheMouse(t *testing.T) {
 	h := testbed.NewHome(t)
 	writeEntries(t, h.Cursor, map[string]entry{
-		"notes": faultyIn(t, h, "code").with("API_KEY", firstToken), "tasks": faultyIn(t, h, "code", "tasks"),
+		"notes": faultyIn(t, h).with("API_KEY", firstToken), "tasks": faultyIn(t, h, "tasks"),
 	})
 	before := testbed.ReadFile(t, h.Cursor)
 	d := openWindow(t, h, h.AddKeychain())
@@ -64,7 +64,7 @@ func TestTheCheckUpsFixesAreMadeAndUndoneWithTheMouse(t *testing.T) {
 	h := testbed.NewHome(t)
 	testbed.WriteFile(t, h.Path("notes", "a.txt"), "")
 	writeEntries(t, h.Cursor, map[string]entry{
-		"noisy": faultyIn(t, h, "code", "noise"), "moved": faultyIn(t, h, "code", "folder", h.Path("gone")),
+		"noisy": faultyIn(t, h, "noise"), "moved": faultyIn(t, h, "folder", h.Path("gone")),
 	})
 	d := openWindow(t, h, h.AddKeychain())
 	d.clickOn("Check everything")

@@ -43,9 +43,9 @@ func writeEntries(t *testing.T, path string, entries map[string]entry) {
 	testbed.WriteFile(t, path, `{"mcpServers": `+string(content)+`}`)
 }
 
-func faultyIn(t *testing.T, h *testbed.Home, folder string, args ...string) entry {
+func faultyIn(t *testing.T, h *testbed.Home, args ...string) entry {
 	t.Helper()
-	script := h.Path(folder, "faulty.js")
+	script := h.Path("code", "faulty.js")
 	testbed.WriteFile(t, script, testbed.ReadFile(t, "testdata/faulty.js"))
 	return entry{Command: "node", Args: append([]string{script}, args...)}
 }
@@ -88,7 +88,7 @@ func ownNames(entries map[string]entry) map[string]string {
 func TestFaultsThatEndWhenMCPTrayRunsTheServer(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.AddKeychain()
-	faulty := func(args ...string) entry { return faultyIn(t, h, "code", args...) }
+	faulty := func(args ...string) entry { return faultyIn(t, h, args...) }
 	puppet := testbed.Puppet(t)
 	testbed.Must(t, os.MkdirAll(h.Path(".local", "bin"), 0o700))
 	testbed.Must(t, os.Symlink(puppet[0], h.Path(".local", "bin", "notes-server")))
@@ -132,7 +132,7 @@ func TestOtherFaultsInSomeoneElsesServersAreNamed(t *testing.T) {
 	defer firewall.Close()
 	closed := httptest.NewServer(nil)
 	closed.Close()
-	faulty := func(args ...string) entry { return faultyIn(t, h, "code", args...) }
+	faulty := func(args ...string) entry { return faultyIn(t, h, args...) }
 	testbed.WriteFile(t, h.Path("python", "mcp", "server", "__init__.py"), "")
 	entries := map[string]entry{
 		"runtime-missing":       {Command: "no-such-program"},
@@ -162,7 +162,7 @@ func TestOtherFaultsInSomeoneElsesServersAreNamed(t *testing.T) {
 
 func TestAServerThatHangsIsCalledSlowAndEnded(t *testing.T) {
 	h := testbed.NewHome(t)
-	writeEntries(t, h.Cursor, map[string]entry{"notes": faultyIn(t, h, "code", "hang")})
+	writeEntries(t, h.Cursor, map[string]entry{"notes": faultyIn(t, h, "hang")})
 	testbed.Holds(t, h.Try("", "doctor").Stdout, "notes is slow to start")
 	if left := h.Command("pgrep", "-f", filepath.Dir(h.Dir)).Run(); left == nil {
 		t.Error("a server was left running")
@@ -171,7 +171,7 @@ func TestAServerThatHangsIsCalledSlowAndEnded(t *testing.T) {
 
 func TestAnAppsLogCountsOnlyUntilTheFaultIsMended(t *testing.T) {
 	h := testbed.NewHome(t)
-	writeEntries(t, h.Claude, map[string]entry{"notes": faultyIn(t, h, "code")})
+	writeEntries(t, h.Claude, map[string]entry{"notes": faultyIn(t, h)})
 	logged := func(age time.Duration, lines ...string) {
 		var content strings.Builder
 		for _, line := range lines {
@@ -240,7 +240,7 @@ func TestOurOwnSetUpIsCheckedWithoutSpendingARead(t *testing.T) {
 func TestTheChatTheStatusAndTheReportTellTheSameCause(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.AddKeychain()
-	h.Run(slices.Concat([]string{"add", "notes", "--set", "NOTES_KEY=YOUR_KEY", "--", "node"}, faultyIn(t, h, "code", "noise").Args)...)
+	h.Run(slices.Concat([]string{"add", "notes", "--set", "NOTES_KEY=YOUR_KEY", "--", "node"}, faultyIn(t, h, "noise").Args)...)
 	h.Pipe(firstToken, "token", "set", "notes")
 	h.Run("call", "notes")
 	h.Run("connect", "notes")
@@ -257,7 +257,7 @@ func TestTheChatTheStatusAndTheReportTellTheSameCause(t *testing.T) {
 
 func TestANewProblemRaisesOneNotificationAndTheTrayChecksEverything(t *testing.T) {
 	h, api, ring := withFigma(t)
-	h.Run(slices.Concat([]string{"add", "notes", "--", "node"}, faultyIn(t, h, "code", "crash").Args)...)
+	h.Run(slices.Concat([]string{"add", "notes", "--", "node"}, faultyIn(t, h, "crash").Args)...)
 	told := listenForNotifications(t, ring)
 	d := openWindow(t, h, ring)
 	d.awaitTrayItem("2 servers, no problems")

@@ -44,7 +44,7 @@ func (d *desktop) drop(paths ...string) {
 		return asks
 	})
 	content := []byte(list.String())
-	size := uint32(len(content)) //nolint:gosec // A few paths.
+	size := uint32(len(content))
 	xproto.ChangeProperty(x.Conn, xproto.PropModeReplace, request.Requestor, request.Property, uriList, 8, size, content)
 	answer := xproto.SelectionNotifyEvent{
 		Requestor: request.Requestor, Selection: request.Selection, Target: request.Target, Property: request.Property,
@@ -82,7 +82,7 @@ func (d *desktop) connectToX() xClient {
 }
 
 func (x xClient) atom(name string) xproto.Atom {
-	reply, err := xproto.InternAtom(x.Conn, false, uint16(len(name)), name).Reply() //nolint:gosec // A short name.
+	reply, err := xproto.InternAtom(x.Conn, false, uint16(len(name)), name).Reply()
 	testbed.Must(x.t, err)
 	return reply.Atom
 }

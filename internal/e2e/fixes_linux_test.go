@@ -17,14 +17,14 @@ import (
 func TestAWrongTextIsCorrectedWithTheUsersAnswer(t *testing.T) {
 	h, npm := withRegistry(t)
 	testbed.WriteFile(t, h.Path("my notes", "a.txt"), "")
-	folder := func(path string) entry { return faultyIn(t, h, "code", "folder", path, path+" 2") }
+	folder := func(path string) entry { return faultyIn(t, h, "folder", path, path+" 2") }
 	node, err := exec.LookPath("node")
 	testbed.Must(t, err)
 	entries := map[string]entry{
 		"folder-wrong":      folder(h.Path("moved")),
 		"package-not-found": entry{Command: "npx", Args: []string{"-y", "ntoes-mcp@latest"}}.with("npm_config_registry", npm.URL),
-		"placeholder-left":  faultyIn(t, h, "code", "folder", "/path/to/notes"),
-		"runtime-missing":   {Command: h.Path("old", "notes"), Args: faultyIn(t, h, "code").Args},
+		"placeholder-left":  faultyIn(t, h, "folder", "/path/to/notes"),
+		"runtime-missing":   {Command: h.Path("old", "notes"), Args: faultyIn(t, h).Args},
 	}
 	writeEntries(t, h.Cursor, entries)
 	h.Run(append([]string{"add", "ours", "--", "node"}, folder(h.Path("unplugged")).Args...)...)
@@ -46,7 +46,7 @@ func TestAnAddressInClaudesFileAndABusyBrowserAreMended(t *testing.T) {
 	h, service := testbed.NewHome(t), host(t, nil)
 	h.AddKeychain()
 	writeEntries(t, h.Claude, map[string]entry{
-		"hosted": {URL: service.URL, Headers: map[string]string{"Authorization": "Bearer " + firstToken}}, "browser": faultyIn(t, h, "code", "profile"),
+		"hosted": {URL: service.URL, Headers: map[string]string{"Authorization": "Bearer " + firstToken}}, "browser": faultyIn(t, h, "profile"),
 	})
 	finds(t, h, map[string]string{"hosted": "url-in-desktop-config", "browser": "browser-unavailable"})
 	finds(t, h, map[string]string{}, "--fix")
@@ -66,11 +66,11 @@ func TestAServicesRefusalOfARealCallIsNamed(t *testing.T) {
 	defer service.Close()
 	want := map[string]string{"cookie-login": "cookie-login", "resource-not-shared": "resource-not-shared"}
 	for name := range want {
-		h.Run(append([]string{"add", name, "--", "node"}, faultyIn(t, h, "code", "service", service.URL+"/"+name).Args...)...)
+		h.Run(append([]string{"add", name, "--", "node"}, faultyIn(t, h, "service", service.URL+"/"+name).Args...)...)
 		h.Pipe(firstToken, "token", "set", name, "NOTES_KEY")
 		h.Try("", "call", name, "find")
 	}
-	h.Run(append([]string{"add", "browser", "--", "node"}, faultyIn(t, h, "code", "service", service.URL).Args...)...)
+	h.Run(append([]string{"add", "browser", "--", "node"}, faultyIn(t, h, "service", service.URL).Args...)...)
 	h.Try("", "call", "browser", "find")
 	finds(t, h, want)
 	if files := h.FilesHolding("object_not_found"); len(files) > 0 {
@@ -100,7 +100,7 @@ func TestDockerIsFoundStoppedAndIsStarted(t *testing.T) {
 [ -e ~/engine ] && exec node ~/code/faulty.js
 exec `+docker+` --host "unix://`+testbed.TempDir(t)+`/none.sock" "$@"`)
 	testbed.Must(t, os.Chmod(h.Path("bin", "docker"), 0o700))
-	faultyIn(t, h, "code")
+	faultyIn(t, h)
 	h.Desktop = append(h.Desktop, "PATH="+h.Path("bin")+":"+os.Getenv("PATH"))
 	writeEntries(t, h.Cursor, map[string]entry{"notes": {Command: "docker", Args: []string{"run", "-i", "--rm", "notes"}}})
 	finds(t, h, map[string]string{"notes": "docker-not-running"})
@@ -130,7 +130,7 @@ func TestAnNPMCacheThatBelongsToAnotherUserIsLeftAlone(t *testing.T) {
 func TestClaudeMustRestartForSomeoneElsesEntryToo(t *testing.T) {
 	h := testbed.NewHome(t)
 	log := func(name string) { testbed.WriteFile(t, filepath.Join(filepath.Dir(h.Claude), "logs", name), "") }
-	entries := map[string]entry{"notes": faultyIn(t, h, "code")}
+	entries := map[string]entry{"notes": faultyIn(t, h)}
 	open := func() *exec.Cmd {
 		time.Sleep(2 * time.Second) // the system tells a start only that closely
 		claude := h.OpenClaude()
@@ -146,7 +146,7 @@ func TestClaudeMustRestartForSomeoneElsesEntryToo(t *testing.T) {
 	testbed.WriteFile(t, h.Claude, strings.ReplaceAll(testbed.ReadFile(t, h.Claude), "\n", "")) // as Claude saves it again
 	finds(t, h, map[string]string{})
 	for _, name := range []string{"notes", "more"} {
-		entries[name] = faultyIn(t, h, "code", "new", name)
+		entries[name] = faultyIn(t, h, "new", name)
 		writeEntries(t, h.Claude, entries)
 		finds(t, h, map[string]string{"claude-desktop": "client-not-restarted"})
 		testbed.Stop(claude)

@@ -64,7 +64,7 @@ func TestABuiltInServerSleepsWithItsKeychainUnread(t *testing.T) {
 	inBothEras(t, func(t *testing.T, version string) {
 		h, _, ring := withFigma(t)
 		awake := firstStart(t, h.Entry(h.Cursor, "figma"), version)
-		h.Open(h.Claude, "figma", version).Close()
+		testbed.Must(t, h.Open(h.Claude, "figma", version).Close())
 		ring.Lock()
 
 		client := h.Open(h.Cursor, "figma", version)

@@ -10,7 +10,7 @@ import (
 
 func TestAServerIsNotCalledSlowForWaitingItsTurn(t *testing.T) {
 	h := testbed.NewHome(t)
-	server := faultyIn(t, h, "code")
+	server := faultyIn(t, h)
 	const pause = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3500);\n"
 	testbed.WriteFile(t, server.Args[0], pause+testbed.ReadFile(t, server.Args[0]))
 	writeEntries(t, h.Cursor, map[string]entry{"first": server, "second": server, "third": server})
@@ -19,7 +19,7 @@ func TestAServerIsNotCalledSlowForWaitingItsTurn(t *testing.T) {
 
 func TestAServerThatWaitsForASlowOneDoesNotHoldUpTheAnswer(t *testing.T) {
 	h := testbed.NewHome(t)
-	server := faultyIn(t, h, "code", "hang")
+	server := faultyIn(t, h, "hang")
 	writeEntries(t, h.Cursor, map[string]entry{"first": server, "second": server})
 	said := h.Try("", "doctor").Stdout
 	testbed.Holds(t, said, "first is slow to start")
@@ -29,7 +29,7 @@ func TestAServerThatWaitsForASlowOneDoesNotHoldUpTheAnswer(t *testing.T) {
 func TestAMissingWorkingFolderIsNamedEverywhere(t *testing.T) {
 	h := testbed.NewHome(t)
 	h.AddKeychain()
-	server := faultyIn(t, h, "code", "write")
+	server := faultyIn(t, h, "write")
 	server.Cwd = h.Path("project")
 	testbed.Must(t, os.Mkdir(server.Cwd, 0o700))
 	writeEntries(t, h.Cursor, map[string]entry{"imported": server})

@@ -19,8 +19,8 @@ import (
 	"time"
 )
 
-// runtimesFolder has the archives that .ci/runtimes has packed.
-func runtimesFolder(tb testing.TB) string {
+// RuntimesFolder has the archives that .ci/runtimes has packed. Without them the test is skipped.
+func RuntimesFolder(tb testing.TB) string {
 	tb.Helper()
 	_, here, _, _ := runtime.Caller(0)
 	dir := filepath.Join(here, "../../../build/runtimes")
@@ -42,7 +42,7 @@ type Downloads struct {
 // ServeDownloads starts them, and points a home at them.
 func (h *Home) ServeDownloads() *Downloads {
 	h.tb.Helper()
-	dir := runtimesFolder(h.tb)
+	dir := RuntimesFolder(h.tb)
 	d := &Downloads{wheels: map[string][]byte{}}
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(dir)))

@@ -38,7 +38,7 @@ func withOwnMounts(t *testing.T, more func() []string, test func()) {
 // mcptray that the test uses.
 func OnBareComputer(t *testing.T, program func(testing.TB) string, test func()) {
 	t.Helper()
-	runtimesFolder(t)
+	RuntimesFolder(t)
 	prebuilt := func() []string { return []string{"MCPTRAY_TEST_PROGRAM=" + program(t)} }
 	withOwnMounts(t, prebuilt, func() {
 		t.Setenv("PATH", "/usr/bin:/bin")
