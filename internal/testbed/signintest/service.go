@@ -75,16 +75,17 @@ func Start(tb testing.TB) *Service {
 		clients: map[string]client{AppID: {secret: AppSecret}},
 		codes:   map[string]*grant{}, access: map[string]access{}, refresh: map[string]*grant{},
 	}
-	serve := func(handler http.Handler) string {
-		server := httptest.NewServer(handler)
+	provider, server := httptest.NewUnstartedServer(nil), httptest.NewUnstartedServer(nil)
+	s.Issuer = "http://" + provider.Listener.Addr().String() // known before any request can read it
+	s.URL = "http://" + server.Listener.Addr().String() + "/mcp"
+	provider.Config.Handler, server.Config.Handler = s.provider(), s.server()
+	for _, site := range []*httptest.Server{provider, server} {
+		site.Start()
 		tb.Cleanup(func() {
-			server.CloseClientConnections()
-			server.Close()
+			site.CloseClientConnections()
+			site.Close()
 		})
-		return server.URL
 	}
-	s.Issuer = serve(s.provider())
-	s.URL = serve(s.server()) + "/mcp"
 	return s
 }
 
