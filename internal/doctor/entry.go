@@ -66,8 +66,7 @@ func speaksOtherTransport(ctx context.Context, s subject, in definition.Invocati
 	if err != nil {
 		return false
 	}
-	request.Header.Set("Accept", "application/json, text/event-stream")
-	request.Header.Set("Content-Type", "application/json")
+	request.Header = http.Header{"Accept": {"application/json, text/event-stream"}, "Content-Type": {"application/json"}}
 	for name, value := range in.Headers {
 		request.Header.Set(name, value)
 	}

@@ -55,9 +55,10 @@ func TestNoTextForUsersBypassesTheCatalogue(t *testing.T) {
 	}
 }
 
-// isNotForUsers matches tests, and the wording of a schema's rules, which a model reads.
+// isNotForUsers matches tests, and the wording of a schema's rules and of a server's identity, which a model reads.
 func isNotForUsers(path string) bool {
-	return strings.HasSuffix(path, "_test.go") || strings.HasSuffix(filepath.ToSlash(path), "toolpolicy/shape.go")
+	endings := []string{"_test.go", "toolpolicy/shape.go", "toolpolicy/identity.go"}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(filepath.ToSlash(path), ending) })
 }
 
 func bareProse(file *ast.File) (found []*ast.BasicLit) {

@@ -35,10 +35,10 @@ const (
 // Kinds has them all.
 var Kinds = []Kind{Node, UV, Python}
 
-// Name is the runtime as people know it.
-func (k Kind) Name() string {
-	return map[Kind]string{Node: "Node.js", UV: "uv", Python: "Python"}[k]
-}
+var names = map[Kind]string{Node: "Node.js", UV: "uv", Python: "Python"}
+
+// Name is the runtime as people know it, in any language.
+func (k Kind) Name() string { return names[k] }
 
 // A Depot is the folder of runtimes. Each is in KIND/VERSION, which is there only if it is whole.
 type Depot struct {

@@ -131,7 +131,7 @@ func (d *download) try(ctx context.Context, client *webclient.Client) error {
 		Header: http.Header{"Accept-Encoding": {"identity"}},
 	}
 	if d.size > 0 {
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", d.size))
+		request.Header = http.Header{"Range": {fmt.Sprintf("bytes=%d-", d.size)}} // for which Go asks for no compression
 	}
 	reply, err := client.Stream(ctx, request, func(body io.Reader) error {
 		return d.receive(answer, body, func() { watchdog.Reset(stallLimit) })

@@ -82,6 +82,20 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
 }
 
+// change keeps out of the way of a request.
+func (s *site) change(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+func (s *site) put(path string, content []byte) { s.change(func() { s.files[path] = content }) }
+
+func (s *site) bytesSent() (sent int) {
+	s.change(func() { sent = s.sent })
+	return sent
+}
+
 // program says its version.
 func program(version string) string { return "#!/bin/sh\necho " + version + "\n" }
 
@@ -160,12 +174,12 @@ func TestAConnectionThatKeepsBreakingSendsEachByteOnce(t *testing.T) {
 	for seed := range uint64(5) {
 		s, random := newSite(t), rand.New(rand.NewPCG(seed, 0))
 		archive := s.files[s.publishNode("24.1.0")]
-		s.cut = func() int { return 1 + random.IntN(400_000) }
+		s.change(func() { s.cut = func() int { return 1 + random.IntN(400_000) } })
 		f := fetcherFor(t, s)
 		testbed.Must(t, f.getNode(t.Context(), ""))
 		holds(t, f, "24.1.0")
-		if s.sent != len(archive) {
-			t.Errorf("seed %d: %d bytes were sent of %d", seed, s.sent, len(archive))
+		if s.bytesSent() != len(archive) {
+			t.Errorf("seed %d: %d bytes were sent of %d", seed, s.bytesSent(), len(archive))
 		}
 	}
 }
@@ -202,13 +216,11 @@ func TestADownloadGoesOnAfterCancel(t *testing.T) {
 			case "a kill while unpacking":
 				testbed.WriteFile(t, filepath.Join(f.shelf(Node), scratchPrefix+"1", "top", "bin", "node"), "half")
 			}
-			s.mu.Lock()
-			s.sent, s.noResume = 0, trouble == "no resuming"
-			s.mu.Unlock()
+			s.change(func() { s.sent, s.noResume = 0, trouble == "no resuming" })
 			testbed.Must(t, f.getNode(t.Context(), ""))
 			holds(t, f, "24.1.0")
-			if trouble == "none" && s.sent >= len(archive) {
-				t.Errorf("all %d bytes were sent again", s.sent)
+			if trouble == "none" && s.bytesSent() >= len(archive) {
+				t.Errorf("all %d bytes were sent again", s.bytesSent())
 			}
 		})
 	}
@@ -218,7 +230,7 @@ func TestAnArchiveWithAnotherChecksumIsNeverUnpacked(t *testing.T) {
 	s := newSite(t)
 	f := fetcherFor(t, s)
 	ran := filepath.Join(f.Home, "ran")
-	s.files[s.publishNode("24.1.0")] = tarred("top/bin/node", "#!/bin/sh\ntouch '"+ran+"'; echo v24.1.0")
+	s.put(s.publishNode("24.1.0"), tarred("top/bin/node", "#!/bin/sh\ntouch '"+ran+"'; echo v24.1.0"))
 	wantProblem(t, f.getNode(t.Context(), ""), health.DownloadBlocked, "not the one that its makers published")
 	if computer.Exists(ran) || Size(f.Dir) > 0 {
 		t.Error("it was run, or kept")
@@ -237,7 +249,7 @@ func TestEachFaultOfTheNetworkIsNamed(t *testing.T) {
 	s := newSite(t)
 	f := fetcherFor(t, s)
 	wantProblem(t, f.getNode(t.Context(), ""), health.DownloadBlocked, "Node.js cannot be downloaded")
-	s.files["/latest-v24.x/SHASUMS256.txt"] = []byte("<html>Sign in to use this Wi-Fi</html>")
+	s.put("/latest-v24.x/SHASUMS256.txt", []byte("<html>Sign in to use this Wi-Fi</html>"))
 	wantProblem(t, f.getNode(t.Context(), ""), health.DownloadBlocked, "Wi-Fi sign-in page")
 	untrusted := httptest.NewTLSServer(s)
 	defer untrusted.Close()
@@ -289,7 +301,7 @@ func TestAMirrorInChinaIsHeldToTheOfficialChecksums(t *testing.T) {
 	wantProblem(t, f.getNode(t.Context(), ""), health.DownloadBlocked, "not the one")
 	mirror.publishNode("24.1.0")
 	testbed.Must(t, f.getNode(t.Context(), ""))
-	if official.sent > 0 {
+	if official.bytesSent() > 0 {
 		t.Error("the archive came from the official site")
 	}
 
@@ -304,10 +316,10 @@ func TestAMirrorInChinaIsHeldToTheOfficialChecksums(t *testing.T) {
 	_ = zipped.Close()
 	file := func(tag string) string { return "/packages/ab/cd/uv-" + uvVersion + "-py3-none-" + tag + ".whl" }
 	ours := file("manylinux_2_17_x86_64.manylinux2014_x86_64")
-	mirror.files[ours] = wheel.Bytes()
+	mirror.put(ours, wheel.Bytes())
 	row := `{"url": "https://files.example%s", "digests": {"sha256": "%x"}}`
-	official.files["/pypi/uv/"+uvVersion+"/json"] = fmt.Appendf(nil, `{"urls": [`+row+`,`+row+`]}`,
-		file("macosx_10_12_x86_64"), sha256.Sum256(nil), ours, sha256.Sum256(wheel.Bytes()))
+	official.put("/pypi/uv/"+uvVersion+"/json", fmt.Appendf(nil, `{"urls": [`+row+`,`+row+`]}`,
+		file("macosx_10_12_x86_64"), sha256.Sum256(nil), ours, sha256.Sum256(wheel.Bytes())))
 	testbed.Must(t, f.Meet(t.Context(), f.Offer(Need{Kind: UV})))
 	if kept := f.Kept(UV); len(kept) != 1 || kept[0].Version != uvVersion {
 		t.Errorf("got %v", kept)
