@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -32,7 +33,7 @@ type clinic struct {
 
 	mu       sync.Mutex
 	packages []npmPackage
-	tarballs int // how many have been downloaded
+	tarballs atomic.Int32 // how many have been downloaded
 }
 
 // An npmPackage has one program, of its own name.
@@ -154,7 +155,7 @@ func (c *clinic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		file := "/" + p.name + "/-/" + p.version + ".tgz"
 		switch r.URL.Path {
 		case file:
-			c.tarballs++
+			c.tarballs.Add(1)
 			_, _ = w.Write(packed("package.json", manifest, "index.js", p.code, "part.js", ""))
 			return
 		case "/" + p.name:

@@ -78,9 +78,9 @@ func TestAnExperimentAsksBeforeADownloadAndChangesNothingOfTheUsers(t *testing.T
 	testbed.WriteFile(t, c.Path("kept", "all.txt"), "mine")
 	c.Run("add", "notes", "--set", "NOTES_FILE="+c.Path("kept", "all.txt"), "--", "npx", "-y", "notes", c.Path("kept"))
 
-	downloaded := c.tarballs
+	downloaded := c.tarballs.Load()
 	testbed.Holds(t, c.Try("n\n", "doctor", "--fix", "--wait").Stdout, "says nothing", "Downloads notes again")
-	if c.tarballs != downloaded {
+	if c.tarballs.Load() != downloaded {
 		t.Error("a package was downloaded without consent")
 	}
 	finds(t, c.Home, map[string]string{"notes": "update-broke-it"}, "--yes")
