@@ -3,7 +3,6 @@ package tray
 import (
 	"context"
 	"html"
-	"strings"
 
 	"github.com/godbus/dbus/v5"
 
@@ -44,6 +43,3 @@ func notify(ctx context.Context, title, words string) error {
 	return bus.Object(service, "/org/freedesktop/Notifications").CallWithContext(ctx, service+".Notify", 0,
 		"MCP Tray", uint32(0), "mcptray", title, body, []string{}, map[string]dbus.Variant{}, usualTime).Err
 }
-
-// literal keeps a menu from taking an underscore for the mark of a shortcut.
-func literal(label string) string { return strings.ReplaceAll(label, "_", "__") }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"image/png"
 	"runtime"
+	"strings"
 
 	"fyne.io/systray"
 	"github.com/fyne-io/image/ico"
@@ -70,4 +71,12 @@ func (systemIcon) setPicture(file string) {
 		}
 	}
 	systray.SetIcon(picture)
+}
+
+// literal keeps a menu from taking a character of a label for the mark of a shortcut.
+func literal(label string) string {
+	if mark := map[string]string{"linux": "_", "windows": "&"}[runtime.GOOS]; mark != "" {
+		return strings.ReplaceAll(label, mark, mark+mark)
+	}
+	return label
 }
