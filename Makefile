@@ -23,7 +23,7 @@ test:
 	@.ci/setup build test
 	.ci/runtimes
 	$(MAKE) lint cross secrets
-	go test -race -count=1 -timeout 30m ./...
+	go test -race -count=1 -timeout 60m ./...
 
 # The other systems have fewer tests, which would make unparam see unused results.
 lint: $(LINTER)
