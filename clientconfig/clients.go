@@ -33,6 +33,10 @@ var Clients = []Client{
 			"~/Library/Logs/Claude/mcp*", "{config}/Claude/logs/mcp*",
 			"{local}/Claude/Logs/mcp*", "{local}/Packages/Claude_*/LocalCache/Roaming/Claude/logs/mcp*",
 		},
+		extensions: []string{
+			"{config}/Claude/Claude Extensions/*/manifest.json",
+			"{local}/Packages/Claude_*/LocalCache/Roaming/Claude/Claude Extensions/*/manifest.json",
+		},
 		erasesEdits: &identity{
 			bundleID: "com.anthropic.claudefordesktop",
 			programs: []string{

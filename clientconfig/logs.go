@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcptray/internal/base/charset"
+	"mcptray/internal/base/lazy"
 )
 
 // maxLog is how much of the end of a log is read.
@@ -46,6 +47,9 @@ const closedMark = "Server transport closed"
 // logPrefixes are what comes before a server's name in that of its log.
 var logPrefixes = []string{"mcp-server-", "mcp-server-user-", "MCP user-", "mcpServer.mcp.config.usrlocal."}
 
+// notInFolderName is what Claude Code replaces in a server's name, for the folder of its logs.
+var notInFolderName = lazy.Regexp(`[^a-zA-Z0-9]`)
+
 // logOf returns an app's newest log of one of its servers, if that was written since a time.
 func (s System) logOf(c Client, entry string, since time.Time) (newest string) {
 	paths := slices.DeleteFunc(s.Glob(c.traces...), func(path string) bool {
@@ -54,7 +58,7 @@ func (s System) logOf(c Client, entry string, since time.Time) (newest string) {
 		})
 	})
 	for _, folder := range s.Glob(c.runLogs...) {
-		folder = filepath.Join(folder, "mcp-logs-"+entry)
+		folder = filepath.Join(folder, "mcp-logs-"+notInFolderName().ReplaceAllString(entry, "-"))
 		runs, _ := os.ReadDir(folder) // most projects have none
 		for _, run := range runs {
 			paths = append(paths, filepath.Join(folder, run.Name()))

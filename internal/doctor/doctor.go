@@ -109,9 +109,10 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 		}
 		c := &checkup{m, state.Apps}
 		subjects := c.subjects(state)
-		general, latest := slices.Concat(c.checkOwnFiles(state), c.checkApps(ctx, state)), make([]result, len(subjects))
+		ofUnlisted, unlisted := c.checkUnlisted()
+		general := slices.Concat(c.checkOwnFiles(state), c.checkApps(ctx, state), ofUnlisted)
+		unchecked, latest := slices.Concat(passedOver(state), unlisted), make([]result, len(subjects))
 		queues, hasTwin := queuesOf(subjects), twinsIn(subjects)
-		unchecked := slices.Concat(passedOver(state), c.ofExtensions())
 		progress := func() Progress {
 			p := Progress{Total: len(subjects), Findings: slices.Concat(general, c.crowded(state, subjects, latest))}
 			p.Done, p.Slow = tally(queues, latest)

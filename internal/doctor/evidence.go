@@ -35,7 +35,7 @@ func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, 
 func (c *checkup) log(s subject) (log string, cause health.Code) {
 	since := time.Now().Add(-recentLog)
 	if !s.isOurs() {
-		return c.appLog(s.app, s.entry.Name), ""
+		return c.appLog(s.app, s.entry.Name, entryChanged(s.app, s.entry.Name)), ""
 	}
 	stored, _ := c.Host.Store.Server(s.server.Name)
 	since = later(since, stored.Since)
@@ -71,8 +71,8 @@ func (c *checkup) log(s subject) (log string, cause health.Code) {
 // ownSave is how soon after it has started its servers an app may save its own file again.
 const ownSave = 2 * time.Minute
 
-// appLog is what an app has logged of an entry in its last run, if the entry has not changed since.
-func (c *checkup) appLog(app apps.App, entry string) string {
+// entryChanged is the last time at which an entry may have been changed.
+func entryChanged(app apps.App, entry string) time.Time {
 	changed := app.Written
 	if app.Client().RewritesFile() {
 		changed = later(changed.Add(-ownSave), app.ChangedAt(entry))
@@ -82,6 +82,11 @@ func (c *checkup) appLog(app apps.App, entry string) string {
 			changed = later(changed, change.Time)
 		}
 	}
+	return changed
+}
+
+// appLog is what an app has logged of a server in its last run, and since its set-up was changed.
+func (c *checkup) appLog(app apps.App, entry string, changed time.Time) string {
 	log := c.Apps.System.Log(app.Client(), entry, later(time.Now().Add(-recentLog), changed))
 	return redact.MaskShapes(redact.NewMasker(app.Secrets(entry)...).Apply(log))
 }
@@ -93,18 +98,21 @@ func (p *patient) stopSeenByApp() *health.Problem {
 			if !p.isStartedBy(app, e) || p.isOurs() && len(p.server.Runs) > 0 {
 				continue
 			}
-			log := p.appLog(app, e.Name)
-			if stop, output := clientconfig.Stop(log); stop != "" {
-				p.output = output
-				return p.stoppedIn(app, log, stop)
+			if problem := p.stopIn(app, p.appLog(app, e.Name, entryChanged(app, e.Name))); problem != nil {
+				return problem
 			}
 		}
 	}
 	return nil
 }
 
-// stoppedIn reads the cause from the log in which an app has told of a stop.
-func (p *patient) stoppedIn(app apps.App, log, stop string) *health.Problem {
+// stopIn reads the cause from a log in which an app has told of a stop. It is nil for any other log.
+func (p *patient) stopIn(app apps.App, log string) *health.Problem {
+	stop, output := clientconfig.Stop(log)
+	if stop == "" {
+		return nil
+	}
+	p.output = output
 	problem := health.Recognise(health.Evidence{Title: p.title, Output: log, Logged: true})
 	if problem == nil || problem.Code == health.HTTPMode {
 		problem = cmp.Or(

@@ -48,7 +48,11 @@ func (p *patient) inLogs(ctx context.Context, log string) *health.Problem {
 	if problem := p.stopSeenByApp(); problem != nil {
 		return problem
 	}
-	proxy := log != "" && lacksProxy(ctx, p.subject)
+	return p.inLog(log, log != "" && lacksProxy(ctx, p.subject))
+}
+
+// inLog finds a fault in the log of a server that did not stop. proxy is as for Evidence.
+func (p *patient) inLog(log string, proxy bool) *health.Problem {
 	evidence := health.Evidence{Title: p.title, Output: log, Started: true, Logged: !p.isOurs(), Proxy: proxy}
 	if problem := health.Recognise(evidence); problem != nil {
 		p.output = problem.Details

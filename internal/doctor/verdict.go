@@ -87,19 +87,6 @@ func passedOver(state status.State) (all []Verdict) {
 	return all
 }
 
-// ofExtensions gives the verdicts on the servers that the apps' extensions bring. An entry of the same name wins.
-func (c *checkup) ofExtensions() (all []Verdict) {
-	for _, app := range c.apps {
-		reason := text.T("It belongs to an extension, which only %s can start.", app.Name)
-		for _, name := range c.Apps.System.ExtensionServers(app.Client()) {
-			if !app.Raw(name).Exists() {
-				all = append(all, Verdict{Place: Place{name, app.ID}, Title: name, State: NotChecked, Reason: reason})
-			}
-		}
-	}
-	return all
-}
-
 // In returns the verdicts of one state.
 func (p Progress) In(state State) []Verdict {
 	return slices.DeleteFunc(slices.Clone(p.Verdicts), func(v Verdict) bool { return v.State != state })

@@ -240,7 +240,7 @@ func (c *clinic) logged(app, name string, lines ...string) {
 	case inVSCode:
 		path = c.Path(".config", "Code", "logs", "1", "window1", "mcpServer.mcp.config.usrlocal."+name+".log")
 	case inClaudeCode:
-		path = c.Path(".cache", "claude-cli-nodejs", "-work", "mcp-logs-"+name, "1.jsonl")
+		path = c.Path(".cache", "claude-cli-nodejs", "-work", "mcp-logs-"+strings.ReplaceAll(name, "_", "-"), "1.jsonl")
 	}
 	var log strings.Builder
 	for _, line := range lines {

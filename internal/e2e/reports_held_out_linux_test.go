@@ -262,16 +262,6 @@ func servedWithoutInitialized(t *testing.T) string {
 	return service.URL + "/mcp"
 }
 
-func TestAnExtensionsServerIsListedAsNotChecked(t *testing.T) {
-	t.Parallel()
-	c := newClinic(t)
-	testbed.WriteFile(t, c.Path(".gemini", "settings.json"), `{"ui": {"theme": "Default"}}`)
-	testbed.WriteFile(t, c.Path(".gemini", "extensions", "cloud", "gemini-extension.json"),
-		`{"name": "cloud", "version": "1.0.0", "mcpServers": {"clusters": {"command": "${extensionPath}/server"}}}`)
-	verdict := c.checkUp().Get(`servers.#(server=="clusters")`)
-	testbed.Holds(t, verdict.Raw, "not-checked", "extension, which only Gemini CLI")
-}
-
 func TestAnEntryIsGivenThePythonThatIsThere(t *testing.T) {
 	t.Parallel()
 	testbed.OnBareComputer(t, testbed.Program, func() {

@@ -90,6 +90,9 @@ func serverOf(e clientconfig.Entry) string {
 	return ""
 }
 
+// IsOurs reports whether an entry runs one of our servers.
+func IsOurs(e clientconfig.Entry) bool { return serverOf(e) != "" }
+
 // entryOf returns the name of our entry for a server, which need not be the server's own.
 func (a App) entryOf(server string) (name string, ok bool) {
 	i := slices.IndexFunc(a.Entries, func(e Entry) bool { return e.Server == server })

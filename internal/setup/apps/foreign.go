@@ -30,8 +30,11 @@ type foreign struct {
 }
 
 // Secrets returns the values in one of the app's entries that may be secret.
-func (a App) Secrets(entry string) []string {
-	return slices.Collect(maps.Values(examine(a.Client(), a.entries[entry]).tokens))
+func (a App) Secrets(entry string) []string { return SecretsIn(a.Client(), a.entries[entry]) }
+
+// SecretsIn is Secrets for an entry from any of an app's files.
+func SecretsIn(c clientconfig.Client, entry clientconfig.Entry) []string {
+	return slices.Collect(maps.Values(examine(c, entry).tokens))
 }
 
 // examineAs works out how to start what an entry starts, just as its app does. Whatever only the app can work out is
