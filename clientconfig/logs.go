@@ -34,11 +34,6 @@ var (
 	}
 	// workMarks show that it has been reached since.
 	workMarks = []string{"Successfully connected", "conn=connected"}
-	// These end a call that went well, and one that did not, in the logs that have no messages.
-	calledMarks = []string{"Successfully called tool", "' completed successfully"}
-	failedMarks = []string{"Error calling tool", "' failed after", "Tool call failed"}
-	// misuseMarks show that the app or the model asked for the wrong thing.
-	misuseMarks = []string{"-32601", "Invalid arguments", "Input validation error", "Unknown tool"}
 )
 
 // closedMark is what Claude Desktop logs before it closes its own side.
@@ -101,6 +96,7 @@ func (s System) NotStarted(c Client, entry string, since time.Time) bool {
 // message in the protocol it keeps only one that tells of an error, since the rest may hold anything.
 func (s System) Log(c Client, entry string, since time.Time) string {
 	var lines []string
+	isRecent := false
 	isOptional := map[string]bool{} // by id, whether an app gets on without the answer to a request
 	for line := range strings.Lines(endOf(s.logOf(c, entry, since), maxLog)) {
 		line = plainLine(line)
@@ -111,11 +107,14 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 			isOptional[id] = method != "initialize" && !strings.HasPrefix(method, "tools/")
 		}
 		failed := containsAny(line, `"isError":true`, `"error":{`) && !isOptional[id] ||
-			toldError().MatchString(message.Get(firstText).Str) ||
+			tellsOfError(message) ||
 			method == "notifications/cancelled" && !isOptional[message.Get("params.requestId").Raw]
 		worked := traffic && !failed && strings.Contains(line, `"result":{"content"`) || containsAny(line, calledMarks...)
+		isRecent = isRecent || stamped && !at.Before(since) // a server's own stamps may be of another time zone
 		switch {
-		case stamped && at.Before(since), worked, containsAny(line, startMarks...):
+		case containsAny(line, calledMarks...) && errorInCall(lines) != "":
+			lines = append(lines, failedMarks[0]+": "+errorInCall(lines))
+		case stamped && !isRecent, worked, containsAny(line, startMarks...):
 			lines = nil
 		case !traffic || failed:
 			lines = append(lines, line)
@@ -124,14 +123,6 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 	return strings.Join(lines, "")
 }
 
-// firstText is where a tool's answer begins.
-const firstText = "result.content.0.text"
-
-// toldError is how a server that marks no result as an error begins one that is.
-var toldError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^Error(?: \d{3}| [a-z]+ing .{0,60})?: |^Error\b.{0,200}(?i:time(?:d )?out)`)
-})
-
 // messageIn returns the JSON with which a line ends, if any.
 func messageIn(line string) gjson.Result {
 	if at := strings.Index(line, `{"`); at >= 0 {
@@ -139,38 +130,6 @@ func messageIn(line string) gjson.Result {
 	}
 	return gjson.Result{}
 }
-
-// A FailedCall is one that a Log tells of.
-type FailedCall struct {
-	Said string
-	// Refused says that the server did not take the request, and so that no tool's own work went wrong.
-	Refused bool
-}
-
-// FailedCalls returns those in a Log, and so since the last that worked.
-func FailedCalls(log string) (calls []FailedCall) {
-	for line := range strings.Lines(log) {
-		message := messageIn(line)
-		var call FailedCall
-		switch {
-		case containsAny(line, misuseMarks...):
-			continue
-		case message.Get("error.code").Exists():
-			call = FailedCall{message.Get("error.message").Str, message.Get("error.code").Int() != codeInternal}
-		case message.Get("result.isError").Bool(), toldError().MatchString(message.Get(firstText).Str):
-			call.Said = message.Get(firstText).Str
-		case containsAny(line, failedMarks...):
-			call = FailedCall{stamp().ReplaceAllString(strings.TrimSpace(line), ""), containsAny(line, "-32600", "-32602")}
-		default:
-			continue
-		}
-		calls = append(calls, call)
-	}
-	return calls
-}
-
-// codeInternal is the error with which many servers pass on a tool's own failure.
-const codeInternal = -32603
 
 // plainLine gives a record of Claude Code's log as the others would have written it.
 func plainLine(line string) string {

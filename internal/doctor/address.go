@@ -24,9 +24,12 @@ const plainInitialize = `{"protocolVersion":"2025-11-25","capabilities":{},"clie
 // An answer is what an address gave to one plain request.
 type answer struct {
 	status int
+	kind   string // its media type, if it is a success
 	body   string // its beginning, if it is a failure
 	err    error
 }
+
+func (a answer) isSuccess() bool { return a.err == nil && a.status < http.StatusBadRequest }
 
 // knock opens a session at an address by one transport, with none of the bridge's cleverness.
 func knock(ctx context.Context, in definition.Invocation, transport clientconfig.Transport) answer {
@@ -43,7 +46,8 @@ func knock(ctx context.Context, in definition.Invocation, transport clientconfig
 	}
 	defer reply.Body.Close()
 	if reply.StatusCode < http.StatusBadRequest {
-		return answer{status: reply.StatusCode}
+		kind, _, _ := strings.Cut(reply.Header.Get("Content-Type"), ";")
+		return answer{status: reply.StatusCode, kind: kind}
 	}
 	said, _ := io.ReadAll(io.LimitReader(reply.Body, enough)) // the status says most
 	return answer{status: reply.StatusCode, body: string(said)}
@@ -85,8 +89,13 @@ func (a answer) cause() health.Code {
 // app would try.
 func speaksOtherTransport(ctx context.Context, s subject) bool {
 	transport := s.app.Client().Transport(s.raw())
-	refusals := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}
-	return transport != clientconfig.EitherTransport && slices.Contains(refusals, knock(ctx, s.starts, transport).status)
+	if transport == clientconfig.EitherTransport {
+		return false
+	}
+	refusals := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotAcceptable}
+	reply := knock(ctx, s.starts, transport)
+	isNoStream := transport == clientconfig.OnlySSE && reply.isSuccess() && reply.kind != "text/event-stream"
+	return isNoStream || slices.Contains(refusals, reply.status)
 }
 
 // whyUnreached is what the bridge's word means for a patient. It is nil for one to which only its app can sign in.
@@ -124,7 +133,9 @@ func isOnThisComputer(address string) bool {
 func (p *patient) examineAddress(ctx context.Context, in definition.Invocation) *health.Problem {
 	reply := knock(ctx, in, clientconfig.OnlyHTTP)
 	said, cause := p.probe.Problem.Code, reply.cause()
-	if said == health.NotAServer || cause == health.EncryptionMismatch {
+	failure, hasFailed := errors.AsType[*url.Error](reply.err)
+	isSentAstray := hasFailed && said == health.Offline && failure.URL != in.URL && !strings.Contains(in.URL, "@")
+	if said == health.NotAServer || cause == health.EncryptionMismatch || isSentAstray {
 		for _, near := range nearAddresses(in.URL) {
 			other := in
 			other.URL = near.String()
@@ -141,6 +152,8 @@ func (p *patient) examineAddress(ctx context.Context, in definition.Invocation) 
 	case cause != "":
 	case said == health.TokenRejected && p.answersAt(ctx, withBearer(in)):
 		cause = health.BearerMissing
+	case said == health.TokenMissing && knock(ctx, in, clientconfig.OnlySSE).kind == "text/html":
+		cause = health.NotAServer
 	case said == health.TokenMissing && reply.status == http.StatusForbidden:
 		cause = health.AccessRefused
 	default:

@@ -2,15 +2,20 @@ package doctor
 
 import (
 	"cmp"
+	"maps"
+	"regexp"
 	"slices"
 
 	"mcptray/internal/base/health"
+	"mcptray/internal/base/redact"
+	"mcptray/internal/base/text"
 )
 
 // againstEntry holds what a patient's output has shown against how its entry is written, which may be the cause of that.
 func (p *patient) againstEntry(read *health.Problem) *health.Problem {
 	for _, look := range []func(*health.Problem) *health.Problem{
-		p.containerProblem, p.slipProblem, p.pathProblem, p.passwordProblem, p.variableProblem,
+		p.containerProblem, p.slipProblem, p.pathProblem, p.passwordProblem, p.addressFormProblem, p.fileProblem,
+		p.variableProblem,
 	} {
 		if found := look(read); found != nil {
 			return found.WithDetails(cmp.Or(found.Details, read.Details))
@@ -18,6 +23,41 @@ func (p *patient) againstEntry(read *health.Problem) *health.Problem {
 	}
 	if word := p.setUpWord(); word != "" && p.failed() && slices.Contains(vagueCauses, read.Code) {
 		return health.About(health.SetUpCommand, p.title, word).WithDetails(read.Details)
+	}
+	if found := p.instructionsProblem(read); found != nil {
+		return found.WithDetails(read.Details)
+	}
+	if read.Code == health.TokenRejected && p.hasNoToken() {
+		problem := health.Explain(health.LoginNeeded, p.title).WithDetails(read.Details)
+		problem.Message = text.T("The service behind %s does not let it in, and its set-up gives it no token.", p.title)
+		problem.Next = text.T("Give it one, or renew the sign-in that it relies on. Then restart the AI app.")
+		return problem
+	}
+	return p.withFilledIn(read)
+}
+
+// hasNoToken reports whether someone else's entry starts a program, and gives it nothing that could be a token.
+func (p *patient) hasNoToken() bool {
+	given := slices.Concat(p.command(), slices.Collect(maps.Keys(p.invocation.Env)))
+	return !p.isOurs() && p.started.Exact && len(p.secrets()) == 0 && !slices.ContainsFunc(given, redact.MentionsSecret)
+}
+
+// valueCauses may come of a value that is empty or wrong.
+var valueCauses = []health.Code{
+	health.ValueWrong, health.TokenMissing, health.TokenRejected, health.FolderWrong, health.FileMissing,
+	health.ArgumentMissing, health.PasswordRefused,
+}
+
+// withFilledIn points to the value that a patient's app fills in, which its entry does not show.
+func (p *patient) withFilledIn(read *health.Problem) *health.Problem {
+	variables := p.app.Client().Variables()
+	if p.isOurs() || variables == nil || p.started.Path != "" || !slices.Contains(valueCauses, read.Code) {
+		return read
+	}
+	reference := regexp.MustCompile(`\$\{[\w:.-]+\}`).FindString(p.raw().Raw)
+	if reference != "" {
+		read.Next = text.T("%s fills in %s for it, which may be empty or wrong. Check the value that it has there.",
+			p.app.Name, reference)
 	}
 	return read
 }

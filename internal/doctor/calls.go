@@ -1,14 +1,11 @@
 package doctor
 
 import (
-	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
-	"mcptray/internal/base/webclient"
 )
 
 // failedCalls returns the problem of a patient whose app's log has nothing but failed calls since the last that worked.
@@ -18,37 +15,53 @@ func (p *patient) failedCalls(log string) *health.Problem {
 		return nil
 	}
 	last := calls[len(calls)-1]
-	if address := p.localAddress(); address != "" && isWebPage(last.Said) {
-		return health.About(health.PortOfAnother, p.title, address)
+	if ports := p.portsAsked(); len(ports) > 0 && isWebPage(last.Said) {
+		return health.About(health.PortOfAnother, p.title, "localhost:"+ports[0])
 	}
 	read := health.Read(health.Evidence{Title: p.title, Output: last.Said})
-	isOfSetUp := read != nil && !slices.Contains(causesOfOneCall, read.Code)
+	isOfSetUp := isOfAllCalls(read)
 	repeats := len(calls) > 1 && calls[len(calls)-2].Said == last.Said
 	if !isOfSetUp && !last.Refused && !repeats && len(calls) < manyFailures {
 		return nil
 	}
 	p.output = last.Said
-	if isOfSetUp {
+	if read != nil && !slices.Contains(causesOfArguments, read.Code) && (isOfSetUp || repeats) {
 		return read
+	}
+	_, stderr := clientconfig.Stop(log)
+	if told := health.Read(health.Evidence{Title: p.title, Output: stderr}); isOfAllCalls(told) {
+		p.output = stderr
+		return told
 	}
 	return health.Explain(health.CallsFail, p.title)
 }
 
-// localAddress returns the host and port on this computer that a patient is told to ask, or "".
-func (p *patient) localAddress() string {
-	for _, given := range slices.Concat(p.started.Args, slices.Sorted(maps.Values(p.invocation.Env))) {
-		if address, err := url.Parse(given); err == nil && webclient.OnThisComputer(address) {
-			return address.Host
-		}
+// lastCallWith returns the words of the last call in a log, if they show a problem, and else "".
+func lastCallWith(log string, problem *health.Problem) string {
+	calls := clientconfig.FailedCalls(log)
+	if len(calls) == 0 {
+		return ""
 	}
-	return ""
+	said := calls[len(calls)-1].Said
+	if read := health.Recognise(health.Evidence{Output: said, Logged: true}); read == nil || read.Code != problem.Code {
+		return ""
+	}
+	return said
+}
+
+func isOfAllCalls(read *health.Problem) bool {
+	return read != nil && !slices.Contains(causesOfOneCall, read.Code) && read.Code != health.HTTPMode
 }
 
 func isWebPage(said string) bool { return strings.Contains(strings.ToLower(said), "<html") }
 
-// causesOfOneCall may lie in what was asked for, such as a file that is not there or a site that is down.
-var causesOfOneCall = []health.Code{
-	health.ArgumentMissing, health.ArgumentUnknown, health.UsageShown, health.ValueWrong, health.SettingAbsent,
-	health.FileMissing, health.AccessDenied, health.AccessRefused, health.HostUnknown, health.ServiceFails,
-	health.ServiceClosed, health.CodeFault, health.Locked,
-}
+var (
+	// causesOfArguments are, in a call, about the tool's arguments and not the server's.
+	causesOfArguments = []health.Code{health.ArgumentMissing, health.ArgumentUnknown, health.UsageShown, health.SettingAbsent}
+	// causesOfOneCall may lie in what was asked for, such as a file that is not there or a site that is down.
+	causesOfOneCall = slices.Concat(causesOfArguments, []health.Code{
+		health.ValueWrong, health.FileMissing, health.AccessDenied, health.AccessRefused, health.HostUnknown,
+		health.ServiceFails, health.ServiceClosed, health.CodeFault, health.Locked, health.OutsideAllowed,
+		health.ServiceLacks, health.AnswerIsPage, health.ConnectionCut, health.DatabaseAbsent, health.FeatureOff,
+	})
+)

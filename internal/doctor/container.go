@@ -10,6 +10,7 @@ import (
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/programs"
+	"mcptray/internal/state/definition"
 )
 
 // dockerSwitches are the options of docker run and docker exec that take no value.
@@ -60,10 +61,29 @@ func (p *patient) containerProblem(read *health.Problem) *health.Problem {
 		problem := health.Explain(health.DockerOption, p.title)
 		problem.Message = text.T("Docker runs %s without -i, so it cannot hear the AI app.", p.title)
 		return problem
+	case slices.Contains(pathCauses, read.Code) && p.unsharedPath(options) != "":
+		return health.About(health.DockerPath, p.title, p.unsharedPath(options))
 	case isUnconnected(read.Code) && find(`^(?:--net(?:work)?=)?host$`) == "" && p.namesLocalhost():
 		return health.Explain(health.DockerLocalhost, p.title)
 	}
 	return nil
+}
+
+// unsharedPath returns a path of this computer's that a container is given, that its output names, and that none of
+// docker's options puts there. It gives "" if there is none.
+func (p *patient) unsharedPath(options []string) string {
+	for _, given := range slices.Concat(p.started.Args, slices.Sorted(maps.Values(p.invocation.Env))) {
+		_, path := splitAtPath(given)
+		isUsers := strings.HasPrefix(path, p.Apps.System.Home) && definition.Exists(path)
+		isShared := func(option string) bool {
+			target := regexp.MustCompile(`(?::|dst=|target=|destination=)(/[^:,]*)`).FindStringSubmatch(option)
+			return target != nil && strings.HasPrefix(path, target[1])
+		}
+		if isUsers && strings.Contains(p.output, path) && !slices.ContainsFunc(options, isShared) {
+			return path
+		}
+	}
+	return ""
 }
 
 func isUnconnected(code health.Code) bool {

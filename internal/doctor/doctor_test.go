@@ -133,7 +133,8 @@ func TestAFaultIsOneFindingWhoseRemedyEndsItAndCanBeUndone(t *testing.T) {
 
 func TestAFailedStartIsNamedFromItsLastWords(t *testing.T) {
 	for words, want := range map[string]health.Code{
-		"Error: NOTES_KEY is required": health.TokenMissing, "ModuleNotFoundError: notes": health.ModuleMissing, "oops": health.Unknown,
+		"Error: NOTES_KEY is required": health.TokenMissing, "ModuleNotFoundError: notes": health.ModuleMissing,
+		"oops": health.PartRefused,
 	} {
 		h := scratch.New(t)
 		connectPuppet(t, h)
@@ -147,7 +148,7 @@ func TestAFindingSaysWhatChangedAndShowsOnTheServersPage(t *testing.T) {
 	connectPuppet(t, h)
 	scratch.Equal(t, len(check(t, h)), 0)
 	testbed.Must(t, h.Set(t.Context(), "notes", definition.Settings{"PUPPET_FAILS": {"oops"}}))
-	testbed.Holds(t, only(t, h, health.Unknown).Changed, "its settings")
+	testbed.Holds(t, only(t, h, health.PartRefused).Changed, "its settings")
 	server, err := h.Status.Server("notes")
 	testbed.Must(t, err)
 	scratch.Equal(t, server.Troubled(), true)

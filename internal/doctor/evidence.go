@@ -3,10 +3,14 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/net/http/httpproxy"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
@@ -123,18 +127,25 @@ func (p *patient) stopIn(app apps.App, log string) *health.Problem {
 	case problem == nil:
 		problem = health.Explain(health.AppSawStop, p.title).WithDetails(lastLines(p.output + stop))
 		problem.Message = text.T("%s stopped when %s last ran it.", p.title, app.Name)
+		if p.output == "" && !regexp.MustCompile(`(?i)closed|disconnected|exited|conn=failed`).MatchString(stop) {
+			p.output = stop // it has the app's reason
+		}
 	case problem.Code == health.HelperMissing: // which our own start has found, if there was one
 		problem = health.Explain(health.GUIPath, p.title).WithDetails(problem.Details)
 	}
 	return problem
 }
 
-// lacksProxy reports whether this computer has a proxy that a subject is not given.
+// lacksProxy reports whether this computer has a proxy that a subject is not given. One that is closed would not help.
 func lacksProxy(ctx context.Context, s subject) bool {
 	if s.isOurs() || s.starts.Env["NODE_USE_ENV_PROXY"] != "" {
 		return false
 	}
-	return cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy"), webclient.Settings(ctx).HTTPSProxy) != ""
+	settings := httpproxy.Config{
+		HTTPSProxy: cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy"), webclient.Settings(ctx).HTTPSProxy),
+	}
+	proxy, _ := settings.ProxyFunc()(&url.URL{Scheme: "https", Host: "any"}) // one that cannot be read is none
+	return proxy != nil && (!webclient.OnThisComputer(proxy) || listens(ctx, proxy.Host))
 }
 
 // unread reports whether an app that reads its file only as it starts is running, and if so which of other

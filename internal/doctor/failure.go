@@ -41,6 +41,7 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 		if hasCopyInUse(ctx, p.started) {
 			return nil
 		}
+		problem = p.portTaken(ctx)
 		if len(orphansOf(ctx, p.started)) > 0 {
 			problem = health.Explain(health.Orphans, p.title)
 		}
@@ -58,6 +59,8 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 		problem = health.Explain(health.UpdateBrokeIt, p.title)
 	case hangs && p.output == "" && !p.mayInstall():
 		problem = health.Explain(health.NeverAnswers, p.title)
+	case hangs && !p.mayInstall() && health.LastStep(p.output) != "":
+		problem = health.Explain(health.StartBusy, p.title)
 	case hangs:
 		problem = health.Explain(health.StartTimeout, p.title)
 	case p.probe.Greeting.Result.Exists() && p.output != "":
@@ -117,7 +120,12 @@ func (f *Finding) quote(output string) {
 	rule := health.RuleOf(f.Code)
 	if !slices.Contains(unexplained, f.Code) {
 		f.Blame = rule.Blame
-		if rule.Quotes {
+		switch {
+		case f.Code == health.StartBusy:
+			f.Quote = health.LastStep(output)
+		case f.Code == health.NoTools:
+			f.Quote = health.Complaint(output)
+		case rule.Quotes:
 			f.Quote = health.Quote(output)
 		}
 		return

@@ -43,7 +43,7 @@ var fixes = map[health.Fix]func(patient) *Remedy{
 	health.FixUTF8:  func(p patient) *Remedy { return p.takeOver(apps.WithUTF8).saying("%s Python is set to UTF-8.") },
 	health.FixStdio: patient.tryStdio,
 	health.FixIsolated: func(p patient) *Remedy {
-		return p.takeOverGiving(apps.WithIsolated, strings.Contains(p.problem.Details, "already in use"))
+		return p.takeOverGiving(apps.WithIsolated, strings.Contains(p.problem.Details, " is already "))
 	},
 	health.FixOldMCP: patient.holdToOldMCP,
 	health.FixMirror: patient.useMirror,
@@ -235,7 +235,8 @@ func (p patient) takeOverForToken() *Remedy {
 
 func (p patient) useMirror() *Remedy {
 	r := p.takeOver(apps.WithMirror)
-	if r == nil || p.program() != "npx" {
+	isRefused := strings.Contains(p.problem.Details, "code E40")
+	if r == nil || p.program() != "npx" || isRefused {
 		return nil
 	}
 	r.advice = text.T("Check the connection. In mainland China, let MCP Tray run it from a mirror.")

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,10 +20,14 @@ var pathCauses = []health.Code{
 
 // pathProblem returns what is wrong with a path that a patient's output is about, or nil.
 func (p *patient) pathProblem(read *health.Problem) *health.Problem {
-	if p.output == "" || !slices.Contains(pathCauses, read.Code) {
+	_, isDocker := dockerOptions(p.unwrapped()) // whose paths are not this computer's
+	if p.output == "" || isDocker || !slices.Contains(pathCauses, read.Code) {
 		return nil
 	}
 	missing := missingPath(p.subject, p.output)
+	if moved := p.movedPath(missing); moved != nil {
+		return moved
+	}
 	switch {
 	case cutPath(p.subject, p.output) != "":
 		return health.Explain(health.FolderSplit, p.title)
@@ -36,10 +41,13 @@ func (p *patient) pathProblem(read *health.Problem) *health.Problem {
 	return nil
 }
 
+// outputFolders are where projects put what they build.
+var outputFolders = []string{"dist", "build", "out", "lib"}
+
 // isUnbuilt reports whether a missing script would be in the output folder of a project that has none.
 func isUnbuilt(script string) bool {
 	folder := filepath.Dir(script)
-	isOutput := isScript(script) && slices.Contains([]string{"dist", "build", "out", "lib"}, filepath.Base(folder))
+	isOutput := isScript(script) && slices.Contains(outputFolders, filepath.Base(folder))
 	return isOutput && !definition.Exists(folder) && definition.Exists(filepath.Join(folder, "..", "package.json"))
 }
 
@@ -74,4 +82,41 @@ func relativeScript(s subject, dir string) string {
 		}
 	}
 	return ""
+}
+
+// fileProblem finds the path in a patient's entry that is behind a file that it misses, or gives nil.
+func (p *patient) fileProblem(read *health.Problem) *health.Problem {
+	if read.Code == health.LoginNeeded || read.Code == health.CallsFail || read.Code == health.Unknown {
+		return p.absentKeyFile()
+	}
+	if read.Code != health.FileMissing && read.Code != health.FolderWrong {
+		return nil
+	}
+	for _, value := range slices.Concat(p.ownArguments(), slices.Sorted(maps.Values(p.invocation.Env))) {
+		isPath := strings.ContainsAny(value, `./\`) && !strings.Contains(value, ":") && !isOption(value)
+		isNamed := len(value) > 2 && strings.Contains(health.Quote(p.output), strings.TrimPrefix(value, "./"))
+		if isPath && isNamed && !filepath.IsAbs(value) && !definition.Exists(filepath.Join(p.started.Dir, value)) {
+			return health.Explain(health.PathRelative, p.title).WithDetails(value)
+		}
+	}
+	return nil
+}
+
+// keyFile is in the name of a variable for a file that the user provides, and no server writes.
+const keyFile = `APPLICATION_CREDENTIALS|SERVICE_ACCOUNT|^KUBECONFIG$|(?:KEY|SECRETS?|CERT)_?(?:FILE|PATH)$|OAUTH_CREDENTIALS$`
+
+// absentKeyFile returns the problem of such a file that is not there, or nil.
+func (p *patient) absentKeyFile() *health.Problem {
+	if _, isDocker := dockerOptions(p.unwrapped()); isDocker || p.program() == "wsl" {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
+		path := p.invocation.Env[name]
+		isOnePath := filepath.IsAbs(path) && filepath.Ext(path) != "" && len(filepath.SplitList(path)) == 1
+		if isOnePath && regexp.MustCompile(keyFile).MatchString(name) && !definition.Exists(path) {
+			p.output = health.Complaint(p.output)
+			return health.About(health.FileMissing, p.title, p.masked(path))
+		}
+	}
+	return nil
 }

@@ -23,6 +23,7 @@ type patient struct {
 	probe   *trial.Probe     // and what came of that
 	output  string           // what it said before it stopped, for us or for its app
 
+	doubt     string    // why it is not known to work, though it lists its tools
 	amendment amendment // what would put its entry right, if that is known
 
 	tried      []store.Experiment
@@ -103,7 +104,7 @@ func (p patient) finding() *Finding {
 func (f *Finding) leadTo(r *Remedy) {
 	switch {
 	case r.advice == "":
-	case f.Blame != "", f.Code == health.RateLimit: // what it says is more than a next step
+	case f.Blame != "", f.Code == health.RateLimit, r.OnlyLooks: // what it says still holds
 		f.Next += " " + r.advice
 	default:
 		f.Next = r.advice

@@ -1,9 +1,9 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"sort"
@@ -16,7 +16,6 @@ import (
 	"mcptray/internal/base/text"
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/relay/trial"
-	"mcptray/internal/state/definition"
 )
 
 // A retry starts a server again in the way that its user meant, or that a terminal would. Unlike an experiment it
@@ -41,7 +40,10 @@ func (p *patient) byRetrying(ctx context.Context, read *health.Problem, as clien
 	if p.isBuiltIn() {
 		return nil
 	}
-	found := p.withoutSlips(ctx)
+	found := cmp.Or(p.withoutSlips(ctx), p.withNamesake(ctx))
+	if found == nil && read.Code == health.StartedWrongly {
+		found = p.asModule(ctx)
+	}
 	if found == nil && read.Code == health.DockerNotRunning {
 		found = p.withDockerOfWindows(ctx)
 	}
@@ -57,10 +59,14 @@ func (p *patient) byRetrying(ctx context.Context, read *health.Problem, as clien
 	if found == nil && slices.Contains(surroundingCauses, read.Code) {
 		found = p.withWithheld(ctx)
 	}
+	if found != nil {
+		p.output = "" // the proof says more than a quote would
+	} else if slices.Contains(refusalCauses, read.Code) {
+		found = p.withoutOnePart(ctx)
+	}
 	if found == nil {
 		return nil
 	}
-	p.output = "" // the proof says more than a quote would
 	return found.WithDetails(strings.TrimSpace(found.Details + "\n" + read.Details))
 }
 
@@ -70,7 +76,7 @@ var (
 	surroundingCauses = []health.Code{
 		health.Unknown, health.SilentExit, health.TokenMissing, health.SettingAbsent, health.FileMissing,
 		health.ModuleMissing, health.NodeModuleMissing, health.StartedWrongly, health.LoginNeeded,
-		health.ValueWrong, health.ServiceClosed, health.CompanionClosed, health.PasswordRefused,
+		health.ValueWrong, health.ServiceClosed, health.CompanionClosed, health.PasswordRefused, health.SetUpIncomplete,
 	}
 )
 
@@ -123,31 +129,16 @@ func (p *patient) withPlainGreeting(ctx context.Context, as clientconfig.Handsha
 	return health.Explain(health.HandshakeRefused, p.title).WithDetails(as.Name)
 }
 
-// inOwnFolder starts a script in its project's folder, where it may look for its files and its .env.
-func (p *patient) inOwnFolder(ctx context.Context) *health.Problem {
-	words := append(slices.Clone(p.started.Args), p.started.Path)
-	at := slices.IndexFunc(words, func(word string) bool { return isScript(word) && filepath.IsAbs(word) })
-	if at < 0 || p.isOurs() && p.server.Package != nil {
+// withHeaders is for a server that has never answered.
+func (p *patient) withHeaders(ctx context.Context, read *health.Problem) *health.Problem {
+	const soon = 3 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, soon)
+	defer cancel()
+	isMute := slices.Contains([]health.Code{health.NeverAnswers, health.StartTimeout, health.StartBusy}, read.Code)
+	if !isMute || p.isBuiltIn() || p.probe.Greeting.Result.Exists() || !trial.WantsHeaders(ctx, p.started) {
 		return nil
 	}
-	command := p.started
-	command.Dir = projectOf(words[at])
-	if command.Dir == p.started.Dir || !p.worksAs(ctx, command) {
-		return nil
-	}
-	return health.Explain(health.FolderNeeded, p.title).WithDetails(command.Dir)
-}
-
-// projectOf is the nearest folder above a script that looks like a project's, or else the script's own.
-func projectOf(script string) string {
-	for _, up := range []string{"..", "../..", "../../.."} {
-		for _, mark := range []string{"package.json", "pyproject.toml", ".env"} {
-			if definition.Exists(filepath.Join(script, up, mark)) {
-				return filepath.Join(script, up)
-			}
-		}
-	}
-	return filepath.Dir(script)
+	return health.Explain(health.Framing, p.title).WithDetails("Content-Length")
 }
 
 // systemVariables hold no token, though their values look like none of the harmless kinds.

@@ -27,11 +27,13 @@ func (c *checkup) examine(ctx context.Context, s subject, slow func(*Finding)) (
 	if s.isOurs() {
 		r.tools -= len(s.server.ToolsOff)
 	}
+	r.unchecked = p.doubt
 	if !p.probe.Listed {
 		r.unchecked = p.whyUnchecked()
 	}
 	if problem != nil {
-		p.problem = *problem
+		p.problem = *cmp.Or(p.atLocalPorts(ctx, problem), problem)
+		p.problem.Details = problem.Details
 		p.experiment(ctx)
 		p.nameVersions(ctx)
 	}
@@ -158,6 +160,8 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		return health.Explain(health.PlaceholderLeft, s.title).WithDetails(sample)
 	case s.isPadded():
 		return health.Explain(health.TokenWhitespace, s.title)
+	case s.garbled() != "":
+		return health.About(health.TokenGarbled, s.title, s.garbled())
 	case s.app.Client().Obstacle(s.raw()) != "":
 		return nil
 	}
@@ -190,6 +194,9 @@ func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Proble
 	if health.Is(err, health.ProgramMisnamed) {
 		p.amendment = amendment{p.command()[0], health.From(err).Details}
 	}
+	if health.Is(err, health.ProgramMissing) || health.Is(err, health.GUIPath) {
+		return cmp.Or(p.whatWasMeant(starting), health.From(err))
+	}
 	if err != nil || command.Path == "" {
 		return health.From(err)
 	}
@@ -206,8 +213,11 @@ func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Proble
 	}
 	p.output = said(p.probe)
 	problem := p.whyFailed(starting)
-	if problem == nil || starting.Err() != nil {
-		return problem
+	switch {
+	case problem == nil:
+		return nil
+	case starting.Err() != nil:
+		return cmp.Or(p.withHeaders(ctx, problem), problem)
 	}
 	return cmp.Or(p.byRetrying(starting, problem, as), problem)
 }

@@ -8,16 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
-	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
 	"mcptray/internal/relay/launcher"
-	"mcptray/internal/setup/programs"
 	"mcptray/internal/setup/snippet"
 	"mcptray/internal/setup/source"
 	"mcptray/internal/state/definition"
@@ -113,51 +109,6 @@ func missingEntryFolder(title, dir string) *health.Problem {
 		p.Next = text.T("Put the folder back, or plug in its disk. If it has moved, correct cwd in the AI app's settings file.")
 	}
 	return p
-}
-
-// notFound looks at the disk to tell a program that is missing from one that the app cannot see.
-func (c *checkup) notFound(title, program string) *health.Problem {
-	if isForShell(program) {
-		name, _, _ := strings.Cut(program, "=") // what follows may be a token
-		return health.About(health.ShellSyntax, title, name)
-	}
-	if isForOtherSystem(program, c.Apps.System.OS) {
-		return health.About(health.OtherSystem, title, program)
-	}
-	if python := c.Host.Finder().OtherPython(program); python != "" {
-		return health.About(health.ProgramMisnamed, title, filepath.Base(python)).WithDetails(python)
-	}
-	if found := c.Host.Finder().All(programs.BaseName(program)); len(found) > 0 {
-		return health.Explain(health.GUIPath, title).WithDetails(found[0])
-	}
-	p := cmp.Or(c.Host.Finder().Missing(title, program), health.Explain(health.ProgramMissing, title))
-	return p.WithDetails(redact.MaskShapes(program))
-}
-
-// lacksRuntime reports whether the program that a script could not find is the one that was to run it.
-func lacksRuntime(p *health.Problem) bool {
-	return p.Code == health.HelperMissing && slices.Contains([]string{"node", "python3"}, p.Setting)
-}
-
-// runtimeNotFound is notFound for that program.
-func (p *patient) runtimeNotFound(program string) *health.Problem {
-	problem := p.notFound(p.title, program)
-	if problem.Code == health.GUIPath {
-		return health.About(health.GUIPath, p.title, program)
-	}
-	return problem
-}
-
-// isForShell reports whether a word in the place of a program is a shell's own command, or has its quotes or variables.
-func isForShell(program string) bool {
-	return regexp.MustCompile(`^(?:cd|source|export|set|nvm|\.)$|^\w+=|^["']|\$[\w{(]|%\w+%`).MatchString(program)
-}
-
-func isForOtherSystem(program, system string) bool {
-	if system == "windows" {
-		return program == "env" || strings.HasPrefix(program, "/")
-	}
-	return regexp.MustCompile(`(?i)^(?:cmd|powershell|wsl)$|\.(?:exe|cmd|bat)$|^[a-z]:[/\\]`).MatchString(program)
 }
 
 // whyUnrun explains a program that is there, and that the system would not start.

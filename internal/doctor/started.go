@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,13 +31,20 @@ func (p *patient) afterStart(ctx context.Context) (problem *health.Problem) {
 		if problem.Code == health.TokenRejected && p.awaitsSignIn() && len(p.secrets()) == 0 {
 			return health.Explain(health.SignInFailed, p.title).WithDetails(problem.Details)
 		}
-		return p.againstEntry(problem)
+		return cmp.Or(p.withoutItsFolder(ctx, problem), p.againstEntry(problem))
 	}
 	if cause != "" && cause != health.Offline { // which passes
-		p.output = log
+		p.output = health.Complaint(log)
 		return health.Explain(cause, p.title)
 	}
-	return p.inOwnWords()
+	problem = p.inOwnWords()
+	if problem == nil {
+		problem = cmp.Or(p.absentKeyFile(), p.closedCompanion(ctx))
+	}
+	if problem == nil && len(p.entry.Exposed) > 0 {
+		return health.Explain(health.TokenExposed, p.title).WithDetails(text.List(p.entry.Exposed))
+	}
+	return problem
 }
 
 func (p *patient) awaitsSignIn() bool {
@@ -55,7 +63,7 @@ func (p *patient) inLogs(ctx context.Context, log string) *health.Problem {
 func (p *patient) inLog(log string, proxy bool) *health.Problem {
 	evidence := health.Evidence{Title: p.title, Output: log, Started: true, Logged: !p.isOurs(), Proxy: proxy}
 	if problem := health.Recognise(evidence); problem != nil {
-		p.output = problem.Details
+		p.output = cmp.Or(lastCallWith(log, problem), problem.Details)
 		return problem
 	}
 	if p.isOurs() {
@@ -81,13 +89,51 @@ func (p *patient) inOwnWords() *health.Problem {
 	if problem != nil && problem.Code != health.TokenMissing && problem.Code != health.Offline {
 		return p.againstEntry(problem)
 	}
-	if read := health.Read(evidence); read != nil && read.Code == health.PasswordRefused {
-		return read
+	if problem := p.errorAtStart(); problem != nil {
+		return p.againstEntry(problem)
 	}
-	if len(p.entry.Exposed) > 0 {
-		return health.Explain(health.TokenExposed, p.title).WithDetails(text.List(p.entry.Exposed))
+	return p.withoutToken()
+}
+
+// lastingCauses will stop a server's calls, if it meets one as it starts and goes on all the same.
+var lastingCauses = []health.Code{
+	health.PasswordRefused, health.TokenRejected, health.TokenScope, health.TokenGarbled, health.DatabaseAbsent,
+	health.DriverMissing, health.EncryptionMismatch, health.CreditSpent, health.CompanionClosed, health.LoginNeeded,
+}
+
+// errorAtStart reads the complaint of a server that has gone on to list its tools. Of an error that may be harmless it
+// only notes a doubt.
+func (p *patient) errorAtStart() *health.Problem {
+	if !p.probe.Listed || p.isBuiltIn() {
+		return nil
+	}
+	complaint := health.Complaint(p.output)
+	if read := health.Read(health.Evidence{Title: p.title, Output: complaint}); read != nil {
+		if slices.Contains(lastingCauses, read.Code) {
+			return read
+		}
+	}
+	if health.IsError(complaint) {
+		p.doubt = text.T("It starts, but with an error, so its tools may fail. It said: “%s”", p.masked(complaint))
 	}
 	return nil
+}
+
+// withoutToken is for a server that lists its tools, as many do that have no token and fail at each call. Unless it is
+// sure that they will, it only notes a doubt.
+func (p *patient) withoutToken() *health.Problem {
+	if !p.probe.Listed || p.isBuiltIn() {
+		return nil
+	}
+	if name, line := health.NeededToken(p.output); name != "" && valueIn(p.started, name) == "" {
+		p.output = line
+		return p.againstEntry(health.About(health.TokenMissing, p.title, name).WithDetails(line))
+	}
+	name, problem := p.lackedToken()
+	if name != "" {
+		p.doubt = text.T("It starts, but its instructions give it %s, and its set-up does not. Its tools may fail.", name)
+	}
+	return problem
 }
 
 // offersNothing reports whether a server that has started has no tools, and no resources or prompts either.

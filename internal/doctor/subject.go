@@ -1,9 +1,11 @@
 package doctor
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
@@ -156,6 +158,23 @@ func (s subject) isPadded() bool {
 	return slices.ContainsFunc(s.secrets(), func(token string) bool {
 		return token != strings.TrimSpace(token) && !strings.HasPrefix(token, "-----")
 	})
+}
+
+// garbled returns the name of a header or a token in someone else's entry that has a letter which no header can carry.
+func (s subject) garbled() string {
+	values := map[string]string{}
+	maps.Copy(values, s.starts.Headers)
+	for name, value := range s.starts.Env {
+		if strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "API_KEY") {
+			values[name] = value
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if strings.ContainsFunc(values[name], func(r rune) bool { return r > unicode.MaxLatin1 }) {
+			return name
+		}
+	}
+	return ""
 }
 
 // changes says what is different about a subject since it last worked, and whether its version is.

@@ -15,18 +15,29 @@ import (
 // variableProblem compares what a patient's failure says with the variables in its entry. It gives nil if that shows
 // nothing more.
 func (p *patient) variableProblem(read *health.Problem) *health.Problem {
-	wanted, quote := read.Setting, health.Quote(p.output)
-	lacksOne := wanted != "" && (read.Code == health.TokenMissing || read.Code == health.SettingAbsent)
-	isUnnamed := read.Code == health.Unknown || read.Code == health.ValueWrong && wanted == ""
+	if read.Code == health.TokenMissing || read.Code == health.SettingAbsent {
+		return p.misnamed([]string{read.Setting}, p.output)
+	}
+	isUnnamed := read.Code == health.Unknown || read.Code == health.ValueWrong && read.Setting == ""
 	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
-		value := p.invocation.Env[name]
-		switch {
-		case lacksOne && p.invocation.Env[wanted] == "" && isNearName(name, wanted) && !strings.Contains(p.output, name):
-			problem := health.Explain(health.VariableMisnamed, p.title)
-			problem.Message = text.T("%s needs the variable %s, and its set-up has %s.", p.title, wanted, name)
-			return problem
-		case isUnnamed && value != "" && cites(quote, value):
+		if value := p.invocation.Env[name]; isUnnamed && value != "" && cites(health.Quote(p.output), value) {
 			return health.About(health.ValueWrong, p.title, name)
+		}
+	}
+	return nil
+}
+
+// misnamed finds a wanted variable that a patient's entry has under a similar name. known is the server's own words,
+// and a name in those is no slip.
+func (p *patient) misnamed(wanted []string, known string) *health.Problem {
+	for _, right := range wanted {
+		for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
+			isKnown := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`).MatchString(known)
+			if right != "" && p.invocation.Env[right] == "" && isNearName(name, right) && !isKnown {
+				problem := health.Explain(health.VariableMisnamed, p.title)
+				problem.Message = text.T("%s needs the variable %s, and its set-up has %s.", p.title, right, name)
+				return problem
+			}
 		}
 	}
 	return nil
@@ -57,4 +68,23 @@ func isNearName(name, wanted string) bool {
 	plain := strings.NewReplacer("_", "", "-", "", "PERSONAL", "", "ACCESS", "", "API", "", "KEY", "TOKEN", "BASE", "")
 	distance := levenshtein.ComputeDistance(plain.Replace(strings.ToUpper(name)), plain.Replace(strings.ToUpper(wanted)))
 	return name != wanted && distance <= 1
+}
+
+// addressFormProblem finds an address with no scheme, or a host with one, in a patient that has failed on such a thing.
+func (p *patient) addressFormProblem(read *health.Problem) *health.Problem {
+	said := health.Quote(p.output)
+	lacksScheme := regexp.MustCompile(`(?i)invalid.URL|scheme|protocol|parse URL|absolute URL`).MatchString(said)
+	lacksHost := slices.Contains([]health.Code{health.HostUnknown, health.Offline, health.ProxyIgnored}, read.Code)
+	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
+		value := p.invocation.Env[name]
+		scheme, _, hasScheme := strings.Cut(value, "://")
+		isAddress := regexp.MustCompile(`(?:URL|URI|ENDPOINT|HOST)$`).MatchString(name)
+		isTakenForHost := regexp.MustCompile(`(?:ENOTFOUND|EAI_AGAIN|lookup|host=|name) ?['"]?` + regexp.QuoteMeta(scheme) + `\b`)
+		switch {
+		case isAddress && lacksScheme && !hasScheme && strings.ContainsAny(value, ".:") && !strings.Contains(value, "${"),
+			lacksHost && hasScheme && isTakenForHost.MatchString(said):
+			return health.About(health.AddressForm, p.title, name)
+		}
+	}
+	return nil
 }

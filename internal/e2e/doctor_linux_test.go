@@ -1,10 +1,15 @@
 package e2e
 
 import (
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/json"
 	"fmt"
 	"io"
 	"log"
+	"math/big"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -126,14 +131,12 @@ func TestOtherFaultsInSomeoneElsesServersAreNamed(t *testing.T) {
 	t.Parallel()
 	h, npm := testbed.NewHome(t), httptest.NewServer(http.NotFoundHandler())
 	defer npm.Close()
-	filter := httptest.NewUnstartedServer(http.NotFoundHandler())
-	filter.Config.ErrorLog = log.New(io.Discard, "", 0)
-	filter.StartTLS()
-	defer filter.Close()
+	filter := signedByAStranger(t)
 	firewall := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer firewall.Close()
 	closed := httptest.NewServer(nil)
 	closed.Close()
+	h.Desktop = append(h.Desktop, "HTTPS_PROXY="+firewall.URL) // one that is closed would be no cause
 	faulty := func(args ...string) entry { return faultyIn(t, h, args...) }
 	testbed.WriteFile(t, h.Path("python", "mcp", "server", "__init__.py"), "")
 	entries := map[string]entry{
@@ -278,4 +281,23 @@ func TestANewProblemRaisesOneNotificationAndTheTrayChecksEverything(t *testing.T
 	if strings.Count(told.String(), "\n") != 1 {
 		t.Errorf("the notifications were: %s", told)
 	}
+}
+
+// signedByAStranger is a site whose certificate comes from an authority that nobody trusts, as a company's filter makes.
+func signedByAStranger(t *testing.T) *httptest.Server {
+	t.Helper()
+	authority := siteWithTLS(t, "127.0.0.1")
+	own := authority.TLS.Certificates[0]
+	template := &x509.Certificate{
+		SerialNumber: big.NewInt(2), Subject: pkix.Name{CommonName: "filtered"}, NotAfter: time.Now().Add(time.Hour),
+		NotBefore: time.Now().Add(-time.Hour), IPAddresses: authority.Certificate().IPAddresses,
+	}
+	signed, err := x509.CreateCertificate(rand.Reader, template, authority.Certificate(), authority.Certificate().PublicKey, own.PrivateKey)
+	testbed.Must(t, err)
+	site := httptest.NewUnstartedServer(nil)
+	site.Config.ErrorLog = log.New(io.Discard, "", 0)
+	site.TLS = &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{signed}, PrivateKey: own.PrivateKey}}}
+	site.StartTLS()
+	t.Cleanup(site.Close)
+	return site
 }

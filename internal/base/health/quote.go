@@ -1,101 +1,114 @@
 package health
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"mcptray/internal/base/lazy"
 	"mcptray/internal/base/text"
 )
 
-// maxQuote is the most characters of a line that are quoted.
-const maxQuote = 200
+// maxQuote is the most characters that are quoted.
+const maxQuote = 300
 
-var linePatterns = sync.OnceValue(func() (p struct{ filler, exception, complaint *regexp.Regexp }) {
-	p.filler = regexp.MustCompile(`^(?:\PL*$|at |File "|Node\.js v|throw |Traceback |Require stack|Caused by:$|note: run with|` +
-		`goroutine \d|Try '.* for help|For more information, try|See '.* --help|npm (?:warn|notice)|npm (?:error|ERR!) (?:A complete log|path|command|code))|(?i:^warning|\wWarning:)`)
-	p.exception = regexp.MustCompile(`^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S|panic: |thread '.*panicked at)`)
-	p.complaint = regexp.MustCompile(`(?i)^usage:|error|fatal|fail|cannot|can't|could not|unable|invalid|missing|unknown|` +
-		`required|must |not found|denied|错误|失败`)
-	return p
-})
+// The kinds of line in a server's output.
+var (
+	fillerLine = lazy.Regexp(`^(?:\PL*$|at |File "|Node\.js v|throw |Traceback |Require stack|Caused by:$|note: run with|` +
+		`goroutine \d|Try '.* for help|For more information, try|See '.* --help|npm (?:warn|notice)|` +
+		`npm (?:error|ERR!) (?:A complete log|path|command|code))|(?i:^warning|\wWarning:)`)
+	exceptionLine = lazy.Regexp(`^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S|panic: |thread '.*panicked at)`)
+	failureLine   = lazy.Regexp(`(?i)^(?:\S+ ){0,3}\W*(?:error|fatal)\W{0,2}(?::|\] )`)
+	complaintLine = lazy.Regexp(`(?i)error|fatal|fail|cannot|can't|could not|unable|invalid|missing|unknown|` +
+		`required|must |not found|not defined|denied|refused|错误|失败`)
+	usageLine  = lazy.Regexp(`(?i)^usage(?: of \S+)?:`)
+	reasonLine = lazy.Regexp(`(?i)^(?:╰─▶|\[?cause\]?:|caused by: |reason:|detail:)`)
+	adviceLine = lazy.Regexp(`(?i)^\W*(?:(?:help|hint|tip|fix|solution):|please |make sure |did you |to fix |` +
+		`(?:try|run|use|set|install|enable|ensure) |请)`)
+	stepLine = lazy.Regexp(`\pL.*(?:\.\.\.|…)$|\d%`)
 
-// Quote returns the line of a server's output that says most about why it stopped, or "" if it has none: its last
-// exception, or else its last complaint, or else its last line.
-func Quote(output string) string {
-	patterns := linePatterns()
-	var lines []string
+	timeInFront = lazy.Regexp(`^\[?\d{4}-\d\d-\d\d[T ][\d:.,]+Z?\]?[ |-]*`)
+)
+
+// linesOf returns those of some output that say something.
+func linesOf(output string) (lines []string) {
 	for line := range strings.Lines(text.WithoutColours(output)) {
-		if line = strings.Trim(line, " \t\r\n|│"); !patterns.filler.MatchString(line) {
+		line = strings.Trim(line, " \t\r\n|│")
+		line = timeInFront().ReplaceAllString(line, "")
+		if !fillerLine().MatchString(line) {
 			lines = append(lines, line)
 		}
 	}
+	return lines
+}
+
+// Quote returns the words of a server's output that say most about why it stopped, or "" if it has none: its last
+// exception, or else its last error, its last complaint, its usage or its last line.
+func Quote(output string) string {
+	lines := linesOf(output)
 	if len(lines) == 0 {
 		return ""
 	}
-	at := len(lines) - 1
-	for _, telling := range []*regexp.Regexp{patterns.complaint, patterns.exception} {
-		for i, line := range lines {
-			if telling.MatchString(line) {
-				at = i
-			}
-		}
+	at, beforeUsage := len(lines)-1, lines
+	if usage := slices.IndexFunc(lines, usageLine().MatchString); usage >= 0 {
+		at, beforeUsage = usage, lines[:usage] // what follows describes its options
 	}
-	quote := lines[at]
-	if strings.HasSuffix(quote, ":") && at+1 < len(lines) { // the point is on the next line
-		quote += " " + lines[at+1]
+	at = lastOf(beforeUsage, complaintLine().MatchString, at)
+	at = lastOf(lines, failureLine().MatchString, at)
+	at = lastOf(lines, exceptionLine().MatchString, at)
+	return shortened(withSequel(lines[at], lines[at+1:]))
+}
+
+// withSequel adds to an error what the lines after it give as its point, its reason or its remedy.
+func withSequel(line string, after []string) string {
+	const near = 4
+	after = after[:min(len(after), near)]
+	if strings.HasSuffix(line, ":") && len(after) > 0 {
+		line, after = line+" "+after[0], after[1:]
 	}
+	if reason := lastOf(after, reasonLine().MatchString, -1); reason >= 0 {
+		line += " " + after[reason]
+	}
+	if advice := slices.IndexFunc(after, adviceLine().MatchString); advice >= 0 {
+		line += " " + after[advice]
+	}
+	return line
+}
+
+// Complaint is Quote for a server that has not stopped, and gives "" if it has complained of nothing.
+func Complaint(output string) string {
+	if quote := Quote(output); complaintLine().MatchString(quote) {
+		return quote
+	}
+	return ""
+}
+
+// LastStep returns the last line in which a server has told of work under way, or "".
+func LastStep(output string) string {
+	lines := linesOf(output)
+	if at := lastOf(lines, stepLine().MatchString, -1); at >= 0 {
+		return shortened(lines[at])
+	}
+	return ""
+}
+
+func shortened(quote string) string {
 	if letters := []rune(quote); len(letters) > maxQuote {
 		return string(letters[:maxQuote]) + "…"
 	}
 	return quote
 }
 
-// A Blame says whose fault something most likely is.
-type Blame string
-
-// The parties.
-const (
-	BlameServer   Blame = "server"
-	BlameSetUp    Blame = "set-up"
-	BlameComputer Blame = "computer"
-	BlameApp      Blame = "app"
-)
-
-type blameSign struct {
-	blame Blame
-	sign  string
-}
-
-// blameSigns are tried in order.
-var blameSigns = []blameSign{
-	{BlameServer, `^(?:(?:Type|Reference|Syntax|Range|Name|Attribute|Import|Index|Indentation|Assertion)Error|panic: )|` +
-		`panicked at|NullPointerException|NullReferenceException`},
-	{BlameComputer, `(?i)EACCES|EPERM|ENOSPC|ENOMEM|permission denied|out of memory|shared librar|Library not loaded|GLIBC`},
-	{BlameSetUp, `(?i)usage|argument|option|flag|command|config|setting|variable|required|missing|invalid|must |` +
-		`credential|token|key\b|password|log ?in|auth|connect|no such file|not exist|not found`},
-}
-
-// BlameFor judges by a Quote. A server that gives no reason that a user could act on is itself at fault.
-func BlameFor(quote string) Blame {
-	at := slices.IndexFunc(blameSigns, func(b blameSign) bool { return regexp.MustCompile(b.sign).MatchString(quote) })
-	if at < 0 {
-		return BlameServer
+// lastOf returns the index of the last line of a kind, or else at.
+func lastOf(lines []string, isOfKind func(string) bool, at int) int {
+	for i, line := range lines {
+		if isOfKind(line) {
+			at = i
+		}
 	}
-	return blameSigns[at].blame
+	return at
 }
 
-// Sentence says so, and what to do.
-func (b Blame) Sentence() string {
-	switch b {
-	case BlameSetUp:
-		return text.T("Most likely it is not given something that it needs. Compare its set-up with its instructions.")
-	case BlameComputer:
-		return text.T("Most likely something on this computer is in its way. IT can help with a report.")
-	case BlameApp:
-		return text.T("Most likely the fault is in how the AI app starts it. Restart that app first.")
-	case BlameServer:
-	}
-	return text.T("Most likely the fault is in the server itself. Send its maker a report.")
+// IsError reports whether a line is marked as an error, and is not just worded as one.
+func IsError(line string) bool {
+	return exceptionLine().MatchString(line) || failureLine().MatchString(line)
 }

@@ -12,6 +12,8 @@ func TestTheLineThatMattersIsQuotedAndJudged(t *testing.T) {
 		"Traceback (most recent call last):\n  File \"a.py\"\n    b()\nValueError: invalid port\nBye": "set-up ValueError: invalid port",
 		"\x1b[31mError: EACCES: permission denied\x1b[0m\nShutting down":                              "computer Error: EACCES: permission denied",
 		"npm warn deprecated a: fails on Mondays\nGoodbye":                                            "server Goodbye",
+		"error: No luck\n  cause: the disk is asleep\n  help: wake it\nBye":                           "server error: No luck cause: the disk is asleep help: wake it",
+		"2026-01-02 10:00:00,123 - Error: no key\nPlease run notes login":                             "set-up Error: no key Please run notes login",
 		"\n  \n----\n": "server ",
 	} {
 		if quote := Quote(output); string(BlameFor(quote))+" "+quote != want {

@@ -53,6 +53,24 @@ func Read(e Evidence) *Problem {
 	return cmp.Or(Recognise(serious), byShape(e.Title, Quote(serious.Output)), byShape(e.Title, last), Recognise(e))
 }
 
+var (
+	lacksToken = lazy.Regexp(`(?i:not (?:been )?(?:set|defined|provided|configured|found)|missing|\bno\b|required|未设置)`)
+	tokenName  = lazy.Regexp(`\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|SECRET|PASSWORD|PAT|COOKIE)\b`)
+	needsIt    = lazy.Regexp(`(?i)required|must |(?:will|shall) (?:not work|fail|return (?:an )?errors?)|won't work|^\W*error`)
+	copes      = lazy.Regexp(`(?i)optional|keyless|anonymous|free|limit|\b(?:some|other|certain|only|if)\b|fall\w* ?back`)
+)
+
+// NeededToken returns the variable of a token that a server, as it starts, says that it cannot do without, and the line.
+func NeededToken(output string) (name, line string) {
+	for line := range strings.Lines(text.WithoutColours(output)) {
+		name := tokenName().FindString(line)
+		if name != "" && lacksToken().MatchString(line) && needsIt().MatchString(line) && !copes().MatchString(line) {
+			return name, strings.TrimSpace(line)
+		}
+	}
+	return "", ""
+}
+
 func byShape(title, output string) *Problem {
 	for i, s := range shapes {
 		rule := RuleOf(s.code)

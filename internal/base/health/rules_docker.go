@@ -44,6 +44,12 @@ var containerRules = []Rule{
 		Sign:    `invalid mount config|[Mm]ounts denied|invalid volume specification|invalid characters for a local volume`,
 	},
 	{
+		Code:    DockerPath,
+		Message: "%s is given a path on this computer, which its container cannot see.",
+		Naming:  "%s is given %s, which is on this computer and not in its container.",
+		Next:    "Share it with -v before the image, and give the server its path in the container.",
+	},
+	{
 		Code: DockerOption, Fixes: []Fix{FixAmend},
 		Message: "Docker is told to run %s in a way that cuts it off from the AI app.",
 		Naming:  "Docker runs %s with %s, which cuts it off from the AI app.",

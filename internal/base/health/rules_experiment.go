@@ -44,9 +44,31 @@ var provedRules = []Rule{
 		Next:    "Let MCP Tray install that.",
 	},
 	{
+		Code: PartRefused, Quotes: true,
+		Message: "%s fails on one of its arguments or variables, and starts without that.",
+		Naming:  "%s fails on %s in its set-up, and starts without that.",
+		Next:    "Take it out, or correct it as the instructions for this version show.",
+	},
+	{
 		Code:    FolderNeeded,
 		Message: "%s works only when it is started in its own folder, and its AI app starts it in another.",
 		Next:    "Give it the full paths of its files, and under env what its .env has. Some apps also take a cwd.",
+	},
+	{
+		Code: FolderIgnored, Fixes: []Fix{FixLetRun},
+		Message: "%s works only in the folder that its set-up gives as cwd, and its AI app has not started it there.",
+		Next:    letRun,
+	},
+	{
+		Code: PathElsewhere, Fixes: []Fix{FixAmend},
+		Message: "The file that starts %s is in another folder than its set-up says.",
+		Naming:  "The file that starts %s is not where its set-up says. It is %s.",
+		Next:    "Put that path in its set-up.",
+	},
+	{
+		Code:    ModuleAsScript,
+		Message: "%s is started as a file, and works only as a module of its package.",
+		Next:    "Start it with python -m and the module's name.",
 	},
 	{
 		Code: VariableWithheld, Fixes: []Fix{FixLetRun},

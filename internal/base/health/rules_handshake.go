@@ -1,5 +1,8 @@
 package health
 
+const stuckSignIn = "Finish it there. If that page shows an error, delete the folder .mcp-auth in your home folder, " +
+	"and restart the AI app."
+
 // handshakeRules are about the sign-in, the handshake and the tool list.
 var handshakeRules = []Rule{
 	{
@@ -12,12 +15,18 @@ var handshakeRules = []Rule{
 		Message: "%s lets you sign in only through an app that you make there first.",
 		Next:    "Make one in its developer settings, and give MCP Tray its client ID.",
 		Sign: `does not support dynamic client registration|` +
-			`[Dd]ynamic (?:client )?registration (?:is )?not supported`, InUse: true,
+			`[Dd]ynamic (?:client )?registration (?:is )?(?:not supported|failed: HTTP 40[45])`, InUse: true,
 	},
 	{
 		Code:    SignInFailed,
 		Message: "The sign-in to %s did not work.",
 		Next:    "Try again. If it keeps happening, the details may help.",
+	},
+	{
+		Code: SignInUnfinished, Fixes: []Fix{FixLetRun}, Quotes: true, InUse: true,
+		Message: "You have signed in to %s, but the program that connects it could not finish that.",
+		Next:    "Let MCP Tray run it and sign in there, or try an earlier version of that program.",
+		Sign:    `Token exchange failed|Authorization error: |No code verifier saved|(?i:redirect[_ ]uri.{0,20}(?:mismatch|not match))`,
 	},
 	{
 		Code:    SignInRefused,
@@ -28,15 +37,32 @@ var handshakeRules = []Rule{
 	{
 		Code:    SignInStuck,
 		Message: "%s is waiting for a sign-in in your browser.",
-		Next:    "Finish it there, or add its address in the AI app's own settings.",
+		Next:    stuckSignIn,
 		Sign: either(`wait-for-auth|Found invalid lockfile|Please authorize this client`,
 			`(?i)visit(?:ing)? this URL|to sign in, use a web browser|waiting for (?:authori[sz]ation|authentication)`),
 	},
 	{
-		Code:    CompanionClosed,
+		Code: SignInStuck, Fixes: []Fix{FixLetRun}, InUse: true, When: isLogged,
+		Message: "%s waited for a sign-in in your browser, which was not finished.",
+		Next:    stuckSignIn,
+		Sign:    `(?s)Waiting for authorization\.\.\.\n[^\n]*(?:timed out|[Tt]imeout)`,
+	},
+	{
+		Code: CompanionClosed, Quotes: true,
 		Message: "%s needs another app on this computer, which is closed.",
-		Next:    "Open that app, and turn on its server or plugin.", InUse: true,
+		Naming:  "%s needs another app on this computer, and nothing answers at %s.",
+		Next:    "Open that app, and turn on its server or plugin. If it is on, compare its port with the server's.", InUse: true,
 		Sign: `ECONNREFUSED (?:127\.0\.0\.1|::1|localhost):\d{3,5}`,
+	},
+	{
+		Code: PortNotRead, Quotes: true,
+		Message: "%s asks for its app at another port than its set-up gives, so it does not read that setting.",
+		Next:    "Compare the names of its variables and options with the instructions for this version.",
+	},
+	{
+		Code: RunsElsewhere, Quotes: true,
+		Message: "%s runs on a hosting service's computer, from where it cannot reach your apps.",
+		Next:    "Set it up to run on this computer, as its own instructions say.",
 	},
 	{
 		Code: HTTPMode, Fixes: []Fix{FixStdio},
@@ -57,14 +83,20 @@ var handshakeRules = []Rule{
 		Next:    "Let MCP Tray install it beforehand. If it has, look at its logs.",
 	},
 	{
+		Code:    StartBusy,
+		Message: "%s does long work before it answers, and AI apps give up on it.",
+		Next:    "See in its instructions how to turn that off, or do it beforehand in a terminal.",
+	},
+	{
 		Code:    NeverAnswers,
 		Message: "%s runs, but says nothing and does not answer in the time that AI apps allow.",
-		Next:    "Check that its command starts the server, and not the app that it is for. If so, it waits for something, such as a site that is gone.",
+		Next:    "Check that its command starts the server, and not the app that it is for. If so, it may wait for a site.",
 	},
 	{
 		Code: HandshakeRefused, Fixes: []Fix{FixExperiment},
 		Message: "%s starts, but fails at the way in which its AI app greets it.",
-		Next:    "Try another version of it, or send its maker a report.",
+		Next:    makersJob,
+		Sign:    `(?:Error connecting to|Connection failed|state: Error).*-32601`, InUse: true, When: isLogged,
 	},
 	{
 		Code: GreetingInvalid, Blame: BlameServer,
@@ -93,13 +125,13 @@ var handshakeRules = []Rule{
 	{
 		Code:    NoTools,
 		Message: "%s starts, but offers nothing for an AI app to use.",
-		Next:    "See in its instructions what turns its tools on.",
+		Next:    "Most often its token or its settings are incomplete, or of the wrong kind. See what its instructions ask for.",
 	},
 	{
 		Code:    SessionLost,
 		Message: "%s has restarted, and its AI app still uses the connection from before.",
 		Next:    "Switch it off and on in that app, or restart the app.", InUse: true,
-		Sign: `POSTing to endpoint.*(?:No valid session ID|Session not found)`,
+		Sign: `POSTing to endpoint.*(?:No valid session ID|Session not found)|request before initialization was complete`,
 	},
 	{
 		Code: StdoutNoise, Fixes: []Fix{FixLetRun},

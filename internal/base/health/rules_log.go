@@ -40,6 +40,7 @@ var logRules = []Rule{
 	{
 		Code: LocalhostIPv6, Fixes: []Fix{FixAmend},
 		Message: "The AI app looks for %s at localhost by IPv6, where it does not listen.",
+		Naming:  "%s looks for its app at localhost by IPv6, and that listens only at %s.",
 		Next:    "Put 127.0.0.1 in the place of localhost.",
 	},
 	{

@@ -5,7 +5,25 @@ var programRules = []Rule{
 	{
 		Code: ProgramMissing, Fixes: []Fix{FixInstall, FixSwap, FixCorrect},
 		Message: "The program for %s is not on this computer.",
+		Naming:  "%s needs the program %s, which is not on this computer.",
 		Next:    "Install it, or correct its path.",
+	},
+	{
+		Code: PathMoved, Fixes: []Fix{FixAmend},
+		Message: "The set-up of %s has a path with a version in it, which an update has changed.",
+		Naming:  "The set-up of %s has a path that an update has changed. It is now in %s.",
+		Next:    "Put that folder in each of its paths.",
+	},
+	{
+		Code:    CommandMisplaced,
+		Message: "The set-up of %s has its program among its arguments, and another word as its command.",
+		Naming:  "The set-up of %s has its program, %s, among its arguments, and another word as its command.",
+		Next:    "Make that its command, and take it out of args.",
+	},
+	{
+		Code:    AddressAsArgument,
+		Message: "The program for %s is not on this computer, and is not needed: the server answers at the address in its set-up.",
+		Next:    "Paste just that address under Add a server, and take this set-up out.",
 	},
 	{
 		Code: ProgramMisnamed, Fixes: []Fix{FixAmend},
@@ -51,7 +69,7 @@ var programRules = []Rule{
 		Message: "%s needs a system library that this computer lacks, or has in too old a version.",
 		Next:    "Install that library, or get the server's build for this system.",
 		Sign: `loading shared libraries|cannot open shared object|GLIBC\w*_[\d.]+' not found|Library not loaded|` +
-			`DLL load failed`,
+			`DLL load failed|dyld.*Symbol not found|Host system is missing dependencies`,
 	},
 	{
 		Code:    WrongProcessor,

@@ -40,6 +40,18 @@ var readingRules = quoting([]Rule{
 		Next:    "Give it as its instructions say, usually as a variable in capitals under env.",
 	},
 	{
+		Code: SetUpIncomplete, Fixes: []Fix{FixExperiment},
+		Message: "%s fails, and its set-up lacks values that its own instructions give it.",
+		Naming:  "%s fails, and its set-up lacks what its own instructions give it: %s.",
+		Next:    "Add your own values for those, as its instructions show.",
+	},
+	{
+		Code:    AddressForm,
+		Message: "An address in the set-up of %s is not in the form that it needs.",
+		Naming:  "The value of %[2]s in the set-up of %[1]s is not in the form that it needs.",
+		Next:    "An address begins with https:// or http://. A host is only a name, with neither that nor a path.",
+	},
+	{
 		Code:    OwnSettingsBroken,
 		Message: "%s cannot read a file of its own settings or data.",
 		Next:    "Correct that file, or move it aside.",
@@ -52,7 +64,7 @@ var readingRules = quoting([]Rule{
 	{
 		Code:    NeedsTerminal,
 		Message: "%s wants to ask something in a terminal, and an AI app gives it none.",
-		Next:    "Run it once in a terminal and answer there, or give it its option that asks nothing.",
+		Next:    "Check that its arguments start the server in this version. If they do, run it once in a terminal and answer there.",
 		Sign:    `(?mi)(?:\[y/n\]|\(y(?:/n|es/no)?\))\W*$`,
 	},
 	{
@@ -68,9 +80,19 @@ var readingRules = quoting([]Rule{
 		Next:    "Make that yours to read and write, or give the server another place.",
 	},
 	{
+		Code:    OutsideAllowed,
+		Message: "%s is asked for things outside the folders or sites that its set-up allows.",
+		Next:    "Add that one to its set-up. Spell a folder as the disk does, capitals too, and not by a link.",
+	},
+	{
 		Code:    Locked,
 		Message: "%s needs a file that another program, or another copy of it, is holding.",
 		Next:    "Quit that program, or use the server in one AI app at a time.",
+	},
+	{
+		Code:    TooManyFiles,
+		Message: "%s opens or watches more files than the system allows.",
+		Next:    "Give it a smaller folder, or have that limit raised.",
 	},
 	{
 		Code:    OutOfMemory,
@@ -83,6 +105,21 @@ var readingRules = quoting([]Rule{
 		Next:    "Free some space, then try again.",
 	},
 	{
+		Code:    NoScreen,
+		Message: "%s wants to open a window, and is not told of a screen.",
+		Next:    "Give it its option for no window, usually --headless, or add DISPLAY under env.",
+	},
+	{
+		Code:    KeychainAbsent,
+		Message: "%s keeps its sign-in in the system's keyring, and cannot reach that.",
+		Next:    "Unlock the keyring, and add DBUS_SESSION_BUS_ADDRESS under env. Or give it a token as its instructions say.",
+	},
+	{
+		Code:    DriverMissing,
+		Message: "%s needs a driver for its database that this computer lacks.",
+		Next:    "Install the driver that its instructions name, or give it the name of the one that is there.",
+	},
+	{
 		Code:    LoginNeeded,
 		Message: "%s relies on a sign-in or a credentials file on this computer, and finds none that works.",
 		Next:    "Sign in as its instructions say, usually with a command in a terminal.",
@@ -91,6 +128,22 @@ var readingRules = quoting([]Rule{
 		Code: PasswordRefused, Fixes: []Fix{FixToken},
 		Message: "The service behind %s refuses its user name or password.",
 		Next:    "Check both. In an address, signs such as @ and # in a password must be percent-encoded.",
+	},
+	{
+		Code: TokenGarbled, Fixes: []Fix{FixToken},
+		Message: "The token of %s, or another value that it sends, has a letter that cannot be sent.",
+		Naming:  "The set-up of %s has a letter in the value of %s that cannot be sent.",
+		Next:    "Copy it again, with no line break, no shortening dots and no other words.",
+	},
+	{
+		Code:    CreditSpent,
+		Message: "Your account at the service behind %s has no credit left, or its plan does not cover this.",
+		Next:    "Look at your plan and its use on that service's site.",
+	},
+	{
+		Code:    FeatureOff,
+		Message: "%s needs something that is switched off, in its service or in its own settings.",
+		Next:    "Switch it on there, or ask whoever runs that service.",
 	},
 	{
 		Code:    AccessRefused,
@@ -115,9 +168,39 @@ var readingRules = quoting([]Rule{
 		Next:    "See that it is running, and check its address and port.",
 	},
 	{
+		Code:    DatabaseAbsent,
+		Message: "%s reaches its service, which has no database or user of the name that it is given.",
+		Next:    "Correct that name in its set-up, or create it.",
+	},
+	{
+		Code:    VersionsDiffer,
+		Message: "%s does not fit the version of the app, add-on or service that it talks to.",
+		Next:    "Update that and the server to their latest versions, and restart both.",
+	},
+	{
+		Code: ServiceChanged, Blame: BlameServer,
+		Message: "%s asks its service for something that the service has retired.",
+		Next:    "Use its latest version, and the address or model that its instructions now give.",
+	},
+	{
+		Code:    ServiceLacks,
+		Message: "The service behind %s has nothing at the address that it asks.",
+		Next:    "Check the address in its set-up for a part too many or too few. If it is right, their versions may not fit.",
+	},
+	{
+		Code:    AnswerIsPage,
+		Message: "%s gets a web page from its service, where it expects data.",
+		Next:    "Check that its address is that of the API. A sign-in page or a company's filter may also be in the way.",
+	},
+	{
 		Code:    ServiceFails,
 		Message: "The service behind %s answers with an error of its own.",
 		Next:    "Try again later, or tell whoever runs it.",
+	},
+	{
+		Code:    ConnectionCut,
+		Message: "The service behind %s ends the connection with no answer.",
+		Next:    "Check its port, and whether that needs https or SSL. A firewall may also be in the way.",
 	},
 	{
 		Code:    EncryptionMismatch,
@@ -127,7 +210,14 @@ var readingRules = quoting([]Rule{
 	{
 		Code:    ProxyBroken,
 		Message: "%s cannot use the proxy that it is given.",
-		Next:    "Check your proxy or VPN, and any HTTPS_PROXY or ALL_PROXY that is set.",
+		Next:    "Check your proxy or VPN, and any HTTPS_PROXY or ALL_PROXY that is set. Many servers take no socks address.",
+		Sign:    `Using SOCKS proxy|Missing dependencies for SOCKS`, InUse: true,
+	},
+	{
+		Code: OneClientOnly, Blame: BlameServer, InUse: true,
+		Message: "%s takes only one connection, and has had that.",
+		Next:    "Restart it, and use it in one AI app at a time. Its latest version may take more.",
+		Sign:    `Server already initialized|Already connected to a transport`,
 	},
 	{
 		Code: ProtocolVersion, Fixes: experiments, InUse: true,
@@ -140,6 +230,9 @@ var readingRules = quoting([]Rule{
 		Message: "%s does not fit the version of a library that it has.",
 		Naming:  "%s asks %s for something that the installed version does not have.",
 		Next:    makersJob,
+		Sign: either(`\._parse is not a function|reading '_(?:zod|def)'|expected a Zod schema`,
+			`Server does not support \w+ \(required for|Schema (?:is missing a )?method literal`),
+		InUse: true,
 	},
 	{
 		Code: ModuleFormat, Fixes: experiments, Blame: BlameServer,

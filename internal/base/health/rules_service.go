@@ -15,13 +15,13 @@ var serviceRules = []Rule{
 		Sign: `(?i)(?:status|HTTP)\D{0,12}\b418\b|'418 `,
 	},
 	{
-		Code: TokenScope, Fixes: []Fix{FixToken},
+		Code: TokenScope, Fixes: []Fix{FixToken}, Quotes: true,
 		Message: "The token of %s lacks a permission.",
 		Next:    newToken, InUse: true,
 		Sign: `Invalid scope|Resource not accessible by personal access token|missing_scope`,
 	},
 	{
-		Code: TokenRejected, Fixes: []Fix{FixToken},
+		Code: TokenRejected, Fixes: []Fix{FixToken}, Quotes: true,
 		Message: "The service behind %s no longer accepts your token.",
 		Next:    newToken, InUse: true,
 		Sign: `API token is invalid|Invalid token|Token expired|invalid_auth|Bad credentials|401 Unauthorized`,
@@ -45,17 +45,24 @@ var serviceRules = []Rule{
 		Sign: `exceeds maximum length of 1048576|Tool result is too large`,
 	},
 	{
-		Code: BrowserUnavailable, Fixes: []Fix{FixIsolated},
+		Code: BrowserUnavailable, Fixes: []Fix{FixIsolated}, Quotes: true,
 		Message: "%s has no browser to use.",
 		Next:    "Install Google Chrome, and start the server with --isolated.",
 		Link:    "https://www.google.com/chrome/", InUse: true,
-		Sign: `Chromium distribution '\w+' is not found|Browser is already in use`,
+		Sign: `Chromium distribution '\w+' is not found|(?i:browser is already (?:in use|running))|` +
+			`Could not find (?:Google )?Chrom|Browser specified in your config is not installed`,
 	},
 	{
 		Code:    BrowserUnavailable,
 		Message: "%s has no browser to use.",
 		Next:    "Have it downloaded as its instructions say, usually with npx playwright install chromium.", InUse: true,
 		Sign: `Executable doesn't exist at`,
+	},
+	{
+		Code:    BrowserUnavailable,
+		Message: "The browser of %s cannot start in its sandbox, as this computer or container is set up.",
+		Next:    "Run it as an ordinary user and with the Chrome that is installed, or see its instructions on the sandbox.",
+		Sign:    `No usable sandbox|Running as root without --no-sandbox|Chromium sandboxing failed`, InUse: true,
 	},
 	{
 		Code: ProxyIgnored, Fixes: []Fix{FixLetRun},
@@ -75,7 +82,7 @@ var serviceRules = []Rule{
 		Code: Offline, Quotes: true,
 		Message: "%s cannot reach its service.",
 		Many:    "%d servers cannot reach their services.",
-		Next:    "Check the internet connection.", InUse: true,
+		Next:    "Check the internet connection. If its service is an app on this computer, open that.", InUse: true,
 		Sign: unreachable,
 	},
 }

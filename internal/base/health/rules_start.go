@@ -16,10 +16,12 @@ var startRules = []Rule{
 	{
 		Code: RuntimeVersion, Fixes: experiments, Quotes: true,
 		Message: "%s needs another version of Node.js, Python, Java or .NET than the one that starts it.",
-		Next:    "Install the version that its instructions name, and start it with that.",
+		Next:    "Start it with the version that it names. With uvx, put --python and that version before the package.",
 		Sign: either(`UnsupportedClassVersionError|You must install (?:or update )?\.NET|Unable to locate a Java Runtime`,
+			`No instances of MSBuild|No \.NET SDKs were found|compatible \.NET SDK was not found|hostfxr.{0,40}not (?:be )?found`,
 			`No module named '(?:tomllib|distutils|imp|cgi|audioop|imghdr|pipes)'|Cannot find module 'node:`,
-			`does\s+not\s+satisfy\s+Python|No interpreter found for|Python requirement|newer than PyO3's maximum`),
+			`does\s+not\s+satisfy\s+Python|requires?\s+Python\s*>=|No interpreter found for|Python requirement|newer than PyO3's maximum`,
+			`(?:wheels?\s+with\s+(?:a\s+matching|the\s+following))\s+Python`),
 	},
 	{
 		Code: NativeModule, Fixes: []Fix{FixProved, FixExperiment},
@@ -58,7 +60,7 @@ var startRules = []Rule{
 	{
 		Code: PackageMissing, Fixes: []Fix{FixInstall, FixCorrect},
 		Message: "The package for %s does not exist.",
-		Next:    "Check its name against the server's own instructions.",
+		Next:    "Check its name against the server's own instructions, and whether they start it with npx or with uvx.",
 		Sign:    `code E404|is not in this registry|code ETARGET|not\s+found\s+in\s+the\s+package\s+registry`,
 	},
 	{
@@ -74,9 +76,17 @@ var startRules = []Rule{
 		Sign:    `No solution found when resolving|code ERESOLVE|ResolutionImpossible|code EUNSUPPORTEDPROTOCOL`,
 	},
 	{
+		Code: CertificateInvalid, Quotes: true,
+		Message: "The certificate of the service behind %s has run out, or is for another name.",
+		Next:    "Check the name in its address, and this computer's date. If both are right, tell whoever runs that service.",
+		Sign:    `CERTIFICATE_VERIFY_FAILED.*(?:has expired|mismatch)|ERR_TLS_CERT_ALTNAME_INVALID`, InUse: true,
+	},
+	{
 		Code:    CertificateOwn,
-		Message: "%s runs on this computer with a certificate of its own, which is not trusted.",
-		Next:    "Use its http address if it has one. Or else have this computer trust that certificate.",
+		Message: "%s, or its service, has a certificate of its own making, which is not trusted.",
+		Next: "Have this computer trust that certificate, or give the server its file as NODE_EXTRA_CA_CERTS or SSL_CERT_FILE. " +
+			"An app on this computer may also have an http address.",
+		Sign: `DEPTH_ZERO_SELF_SIGNED_CERT|(?m:self.signed certificate(?:$|[^ ]| [^i]))`, InUse: true,
 	},
 	{
 		Code: CertificateUntrusted, Fixes: []Fix{FixLetRun},
@@ -119,6 +129,12 @@ var startRules = []Rule{
 		Sign:    oldMCP,
 	},
 	{
+		Code: TimeZoneUnknown, Quotes: true,
+		Message: "%s does not know the time zone that this computer, or its set-up, gives it.",
+		Next:    "Give it a name such as Europe/Paris, with its option for that (often --local-timezone) or as TZ under env.",
+		Sign:    `ZoneInfoNotFoundError|No time zone found|UnknownTimeZoneError`,
+	},
+	{
 		Code: ModuleMissing, Fixes: []Fix{FixProved, FixExperiment},
 		Message: "%s is started with a Python that lacks its packages.",
 		Naming:  "%s is started with a Python that lacks %s.",
@@ -128,7 +144,8 @@ var startRules = []Rule{
 	{
 		Code: NodeModuleMissing, Fixes: []Fix{FixExperiment},
 		Message: "%s cannot find a file or a package that it loads.",
-		Next:    "Install it again as its instructions say.",
+		Naming:  "%s cannot find %s, which it loads.",
+		Next:    "Install it again as its instructions say. In a folder of its code, that is npm install.",
 		Sign:    `Cannot find (?:module|package) '([^']+)'`,
 	},
 	{
@@ -150,6 +167,7 @@ var startRules = []Rule{
 	{
 		Code:    PortInUse,
 		Message: "%s needs a port that another program has.",
+		Naming:  "%s needs port %s, which another program has.",
 		Next:    "Quit that program, or give the server another port.",
 		Sign: `EADDRINUSE|(?i:address already in use|port \d+ is already in use|port is already allocated|` +
 			`Only one usage of each socket)`,
@@ -176,11 +194,11 @@ var startRules = []Rule{
 		Sign:    `Error accessing directory|None of the specified directories are accessible`,
 	},
 	{
-		Code: TokenMissing, Fixes: []Fix{FixToken},
+		Code: TokenMissing, Fixes: []Fix{FixToken}, Quotes: true,
 		Message: "%s needs a token, and was not given one.",
 		Naming:  "%s needs %s, and was not given it.",
 		Next:    "Add it in MCP Tray.", InUse: true,
 		Sign: `\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b["']?(?: or [A-Z0-9_]+)*(?i: env(?:ironment)? var(?:iable)?)?(?i: is)? (?i:required|not set|missing|must be set)|` +
-			`KeyError: '([A-Z]+_[A-Z0-9_]+)'|No API key provided|missing authorization header`,
+			`KeyError: '([A-Z]+_[A-Z0-9_]+)'|No API key provided(?:.*?\b([A-Z]+_[A-Z0-9_]+))?|missing authorization header`,
 	},
 }

@@ -32,18 +32,24 @@ var shapes = []shape{
 		`can't find '__main__' module|is a package and cannot be directly executed|no main manifest attribute`,
 		`Could not find or load main class|Missing script:|No server object found|No .pyproject\.toml. found`,
 	}},
+	{VersionsDiffer, []string{
+		`(?i)Unknown command type|Communication error with .*has no attribute|version mismatch|wire version`,
+		`(?i)\b(?:plugin|add-?on|extension|API version)\b.{0,40}\b(?:outdated|out of date|too old|incompatible)`,
+	}},
 	{LibraryMismatch, []string{
 		`module '([^'./][^']*)' does not provide an export|cannot import name '\w+' from '([\w.]+)'`,
 		`ERR_PACKAGE_PATH_NOT_EXPORTED|module '([\w.]+)' has no attribute|unexpected keyword argument|no longer accepts`,
 		`NoSuchMethodError|NoClassDefFoundError|MissingMethodException|PydanticUserError|PydanticImportError`,
-		`cannot specify both default|binary incompatibility|has been (?:removed|moved to)`,
+		`cannot specify both default|binary incompatibility|issubclass\(\) arg 1 must be a class|PydanticSchemaGenerationError`,
+		`(?:Import|Type|Attribute|Runtime)Error.*has been (?:removed|moved to)`,
 	}},
 	{CodeFault, []string{
 		`\b(?:NameError|UnboundLocalError|IndentationError|TabError|ReferenceError): `,
 		`SyntaxError: (?:invalid|unterminated|expected|f-string|Identifier|missing|Invalid or unexpected|` +
 			`Unexpected end of input)`,
 		`nil pointer dereference|index out of range \[|Already running asyncio|cannot be called from a running event loop`,
-		`does not provide an export|(?i:tool \S+ is already registered)`,
+		`does not provide an export|(?i:tool \S+ is already registered)|Maximum call stack size|RecursionError`,
+		`is not JSON serializable|serialize a BigInt|circular structure|'coroutine' object|missing \d+ required positional`,
 	}},
 	{ProtocolVersion, []string{`(?i)(?:unsupported|invalid|unknown) (?:MCP )?protocol[ _]?version`}},
 	{NeedsTerminal, []string{
@@ -78,18 +84,27 @@ var shapes = []shape{
 		aVariable + `[^\n]{0,70}?(?i:\b(?:required|missing|undefined|empty|unset|NotPresent)\b|` +
 			`not (?:been )?(?:set|defined|provided|configured|found|specified)|must be (?:set|provided|defined|` +
 			`specified)|未设置|未配置)`,
+		`(?i:(?:missing|required|not set)[^\n]{0,60}:)[ \t]*\n\W*` + aVariable,
 		`\b[Nn]o ` + aVariable + `|Could not resolve placeholder '([\w.]+)'|KeyError: '([A-Z][A-Z0-9_]+)'`,
 		`"path": \[\s+"([A-Z][A-Z0-9_]+)"\s+\],\s+"message": "(?:Required|[^"]*received undefined)`,
 		`(?i)(?:api[ _-]?key|token)(?: is| was)? (?:required|missing|not (?:set|provided|found|configured))`,
 		`(?i)(?:missing|\bno) (?:\w+ ){0,2}(?:api[ _-]?key|token)\b|environment variable not found`,
 	}},
-	{SettingAbsent, []string{`(?m)^([\w.]+)\s+Field required`}},
+	{SettingAbsent, []string{
+		`(?m)^([\w.]+)\s+Field required`,
+		`(?i)must specify a (region)|(region) is missing|environment variables?(?: are| is)? (?:missing|not set|required)`,
+		`(?i)missing (?:required )?(?:environment variables?|config(?:uration)?\b|settings?\b)`,
+	}},
+	{TokenGarbled, []string{
+		`convert argument to a ByteString|(?i:(?:invalid|illegal) (?:character in )?header (?:field )?(?:value|content))`,
+		`is an invalid header value|'latin-1' codec can't encode`,
+	}},
 	{ValueWrong, []string{
 		`(?m)^([\w.]+)\s+(?:Input should be|Value error|Extra inputs are not)|error parsing value for field "(\w+)"`,
 		`(?i:invalid|unsupported|unknown|malformed)[^\n]{0,30}?` + aVariable,
 		aVariable + `[^\n]{0,40}?(?i:must (?:be|start|end|contain)|is (?:invalid|not (?:a )?valid)|should be)`,
 		`Invalid URL|ERR_INVALID_URL|invalid literal for int|could not convert string|NumberFormatException|Unknown level`,
-		`ZoneInfoNotFoundError|No time zone found|missing an 'http://'|No scheme supplied|unsupported protocol scheme`,
+		`Failed to parse URL|Only absolute URLs|missing an 'http://'|No scheme supplied|unsupported protocol scheme`,
 		`(?i)invalid (?:connection string|port|dsn|uri|scheme|time ?zone|log[ _]level)|Could not parse .{0,20}URL`,
 	}},
 	{OwnSettingsBroken, []string{
@@ -100,6 +115,16 @@ var shapes = []shape{
 	}},
 
 	// Its files and programs.
+	{DriverMissing, []string{
+		`Can't open lib '|Data source name not found|No suitable driver|DPI-1047|Can't load plugin: sqlalchemy|libodbc`,
+	}},
+	{NoScreen, []string{`(?i)Missing X server|(?:cannot|can't|could not|unable to) (?:open|connect to) (?:X )?display|XServer running`}},
+	{KeychainAbsent, []string{`NoKeyringError|org\.freedesktop\.secrets|Cannot autolaunch D-Bus|KeyringLocked`}},
+	{TooManyFiles, []string{`EMFILE|[Tt]oo many open files|number of file watchers|inotify \w+ limit`}},
+	{OutsideAllowed, []string{
+		`(?i)(?:outside|not (?:with)?in) (?:of )?(?:the |any |an )?(?:list of )?(?:allowed|permitted|whitelist|allow.?list)`,
+	}},
+	{ModuleMissing, []string{`([\w-]+)\W? (?:package|module|library) (?:is )?not installed|pip3? install \W?([a-z][\w-]*)`}},
 	{HelperMissing, []string{
 		`exec: "([\w.-]+)": executable file not found|Cannot run program "([^"]+)"|spawn(?:Sync)? (\S+) ENOENT`,
 		`([\w.-]+): command not found|command not found: ([\w.-]+)|(?i:\b(\w+) (?:executable|binary) not found)`,
@@ -122,14 +147,33 @@ var shapes = []shape{
 		`(?:open|stat|chdir) (\S+): no such file|can't open file ` + aPath + `|Unable to access jarfile (.+)`,
 		`(?:FileNotFound|NoSuchFile)Exception: (\S+)|unable to open database file|SQLITE_CANTOPEN|FileNotFoundError`,
 		`(?i)\b(?:file|directory|folder|path|vault|repository)\b.{0,80}(?:not found|does not exist|doesn't exist)`,
-		`(?i)no such file or directory|not a (?:valid )?(?:git repo|directory)|InvalidGitRepository|NoSuchPathError`,
+		`(?i)no such file or directory|ENOTDIR|not a (?:valid )?(?:git repo|directory)|InvalidGitRepository|NoSuchPathError`,
 	}},
 
 	// Its service.
+	{DatabaseAbsent, []string{`(?i)(?:database|role) \S+ does not exist|Unknown database|Cannot open database "|ORA-1251[04]`}},
+	{CreditSpent, []string{
+		`(?i)Payment Required|(?:status|HTTP|code)\D{0,12}\b402\b|insufficient[ _](?:quota|credits?|balance|funds)|余额不足`,
+		`(?i)exceeded your (?:current )?quota|out of credits|credit balance|(?:requires?|only available).{0,30}\b(?:paid|premium|pro)\b`,
+	}},
+	{FeatureOff, []string{
+		`SERVICE_DISABLED|has not been used in project|(?i:\bin read.?only mode)`,
+		`(?i)\b(?:API|feature|access|plugin|operations?|tools?|MCP)\b[^\n.]{0,30} (?:is|are) (?:not enabled|disabled|turned off)`,
+	}},
+	{ServiceChanged, []string{
+		`(?i)\b410\b.{0,20}Gone|(?:status|HTTP)\D{0,12}\b410\b|model_not_found|\bmodels?\b.{1,60} (?:is not found|does not exist)`,
+		`(?i)\b(?:API|endpoint|model|transport)\b.{0,60} (?:has been|was|is) (?:removed|retired|sunset|decommissioned|` +
+			`discontinued|deprecated|no longer)`,
+	}},
+	{TokenScope, []string{
+		`(?i)insufficient[ _](?:\w+ )?(?:scopes?|permissions?|privileges)|SCOPE_INSUFFICIENT|not authorized to perform`,
+		`(?i)(?:missing|required|lacks?)[^\n.]{0,30}\bscopes?\b|permission denied for (?:table|schema|database|relation)`,
+	}},
 	{LoginNeeded, []string{
 		`Unable to locate credentials|NoCredentialsError|DefaultCredentialsError|CredentialUnavailable|ProfileNotFound`,
 		`(?i)(?:could not|failed to|unable to) (?:load|find) (?:the )?(?:\w+ )?credentials|credentials (?:were )?not found`,
 		`(?i)not (?:logged|signed) in|not authenticated|run .{0,40}\b(?:login|auth)\b|invalid_grant|SSO session`,
+		`ExpiredToken|security token included in the request is|(?i:re-?authenticat)`,
 	}},
 	{PasswordRefused, []string{
 		`(?i)password authentication failed|Access denied for user|Login failed for user|WRONGPASS|NOAUTH|bad auth`,
@@ -143,10 +187,12 @@ var shapes = []shape{
 	{HostRefused, []string{`(?i)Invalid (?:Host|Origin)\b|Misdirected Request`}},
 	{AccessRefused, []string{`(?i)\b403\b.{0,20}Forbidden|(?:status|HTTP|code)\D{0,12}\b403\b`}},
 	{NotAServer, []string{`(?i)(?:POSTing to endpoint|SSE error|Streamable HTTP error).{0,60}\b40[45]\b`}},
+	{CertificateInvalid, []string{`(?i)certificate (?:has expired|is not valid for)|CERT_HAS_EXPIRED|CERT_ALTNAME_INVALID`}},
 	{CertificateUntrusted, []string{`(?i)certificate.{0,30}(?:expired|verif|valid|trust)|self.signed cert|x509:|CERT_`}},
 	{EncryptionMismatch, []string{`(?i)wrong.version.number|HTTP response to HTTPS|does not support SSL|` +
-		`SSL.{0,20} required|no encryption`}},
-	{ProxyBroken, []string{`ProxyError|proxyconnect|Unknown scheme for proxy|SOCKS proxy|407 Proxy|` +
+		`SSL.{0,20} required|no encryption|insecure transport are prohibited|packet length too long|` +
+		`plain HTTP request was sent to HTTPS`}},
+	{ProxyBroken, []string{`ProxyError|proxyconnect|Unknown scheme for proxy|407 Proxy|` +
 		`tunnel(?:ing socket| error)`}},
 	{CompanionClosed, []string{
 		localHost + `[^\n]{0,160}(?i:refused)|(?i:refused|Connect call failed|(?:can't|cannot|not|failed to|` +
@@ -165,6 +211,10 @@ var shapes = []shape{
 			`unable to) connect`,
 	}},
 	{ServiceFails, []string{`(?i)(?:status|HTTP|code)\D{0,12}\b50[0234]\b|Bad Gateway|Service Unavailable`}},
+
+	{ConnectionCut, []string{`RemoteDisconnected|Server disconnected without|socket hang up|Connection reset by peer`}},
+	{AnswerIsPage, []string{`Unexpected token '?<|invalid character '<'|unexpected mimetype: text/html`}},
+	{ServiceLacks, []string{`(?i)\b404\b.{0,20}Not Found|(?:status|HTTP|code)\D{0,12}\b404\b`}},
 
 	{UsageShown, []string{`(?im)^\s*usage(?: of \S+)?:`}},
 }

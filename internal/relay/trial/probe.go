@@ -120,8 +120,13 @@ func ask(server *launcher.Child, id, method, params string) (_ wire.Message, ans
 	server.Send(wire.Request(id, method, params))
 	for f := range server.Frames {
 		switch {
-		case f.Kind == wire.Damaged, f.Kind == wire.Whole && f.IsResponse() && f.ID.Raw == "null":
+		case f.Kind == wire.Damaged:
 			server.Log(store.Stdout, InvalidMessage)
+		case f.Kind == wire.Whole && f.IsResponse() && f.ID.Raw == "null":
+			server.Log(store.Stdout, InvalidMessage)
+			if f.Failed() { // as some say why they end
+				server.Log(store.Stderr, "Error: "+f.Failure.Get("message").Str)
+			}
 		case f.Kind != wire.Whole:
 		case f.IsRequest():
 			server.Send(wire.NoSuchMethod(f.Message))

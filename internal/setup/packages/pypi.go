@@ -192,9 +192,10 @@ func requirements(p definition.Package) []string {
 // leastPythonIn returns the version that uv says a package needs, or "".
 func leastPythonIn(said string) string {
 	unwrapped := strings.Join(strings.Fields(said), " ")
-	found := regexp.MustCompile(`does not satisfy Python>=?(3\.\d+)`).FindStringSubmatch(unwrapped)
+	const needs = `(?:does not satisfy|requires?) Python ?>=?3\.(\d+)|with the following Python \w+ tags?: .cp3(\d+)`
+	found := regexp.MustCompile(needs).FindStringSubmatch(unwrapped)
 	if found == nil {
 		return ""
 	}
-	return runtimes.VersionIn(found[1])
+	return runtimes.VersionIn("3." + found[1] + found[2])
 }

@@ -1,0 +1,183 @@
+package doctor
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"maps"
+	"net"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"mcptray/internal/base/health"
+	"mcptray/internal/base/lazy"
+	"mcptray/internal/base/text"
+	"mcptray/internal/setup/snippet"
+)
+
+// Many servers only pass calls on to an app or a database on this computer, and start whether or not that is there.
+
+// dialLimit leaves time for Windows, which tries a closed port for about two seconds.
+const dialLimit = 3 * time.Second
+
+var (
+	// localPort finds a port of this computer's, also as Python words one.
+	localPort = lazy.Regexp(`(?:127\.0\.0\.1|localhost|::1\]?)(?::|', (?:port=)?)(\d{1,5})\b`)
+	// ownPlace is in the name of an address at which a server itself listens, or that it can do without.
+	ownPlace = lazy.Regexp(`(?i)redirect|callback|listen|bind|origin|public|proxy|cors|otel|otlp|hook|issuer|auth|mcp_`)
+)
+
+// usualPorts are those at which some apps listen unless they are told otherwise.
+var usualPorts = map[string]string{
+	"1234": "LM Studio", "3306": "MySQL", "3845": "Figma", "5432": "PostgreSQL", "5678": "n8n", "6333": "Qdrant",
+	"6379": "Redis", "7687": "Neo4j", "8765": "Anki", "9200": "Elasticsearch", "9222": "Chrome", "9876": "Blender",
+	"11434": "Ollama", "23119": "Zotero", "27017": "MongoDB", "27123": "Obsidian", "27124": "Obsidian", "41184": "Joplin",
+}
+
+func portsIn(words string) (ports []string) {
+	for _, found := range localPort().FindAllStringSubmatch(words, -1) {
+		ports = append(ports, found[1])
+	}
+	return ports
+}
+
+// portsAsked are those of the addresses on this computer that a patient's entry tells it to ask.
+func (p *patient) portsAsked() (ports []string) {
+	note := func(name, value string) {
+		if strings.Contains(value, "://") && !ownPlace().MatchString(name) {
+			ports = append(ports, portsIn(value)...)
+		}
+	}
+	before := ""
+	for _, word := range p.command() {
+		option, _, _ := strings.Cut(word, "://")
+		note(before+option, word)
+		before = word
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
+		note(name, p.invocation.Env[name])
+	}
+	return ports
+}
+
+// portsPaired are those that its variables give beside a host, as in DB_HOST and DB_PORT.
+func (p *patient) portsPaired() (ports []string) {
+	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
+		if stem, isHost := strings.CutSuffix(name, "HOST"); isHost && stem != "" && !ownPlace().MatchString(name) {
+			ports = append(ports, portsIn(p.invocation.Env[name]+":"+p.invocation.Env[stem+"PORT"])...)
+		}
+	}
+	return ports
+}
+
+// listens reports whether something takes a connection at an address, to which nothing is then sent.
+func listens(ctx context.Context, address string) bool {
+	connection, err := (&net.Dialer{Timeout: dialLimit}).DialContext(ctx, "tcp", address)
+	if err == nil {
+		_ = connection.Close()
+	}
+	return err == nil
+}
+
+// speaksTLS reports whether an address shows a certificate, trusted or not.
+func speaksTLS(ctx context.Context, address string) bool {
+	connection, err := (&tls.Dialer{NetDialer: &net.Dialer{Timeout: dialLimit}}).DialContext(ctx, "tcp", address)
+	if err == nil {
+		_ = connection.Close()
+	}
+	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return err == nil || isUntrusted
+}
+
+// closedAmong returns the problem of the first port at which nothing listens, or nil.
+func (p *patient) closedAmong(ctx context.Context, ports []string) *health.Problem {
+	for _, port := range ports {
+		address := "localhost:" + port
+		if listens(ctx, address) {
+			continue
+		}
+		if app := usualPorts[port]; app != "" {
+			address = text.T("%s, the usual place of %s", address, app)
+		}
+		p.output = health.Complaint(p.output)
+		return health.About(health.CompanionClosed, p.title, address)
+	}
+	return nil
+}
+
+// closedCompanion is for a patient that has shown no fault.
+func (p *patient) closedCompanion(ctx context.Context) *health.Problem {
+	if _, isDocker := dockerOptions(p.unwrapped()); isDocker || !p.probe.Listed || p.isBuiltIn() {
+		return nil
+	}
+	ports := p.portsAsked()
+	for line := range strings.Lines(p.output) {
+		if failedToReach().MatchString(line) {
+			ports = append(ports, portsIn(line)...)
+		}
+	}
+	return p.closedAmong(ctx, slices.Compact(ports))
+}
+
+var (
+	// unreachedCauses say that something could not be reached, and quietCauses may come of that.
+	unreachedCauses = []health.Code{
+		health.CompanionClosed, health.ServiceClosed, health.Offline, health.ProxyIgnored, health.ConnectionCut,
+	}
+	quietCauses = []health.Code{health.CallsFail, health.CallTimeout, health.ServiceSilent}
+
+	failedToReach = lazy.Regexp(`(?i)fetch failed|refused|no response|unreachable|(?:not|n't|failed to|unable to) (?:connect|reach)`)
+	otherHost     = lazy.Regexp(`\b[a-z][\w-]*(?:\.[\w-]+)*\.(?:com|org|net|io|ai|cn|dev|co|app|example)\b|\b\d{2,3}(?:\.\d+){3}\b`)
+)
+
+// atLocalPorts narrows a cause down by what listens on this computer. It gives nil if that shows nothing.
+func (p *patient) atLocalPorts(ctx context.Context, read *health.Problem) *health.Problem {
+	complaint := health.Complaint(p.output)
+	isUnreached := slices.Contains(unreachedCauses, read.Code) ||
+		slices.Contains(unexplained, read.Code) && failedToReach().MatchString(complaint)
+	_, isDocker := dockerOptions(p.unwrapped())
+	if isDocker || p.isBuiltIn() || !isUnreached && !slices.Contains(quietCauses, read.Code) {
+		return nil
+	}
+	if p.isHosted() {
+		if read.Code == health.CompanionClosed {
+			return health.Explain(health.RunsElsewhere, p.title)
+		}
+		return nil
+	}
+	named := portsIn(complaint)
+	given := slices.Concat(portsIn(p.invocation.URL), p.portsAsked(), p.portsPaired())
+	switch {
+	case len(named) == 0 && otherHost().MatchString(complaint):
+		return nil
+	case len(named) == 0:
+		return p.closedAmong(ctx, given)
+	case listens(ctx, "127.0.0.1:"+named[0]):
+		return p.whyNotThere(ctx, named[0], complaint)
+	case len(given) == 1 && given[0] != named[0] && listens(ctx, "localhost:"+given[0]):
+		return health.Explain(health.PortNotRead, p.title)
+	}
+	return p.closedAmong(ctx, named)
+}
+
+// whyNotThere explains a complaint of a port at which something does listen, or gives nil.
+func (p *patient) whyNotThere(ctx context.Context, port, complaint string) *health.Problem {
+	address := "127.0.0.1:" + port
+	switch {
+	case strings.Contains(complaint, "::1") && !listens(ctx, "[::1]:"+port):
+		return health.About(health.LocalhostIPv6, p.title, address)
+	case strings.Contains(complaint, "http://") && speaksTLS(ctx, address):
+		return health.Explain(health.EncryptionMismatch, p.title)
+	}
+	return nil
+}
+
+// isHosted reports whether a patient's own code runs on another computer, as Smithery's runner can have it.
+func (p *patient) isHosted() bool {
+	in, _ := snippet.Bridged(p.invocation)
+	stderr, _ := p.probe.Output()
+	isRelayed := regexp.MustCompile(`\[Runner\] (?:Streamable HTTP|WebSocket) connection`).MatchString(stderr)
+	return isRelayed || in.URL != "" && !isOnThisComputer(in.URL)
+}
