@@ -16,6 +16,9 @@ var (
 	failedMarks  = []string{"Error calling tool", "' failed after", "Tool call failed"}
 )
 
+// closedInCallMarks are how a call fails when its server ends.
+var closedInCallMarks = []string{"Connection closed", "Client closed"}
+
 // misuseMarks show that the app or the model asked for the wrong thing.
 var misuseMarks = []string{"-32601", "Invalid arguments", "Input validation error", "Unknown tool"}
 
@@ -25,7 +28,7 @@ const firstText = "result.content.0.text"
 // toldError is how a server that marks no result as an error begins one that is.
 var toldError = lazy.Regexp(`^Error\b.{0,200}(?i:time(?:d )?out)|^(?:❌|Failed to |\p{Han}{0,12}(?:失败|错误)[:：])|` +
 	`^[\w ]{0,30}\b(?i:error|failed)\b[^\n:]{0,70}: |` +
-	`^\{\s*"(?:error":\s*(?:"[^"]|\{|true)|success":\s*false|status":\s*"error")`)
+	`^\{\s*"(?:error":\s*(?:"[^"]|\{|true)|success":\s*false|(?:status|code)":\s*(?:"error"|40[13]\b))`)
 
 // tellsOfError reports whether a tool's answer is an error in all but its mark. A long one is more likely a document.
 func tellsOfError(message gjson.Result) bool {
@@ -82,3 +85,9 @@ func FailedCalls(log string) (calls []FailedCall) {
 
 // codeInternal is the error with which many servers pass on a tool's own failure.
 const codeInternal = -32603
+
+// EndedInCall reports whether a Log shows that a server stopped while a call waited for its answer.
+func EndedInCall(log string) bool {
+	calls := FailedCalls(log)
+	return len(calls) > 0 && containsAny(calls[len(calls)-1].Said, closedInCallMarks...)
+}

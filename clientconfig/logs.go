@@ -36,6 +36,9 @@ var (
 	workMarks = []string{"Successfully connected", "conn=connected"}
 )
 
+// ListFailed begins the line with which a Log tells that the app has not been given the tools.
+const ListFailed = "Listing the tools failed: "
+
 // closedMark is what Claude Desktop logs before it closes its own side.
 const closedMark = "Server transport closed"
 
@@ -97,6 +100,7 @@ func (s System) NotStarted(c Client, entry string, since time.Time) bool {
 func (s System) Log(c Client, entry string, since time.Time) string {
 	var lines []string
 	isRecent := false
+	asked := map[string]string{}
 	isOptional := map[string]bool{} // by id, whether an app gets on without the answer to a request
 	for line := range strings.Lines(endOf(s.logOf(c, entry, since), maxLog)) {
 		line = plainLine(line)
@@ -104,6 +108,7 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 		traffic, message := strings.Contains(line, `"jsonrpc"`), messageIn(line)
 		id, method := message.Get("id").Raw, message.Get("method").Str
 		if method != "" {
+			asked[id] = method
 			isOptional[id] = method != "initialize" && !strings.HasPrefix(method, "tools/")
 		}
 		failed := containsAny(line, `"isError":true`, `"error":{`) && !isOptional[id] ||
@@ -116,6 +121,10 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 			lines = append(lines, failedMarks[0]+": "+errorInCall(lines))
 		case stamped && !isRecent, worked, containsAny(line, startMarks...):
 			lines = nil
+		case failed && method == "" && asked[id] == "tools/list":
+			lines = append(lines, ListFailed+message.Get("error.message").Str+"\n")
+		case traffic && method == "" && asked[id] == "tools/list":
+			lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, ListFailed) })
 		case !traffic || failed:
 			lines = append(lines, line)
 		}

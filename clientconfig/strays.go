@@ -21,6 +21,9 @@ type Stray struct {
 var usualNames = lazy.Regexp(`(?i)^\.?(?:(?:(?:claude|cline)[_-])?(?:desktop[_-])?(?:mcp[_-]?)?` +
 	`(?:servers?|config|settings(?:\.local)?)?)\.(?:json|jsonc|toml)(?:\.(?:txt|json))?$`)
 
+// guessedEndings are what some guides add to the name of an app's folder.
+var guessedEndings = []string{" Desktop", "Desktop"}
+
 var anyJSON = lazy.Regexp(`\.json$`)
 
 // Strays returns the files in an app's folder that people put servers in, and that it does not read.
@@ -34,6 +37,9 @@ func (s System) Strays(c Client) (strays []Stray) {
 		return nil
 	}
 	files := slices.Concat(filesIn(folder, usualNames()), filesIn(filepath.Join(folder, "mcp"), anyJSON()))
+	for _, suffix := range guessedEndings {
+		files = append(files, filesIn(folder+suffix, usualNames())...)
+	}
 	for _, file := range files {
 		if file == own || slices.ContainsFunc(c.files, func(place string) bool { return s.pathOf(place) == file }) {
 			continue

@@ -136,14 +136,8 @@ func (p *patient) examineAddress(ctx context.Context, in definition.Invocation) 
 	failure, hasFailed := errors.AsType[*url.Error](reply.err)
 	isSentAstray := hasFailed && said == health.Offline && failure.URL != in.URL && !strings.Contains(in.URL, "@")
 	if said == health.NotAServer || cause == health.EncryptionMismatch || isSentAstray {
-		for _, near := range nearAddresses(in.URL) {
-			other := in
-			other.URL = near.String()
-			if p.answersAt(ctx, other) {
-				p.amendment = amendment{in.URL, other.URL}
-				near.RawQuery, near.User = "", nil
-				return health.About(health.AddressWrong, p.title, p.masked(near.String()))
-			}
+		if problem := p.nearAddressOf(ctx, in); problem != nil {
+			return problem
 		}
 	}
 	switch {
@@ -160,6 +154,21 @@ func (p *patient) examineAddress(ctx context.Context, in definition.Invocation) 
 		return nil
 	}
 	return health.Explain(cause, p.title).WithDetails(p.probe.Problem.Details)
+}
+
+// nearAddressOf returns the problem of an address that has a server beside it, and notes how to amend it. It gives nil
+// if there is none.
+func (p *patient) nearAddressOf(ctx context.Context, in definition.Invocation) *health.Problem {
+	for _, near := range nearAddresses(in.URL) {
+		other := in
+		other.URL = near.String()
+		if p.answersAt(ctx, other) {
+			p.amendment = amendment{in.URL, other.URL}
+			near.RawQuery, near.User = "", nil
+			return health.About(health.AddressWrong, p.title, p.masked(near.String()))
+		}
+	}
+	return nil
 }
 
 // answersAt reports whether there is a server at an address, even one that asks for a sign-in.

@@ -15,7 +15,7 @@ import (
 func (p *patient) againstEntry(read *health.Problem) *health.Problem {
 	for _, look := range []func(*health.Problem) *health.Problem{
 		p.containerProblem, p.slipProblem, p.pathProblem, p.passwordProblem, p.addressFormProblem, p.fileProblem,
-		p.variableProblem,
+		p.brokenJSON, p.variableProblem, p.onlyInTerminal,
 	} {
 		if found := look(read); found != nil {
 			return found.WithDetails(cmp.Or(found.Details, read.Details))
@@ -36,10 +36,12 @@ func (p *patient) againstEntry(read *health.Problem) *health.Problem {
 	return p.withFilledIn(read)
 }
 
-// hasNoToken reports whether someone else's entry starts a program, and gives it nothing that could be a token.
+// hasNoToken reports whether someone else's entry gives its server nothing that could be a token.
 func (p *patient) hasNoToken() bool {
+	_, onlyAppKnows := p.invocationOf(p.subject)
 	given := slices.Concat(p.command(), slices.Collect(maps.Keys(p.invocation.Env)))
-	return !p.isOurs() && p.started.Exact && len(p.secrets()) == 0 && !slices.ContainsFunc(given, redact.MentionsSecret)
+	return !p.isOurs() && p.probe.Problem == nil && !onlyAppKnows && len(p.secrets()) == 0 &&
+		!slices.ContainsFunc(given, redact.MentionsSecret)
 }
 
 // valueCauses may come of a value that is empty or wrong.

@@ -18,18 +18,18 @@ func (p *patient) failedCalls(log string) *health.Problem {
 	if ports := p.portsAsked(); len(ports) > 0 && isWebPage(last.Said) {
 		return health.About(health.PortOfAnother, p.title, "localhost:"+ports[0])
 	}
-	read := health.Read(health.Evidence{Title: p.title, Output: last.Said})
-	isOfSetUp := isOfAllCalls(read)
+	read := health.Read(health.Evidence{Title: p.title, Output: last.Said, InCall: true})
+	isOfSetUp := read != nil && !slices.Contains(causesOfOneCall, read.Code)
 	repeats := len(calls) > 1 && calls[len(calls)-2].Said == last.Said
 	if !isOfSetUp && !last.Refused && !repeats && len(calls) < manyFailures {
 		return nil
 	}
 	p.output = last.Said
-	if read != nil && !slices.Contains(causesOfArguments, read.Code) && (isOfSetUp || repeats) {
+	if read != nil && (isOfSetUp || repeats) {
 		return read
 	}
 	_, stderr := clientconfig.Stop(log)
-	if told := health.Read(health.Evidence{Title: p.title, Output: stderr}); isOfAllCalls(told) {
+	if told := health.Read(health.Evidence{Title: p.title, Output: stderr, InCall: true}); told != nil {
 		p.output = stderr
 		return told
 	}
@@ -49,19 +49,12 @@ func lastCallWith(log string, problem *health.Problem) string {
 	return said
 }
 
-func isOfAllCalls(read *health.Problem) bool {
-	return read != nil && !slices.Contains(causesOfOneCall, read.Code) && read.Code != health.HTTPMode
-}
-
 func isWebPage(said string) bool { return strings.Contains(strings.ToLower(said), "<html") }
 
-var (
-	// causesOfArguments are, in a call, about the tool's arguments and not the server's.
-	causesOfArguments = []health.Code{health.ArgumentMissing, health.ArgumentUnknown, health.UsageShown, health.SettingAbsent}
-	// causesOfOneCall may lie in what was asked for, such as a file that is not there or a site that is down.
-	causesOfOneCall = slices.Concat(causesOfArguments, []health.Code{
-		health.ValueWrong, health.FileMissing, health.AccessDenied, health.AccessRefused, health.HostUnknown,
-		health.ServiceFails, health.ServiceClosed, health.CodeFault, health.Locked, health.OutsideAllowed,
-		health.ServiceLacks, health.AnswerIsPage, health.ConnectionCut, health.DatabaseAbsent, health.FeatureOff,
-	})
-)
+// causesOfOneCall may lie in what was asked for, such as a file that is not there or a site that is down.
+var causesOfOneCall = []health.Code{
+	health.ValueWrong, health.FileMissing, health.AccessDenied, health.AccessRefused, health.HostUnknown,
+	health.ServiceFails, health.ServiceClosed, health.CodeFault, health.Locked, health.OutsideAllowed,
+	health.ServiceLacks, health.AnswerIsPage, health.ConnectionCut, health.DatabaseAbsent, health.FeatureOff,
+	health.CallsHitBug,
+}

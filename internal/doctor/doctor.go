@@ -87,7 +87,8 @@ func (p Progress) Answered() bool { return p.Done+p.Slow == p.Total }
 
 type checkup struct {
 	*manager.Manager
-	apps []apps.App
+	apps     []apps.App
+	exported func() []string // the names of the terminal's variables
 }
 
 type result struct {
@@ -107,7 +108,7 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 			yield(Progress{}, err)
 			return
 		}
-		c := &checkup{m, state.Apps}
+		c := &checkup{m, state.Apps, sync.OnceValue(func() []string { return m.Host.Finder().Exported(ctx) })}
 		subjects := c.subjects(state)
 		ofUnlisted, unlisted := c.checkUnlisted()
 		general := slices.Concat(c.checkOwnFiles(state), c.checkApps(ctx, state), ofUnlisted)

@@ -118,7 +118,7 @@ func (l lab) afresh(ctx context.Context) (fresh definition.Package, _ []store.Ex
 	case record.Cause == health.ProgramWrong:
 	case l.kind == runtimes.Python && fresh.Python.OldMCP && !l.pkg.Python.OldMCP:
 		record.Cause, record.Detail = health.UpdateBrokeIt, apps.WithOldMCP
-	case used != "" && line != "" && line != used && len(fresh.Start) > 1:
+	case line != "" && line != used && len(fresh.Start) > 1 && (used != "" || l.problem.Code == health.RuntimeVersion):
 		record.Cause, record.Detail = health.RuntimeWrong, l.nameOf(line)
 	case l.isLinked() && len(fresh.Start) > 1:
 		return fresh, l.run(ctx, l.byLinkAndPath(dir, fresh)...), nil

@@ -124,6 +124,9 @@ func (p *patient) stopIn(app apps.App, log string) *health.Problem {
 			health.Read(health.Evidence{Title: p.title, Output: stop}))
 	}
 	switch {
+	case problem == nil && clientconfig.EndedInCall(log):
+		p.output = health.Complaint(output)
+		problem = health.Explain(health.EndsInCall, p.title).WithDetails(lastLines(output + stop))
 	case problem == nil:
 		problem = health.Explain(health.AppSawStop, p.title).WithDetails(lastLines(p.output + stop))
 		problem.Message = text.T("%s stopped when %s last ran it.", p.title, app.Name)
@@ -136,13 +139,14 @@ func (p *patient) stopIn(app apps.App, log string) *health.Problem {
 	return problem
 }
 
-// lacksProxy reports whether this computer has a proxy that a subject is not given. One that is closed would not help.
+// lacksProxy reports whether this computer has a proxy that a subject may not use. One that is closed would not help.
 func lacksProxy(ctx context.Context, s subject) bool {
 	if s.isOurs() || s.starts.Env["NODE_USE_ENV_PROXY"] != "" {
 		return false
 	}
+	given := cmp.Or(s.starts.Env["HTTPS_PROXY"], s.starts.Env["https_proxy"]) // which Node's fetch does not heed
 	settings := httpproxy.Config{
-		HTTPSProxy: cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy"), webclient.Settings(ctx).HTTPSProxy),
+		HTTPSProxy: cmp.Or(given, os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy"), webclient.Settings(ctx).HTTPSProxy),
 	}
 	proxy, _ := settings.ProxyFunc()(&url.URL{Scheme: "https", Host: "any"}) // one that cannot be read is none
 	return proxy != nil && (!webclient.OnThisComputer(proxy) || listens(ctx, proxy.Host))

@@ -213,8 +213,9 @@ func (p patient) takeOverGiving(argument string, suits bool) *Remedy {
 }
 
 func (p patient) tryStdio() *Remedy {
-	r := p.takeOverGiving(apps.WithStdio, true)
-	if r != nil {
+	proved := p.problem.Setting
+	r := p.takeOverGiving(apps.WithStdio, proved == "" || proved == stdioOptions[0])
+	if r != nil && proved == "" {
 		r.advice = text.T("MCP Tray can try it with --stdio. If it has no such option, start it yourself, and give the AI app its address.")
 	}
 	return r

@@ -26,7 +26,8 @@ var (
 	// localPort finds a port of this computer's, also as Python words one.
 	localPort = lazy.Regexp(`(?:127\.0\.0\.1|localhost|::1\]?)(?::|', (?:port=)?)(\d{1,5})\b`)
 	// ownPlace is in the name of an address at which a server itself listens, or that it can do without.
-	ownPlace = lazy.Regexp(`(?i)redirect|callback|listen|bind|origin|public|proxy|cors|otel|otlp|hook|issuer|auth|mcp_`)
+	ownPlace = lazy.Regexp(`(?i)redirect|callback|listen|bind|origin|public|proxy|cors|otel|otlp|hook|issuer|auth|mcp_|` +
+		`registry|index|mirror`)
 )
 
 // usualPorts are those at which some apps listen unless they are told otherwise.
@@ -102,7 +103,11 @@ func (p *patient) closedAmong(ctx context.Context, ports []string) *health.Probl
 			address = text.T("%s, the usual place of %s", address, app)
 		}
 		p.output = health.Complaint(p.output)
-		return health.About(health.CompanionClosed, p.title, address)
+		problem := health.About(health.CompanionClosed, p.title, address)
+		if p.invocation.URL != "" {
+			problem.Next = text.T("Open that app and turn on its server, or start the server in its HTTP mode. Compare their ports.")
+		}
+		return problem
 	}
 	return nil
 }
@@ -150,6 +155,8 @@ func (p *patient) atLocalPorts(ctx context.Context, read *health.Problem) *healt
 	named := portsIn(complaint)
 	given := slices.Concat(portsIn(p.invocation.URL), p.portsAsked(), p.portsPaired())
 	switch {
+	case strings.Contains(complaint, "localhost") && len(given) == 0 && p.givesOtherHost():
+		return health.Explain(health.AddressNotRead, p.title)
 	case len(named) == 0 && otherHost().MatchString(complaint):
 		return nil
 	case len(named) == 0:
@@ -157,9 +164,20 @@ func (p *patient) atLocalPorts(ctx context.Context, read *health.Problem) *healt
 	case listens(ctx, "127.0.0.1:"+named[0]):
 		return p.whyNotThere(ctx, named[0], complaint)
 	case len(given) == 1 && given[0] != named[0] && listens(ctx, "localhost:"+given[0]):
-		return health.Explain(health.PortNotRead, p.title)
+		return health.Explain(health.AddressNotRead, p.title)
 	}
 	return p.closedAmong(ctx, named)
+}
+
+// givesOtherHost reports whether a patient's entry has a variable for a host, and that is another computer.
+func (p *patient) givesOtherHost() bool {
+	for name, value := range p.invocation.Env {
+		isHost := strings.HasSuffix(name, "_HOST") || strings.HasSuffix(name, "_SERVER")
+		if isHost && otherHost().MatchString(value) && !strings.Contains(value, "127.0.0.1") {
+			return true
+		}
+	}
+	return false
 }
 
 // whyNotThere explains a complaint of a port at which something does listen, or gives nil.

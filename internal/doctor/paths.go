@@ -34,7 +34,7 @@ func (p *patient) pathProblem(read *health.Problem) *health.Problem {
 	case isUnbuilt(missing):
 		return health.Explain(health.NotBuilt, p.title)
 	case missing != "":
-		return health.Explain(health.FolderWrong, p.title)
+		return health.About(health.FolderWrong, p.title, p.masked(missing))
 	case p.failed() && relativeScript(p.subject, p.started.Dir) != "":
 		return health.Explain(health.PathRelative, p.title)
 	}

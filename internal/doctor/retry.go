@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"time"
 
 	"mcptray/clientconfig"
@@ -16,6 +17,7 @@ import (
 	"mcptray/internal/base/text"
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/relay/trial"
+	"mcptray/internal/state/definition"
 )
 
 // A retry starts a server again in the way that its user meant, or that a terminal would. Unlike an experiment it
@@ -41,6 +43,12 @@ func (p *patient) byRetrying(ctx context.Context, read *health.Problem, as clien
 		return nil
 	}
 	found := cmp.Or(p.withoutSlips(ctx), p.withNamesake(ctx))
+	if found == nil {
+		found = p.atNearAddress(ctx)
+	}
+	if found == nil && slices.Contains(vagueCauses, read.Code) {
+		found = p.withOtherOfItsName(ctx)
+	}
 	if found == nil && read.Code == health.StartedWrongly {
 		found = p.asModule(ctx)
 	}
@@ -107,6 +115,63 @@ func (p *patient) withSubcommand(ctx context.Context) *health.Problem {
 	return nil
 }
 
+// stdioOptions are the usual ways to tell a server to answer on its standard output.
+var stdioOptions = []string{"--stdio", "--transport stdio", "stdio", "--http=false"}
+
+// withStdio finds the one that a server takes, which has waited for web requests.
+func (p *patient) withStdio(ctx context.Context, read *health.Problem) *health.Problem {
+	if read.Code != health.HTTPMode {
+		return nil
+	}
+	works := make([]bool, len(stdioOptions))
+	trying, found := context.WithCancel(ctx)
+	defer found()
+	var all sync.WaitGroup
+	for i, option := range stdioOptions {
+		command := p.started
+		command.Args = slices.Concat(command.Args, strings.Fields(option))
+		all.Go(func() {
+			if works[i] = p.retry(trying, command, patience).Listed; works[i] {
+				found()
+			}
+		})
+	}
+	all.Wait()
+	at := slices.Index(works, true)
+	if at < 0 {
+		return nil
+	}
+	problem := health.About(health.HTTPMode, p.title, stdioOptions[at]).WithDetails(read.Details)
+	problem.Next = text.T("Add that at the end of its arguments, each word as one.")
+	return problem
+}
+
+// withOtherOfItsName tries the programs that the one which was started hides.
+func (p *patient) withOtherOfItsName(ctx context.Context) *health.Problem {
+	name := cmp.Or(p.command()...)
+	if name == "" || strings.ContainsAny(name, `/\`) || slices.Contains(slices.Concat(needArguments, interpreters), name) {
+		return nil
+	}
+	for _, other := range p.Host.Finder().All(name) {
+		command := p.started
+		command.Path = other
+		if !sameFile(other, p.started.Path) && p.worksAs(ctx, command) {
+			p.amendment = amendment{name, other}
+			return health.About(health.ProgramShadowed, p.title, other)
+		}
+	}
+	return nil
+}
+
+// atNearAddress is for a bridge that is told an address, and has found nothing there.
+func (p *patient) atNearAddress(ctx context.Context) *health.Problem {
+	at := slices.IndexFunc(p.started.Args, regexp.MustCompile(`^https?://`).MatchString)
+	if at < 0 || !regexp.MustCompile(`\b40[45]\b`).MatchString(p.output) {
+		return nil
+	}
+	return p.nearAddressOf(ctx, definition.Invocation{URL: p.started.Args[at]})
+}
+
 // withDockerOfWindows is for WSL, whose PATH has Windows' own programs too.
 func (p *patient) withDockerOfWindows(ctx context.Context) *health.Problem {
 	command := p.started
@@ -169,7 +234,7 @@ func (p *patient) withWithheld(ctx context.Context) *health.Problem {
 	return health.About(health.VariableWithheld, p.title, name)
 }
 
-// tooSlowFor returns the problem of a server that starts, but not in the time that its app has been told to allow.
+// tooSlowFor returns the problem of a server that starts, but not in the time that its app allows.
 func (p *patient) tooSlowFor(ctx context.Context, allowed, took time.Duration) *health.Problem {
 	if allowed == 0 || took <= allowed || p.retry(ctx, p.started, allowed).Listed { // took has its ending too
 		return nil

@@ -34,6 +34,8 @@ func (c *checkup) examine(ctx context.Context, s subject, slow func(*Finding)) (
 	if problem != nil {
 		p.problem = *cmp.Or(p.atLocalPorts(ctx, problem), problem)
 		p.problem.Details = problem.Details
+		p.noteUnread()
+		p.noteStray()
 		p.experiment(ctx)
 		p.nameVersions(ctx)
 	}
@@ -162,8 +164,9 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		return health.Explain(health.TokenWhitespace, s.title)
 	case s.garbled() != "":
 		return health.About(health.TokenGarbled, s.title, s.garbled())
-	case s.app.Client().Obstacle(s.raw()) != "":
-		return nil
+	}
+	if unset := c.unsetReference(s); unset != nil || s.app.Client().Obstacle(s.raw()) != "" {
+		return unset
 	}
 	lacking := c.Host.Lacks(s.title, s.starts)
 	if lacking != nil && s.app.IsBridged(s.entry.Name) { // our bridge needs no download
@@ -175,14 +178,10 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 	return lacking
 }
 
-// start takes a patient as far as its tool list, in the time that its app allows.
+// start takes a patient as far as its tool list.
 func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Problem {
-	allowed := p.Apps.System.StartLimitSet(p.app.Client(), p.raw())
-	limit := startLimit
-	if allowed == 0 {
-		limit = cmp.Or(p.app.Client().StartLimit(), limit)
-	}
-	starting, giveUp := context.WithTimeout(ctx, limit)
+	allowed := cmp.Or(p.Apps.System.StartLimitSet(p.app.Client(), p.raw()), p.app.Client().StartLimit())
+	starting, giveUp := context.WithTimeout(ctx, startLimit)
 	defer giveUp()
 	stopWatching := p.watchPace(p.subject, p.probe, giveUp, slow)
 	defer stopWatching()
@@ -207,7 +206,7 @@ func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Proble
 	}
 	switch {
 	case p.probe.Listed:
-		return p.tooSlowFor(starting, allowed, time.Since(began))
+		return p.tooSlowFor(ctx, allowed, time.Since(began))
 	case p.probe.Problem != nil:
 		return p.whyUnreached(starting)
 	}
@@ -217,7 +216,7 @@ func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Proble
 	case problem == nil:
 		return nil
 	case starting.Err() != nil:
-		return cmp.Or(p.withHeaders(ctx, problem), problem)
+		return cmp.Or(p.withHeaders(ctx, problem), p.withStdio(ctx, problem), problem)
 	}
 	return cmp.Or(p.byRetrying(starting, problem, as), problem)
 }

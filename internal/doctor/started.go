@@ -99,6 +99,7 @@ func (p *patient) inOwnWords() *health.Problem {
 var lastingCauses = []health.Code{
 	health.PasswordRefused, health.TokenRejected, health.TokenScope, health.TokenGarbled, health.DatabaseAbsent,
 	health.DriverMissing, health.EncryptionMismatch, health.CreditSpent, health.CompanionClosed, health.LoginNeeded,
+	health.DockerNotRunning, health.VersionsDiffer, health.DeviceAbsent,
 }
 
 // errorAtStart reads the complaint of a server that has gone on to list its tools. Of an error that may be harmless it
@@ -108,12 +109,14 @@ func (p *patient) errorAtStart() *health.Problem {
 		return nil
 	}
 	complaint := health.Complaint(p.output)
-	if read := health.Read(health.Evidence{Title: p.title, Output: complaint}); read != nil {
-		if slices.Contains(lastingCauses, read.Code) {
+	for _, words := range []string{complaint, health.Errors(p.output)} {
+		read := health.Read(health.Evidence{Title: p.title, Output: words})
+		if read != nil && slices.Contains(lastingCauses, read.Code) {
+			p.output = words
 			return read
 		}
 	}
-	if health.IsError(complaint) {
+	if health.Errors(p.output) != "" {
 		p.doubt = text.T("It starts, but with an error, so its tools may fail. It said: “%s”", p.masked(complaint))
 	}
 	return nil

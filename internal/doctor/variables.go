@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
@@ -84,6 +85,23 @@ func (p *patient) addressFormProblem(read *health.Problem) *health.Problem {
 		case isAddress && lacksScheme && !hasScheme && strings.ContainsAny(value, ".:") && !strings.Contains(value, "${"),
 			lacksHost && hasScheme && isTakenForHost.MatchString(said):
 			return health.About(health.AddressForm, p.title, name)
+		}
+	}
+	return nil
+}
+
+// brokenJSON finds a variable that is meant to hold JSON and does not, as when its inner quotes have been lost.
+func (p *patient) brokenJSON(read *health.Problem) *health.Problem {
+	if !slices.Contains(lackingCauses, read.Code) {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
+		value := p.invocation.Env[name]
+		isObject := regexp.MustCompile(`^\{\s*['"]?[\w-]+['"]?\s*:.*\}$`).MatchString(value)
+		if isObject && p.started.Path != "" && !json.Valid([]byte(value)) { // with no start, it may be its app's reference
+			problem := health.About(health.ValueWrong, p.title, name)
+			problem.Next = text.T("It is not valid JSON. Each name and text in it needs double quotes, each written as \\\".")
+			return problem
 		}
 	}
 	return nil

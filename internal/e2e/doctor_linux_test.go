@@ -255,7 +255,7 @@ func TestTheChatTheStatusAndTheReportTellTheSameCause(t *testing.T) {
 	h.Run("connect", "notes")
 	finds(t, h, map[string]string{})
 	h.Run("set", "notes", "NODE_OPTIONS=--require=./left-out")
-	const cause = "notes cannot find a file or a package that it loads."
+	const cause = "notes cannot find ./left-out, which it loads."
 	testbed.Holds(t, h.Try("", "doctor").Stdout, cause, "Changed since it last worked: its settings.")
 	testbed.Holds(t, h.Run("status"), cause)
 	testbed.Holds(t, h.Open(h.Cursor, "notes", testbed.Legacy).Fail("find", `{}`), cause)

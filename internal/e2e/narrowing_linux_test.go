@@ -82,6 +82,7 @@ func TestWhatAServerNeedsOnThisComputerIsLookedFor(t *testing.T) {
 			map[string]string{"NOTES_HOST": "https://notes.example"}),
 		with("half-a-path", "path-relative", "ENOENT: no such file or directory, open './keys.json'",
 			map[string]string{"NOTES_FILE": "./keys.json"}),
+		with("never-read", "calls-fail never mention NOTES_SHELF", "no luck", map[string]string{"NOTES_SHELF": "a"}),
 		scriptCase("goes-on", "login-needed 401", `console.error("Could not load your profile: status 401"); serve()`),
 		scriptCase("port-held", "port-in-use port "+openPort+", which the program e2e.test has",
 			`require("net").createServer().listen(`+openPort+`, "127.0.0.1")`),

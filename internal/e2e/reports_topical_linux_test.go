@@ -38,7 +38,7 @@ var topical = []reported{
 		c.logged(inClaudeCode, name, "Server stderr: "+says, "Connection failed: MCP error -32000: Connection closed")
 	}},
 	// distantorigin/mcp-telnet#16: it waits 30 seconds for a saved host that is gone before it answers.
-	{name: "saved-host-gone", want: "never-answers", build: func(c *clinic, name string) {
+	{name: "saved-host-gone", want: "app-timeout", build: func(c *clinic, name string) {
 		silent := httptest.NewUnstartedServer(nil)
 		c.t.Cleanup(silent.Close)
 		c.put(inClaudeCode, name, c.script(name, fmt.Sprintf(`
@@ -120,7 +120,7 @@ sys.stdin = heard(sys.stdin)
 				oneOf: [{ required: ["text"] }, { required: ["file"] }] } }] })`))
 	}},
 	// LaurieWired/GhidraMCP#85: another program has the port of the one that the server asks.
-	{name: "port-of-another", want: "port-of-another 127.0.0.1", build: func(c *clinic, name string) {
+	{name: "port-of-another", want: "port-of-another localhost:", build: func(c *clinic, name string) {
 		const page = "<!DOCTYPE html>\n<html><head><title>Not Found</title></head>\n<body>\n" +
 			"<h2>Access Error: 404 -- Not Found</h2>\n<pre>Cannot open document for: /find</pre>\n</body>\n</html>"
 		e := c.python(name, `

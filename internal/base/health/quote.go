@@ -20,6 +20,7 @@ var (
 	failureLine   = lazy.Regexp(`(?i)^(?:\S+ ){0,3}\W*(?:error|fatal)\W{0,2}(?::|\] )`)
 	complaintLine = lazy.Regexp(`(?i)error|fatal|fail|cannot|can't|could not|unable|invalid|missing|unknown|` +
 		`required|must |not found|not defined|denied|refused|错误|失败`)
+	markedLine = lazy.Regexp(`^.{0,60}?(?:\b(?:ERROR|FATAL|CRITICAL)\b|"level":"error"|level=error)|❌|(?i:can.t start)`)
 	usageLine  = lazy.Regexp(`(?i)^usage(?: of \S+)?:`)
 	reasonLine = lazy.Regexp(`(?i)^(?:╰─▶|\[?cause\]?:|caused by: |reason:|detail:)`)
 	adviceLine = lazy.Regexp(`(?i)^\W*(?:(?:help|hint|tip|fix|solution):|please |make sure |did you |to fix |` +
@@ -108,7 +109,10 @@ func lastOf(lines []string, isOfKind func(string) bool, at int) int {
 	return at
 }
 
-// IsError reports whether a line is marked as an error, and is not just worded as one.
-func IsError(line string) bool {
-	return exceptionLine().MatchString(line) || failureLine().MatchString(line)
+// Errors returns the lines of some output that are marked as errors, and are not just worded as such.
+func Errors(output string) string {
+	lines := slices.DeleteFunc(linesOf(output), func(line string) bool {
+		return !exceptionLine().MatchString(line) && !failureLine().MatchString(line) && !markedLine().MatchString(line)
+	})
+	return strings.Join(lines, "\n")
 }

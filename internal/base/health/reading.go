@@ -3,6 +3,7 @@ package health
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -50,7 +51,7 @@ func Read(e Evidence) *Problem {
 	serious := e
 	serious.Output = strings.Join(lines, "")
 	last := strings.Join(lines[max(0, len(lines)-lastWords):], "")
-	return cmp.Or(Recognise(serious), byShape(e.Title, Quote(serious.Output)), byShape(e.Title, last), Recognise(e))
+	return cmp.Or(Recognise(serious), byShape(e, Quote(serious.Output)), byShape(e, last), Recognise(e))
 }
 
 var (
@@ -71,11 +72,17 @@ func NeededToken(output string) (name, line string) {
 	return "", ""
 }
 
-func byShape(title, output string) *Problem {
+// ofArguments are the causes that lie in a server's own arguments and settings.
+var ofArguments = []Code{ArgumentMissing, ArgumentUnknown, UsageShown, SettingAbsent}
+
+func byShape(e Evidence, output string) *Problem {
 	for i, s := range shapes {
+		if e.InCall && slices.Contains(ofArguments, s.code) || !e.InCall && s.code == CallsHitBug {
+			continue
+		}
 		rule := RuleOf(s.code)
 		for _, pattern := range shapePatterns()[i] {
-			if p := rule.shownBy(pattern, title, output); p != nil {
+			if p := rule.shownBy(pattern, e.Title, output); p != nil {
 				return p
 			}
 		}

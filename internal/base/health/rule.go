@@ -95,6 +95,7 @@ type Evidence struct {
 	Misnamed      bool // its command gives npx or uvx something that is no package's name
 	Proxy         bool // the computer has a proxy that the server was not given
 	Logged        bool // the output is an AI app's log, and so has the app's own lines too
+	InCall        bool // the output is a tool's answer, where an argument is the tool's and not the server's
 
 	failed bool // it ends with why something failed
 }

@@ -9,7 +9,7 @@ var containerRules = []Rule{
 		Next:    "Start Docker Desktop.",
 		Sign: either(`Cannot connect to (?:the Docker daemon|Podman)|dockerDesktopLinuxEngine|`+
 			`failed to connect to the docker API`,
-			`Docker (?:Desktop|daemon) is not running|pipe/docker_engine`),
+			`Docker (?:Desktop |daemon )?is (?:not running|(?:manually )?paused|unable to start)|pipe/docker_engine`),
 	},
 	{
 		Code:    DockerDenied,

@@ -120,6 +120,12 @@ var entryRules = []Rule{
 		Next:    "Replace that with your own value.",
 	},
 	{
+		Code:    ReferenceUnset,
+		Message: "The set-up of %s takes a value from a variable that this computer does not have.",
+		Naming:  "The set-up of %s takes a value from the variable %s, which this computer does not have.",
+		Next:    "Check its spelling. Or set it, and then restart the AI app. Or put the value itself in its place.",
+	},
+	{
 		Code: TokenWhitespace, Fixes: []Fix{FixLetRun},
 		Message: "The token of %s has a space or a line break at one end.",
 		Next:    letRun,

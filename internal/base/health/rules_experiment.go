@@ -44,6 +44,12 @@ var provedRules = []Rule{
 		Next:    "Let MCP Tray install that.",
 	},
 	{
+		Code: ProgramShadowed, Fixes: []Fix{FixAmend},
+		Message: "%s is started with another program of the same name, which is found first.",
+		Naming:  "%s is started with another program of the same name, which is found first. It works with %s.",
+		Next:    "Make that full path its command.",
+	},
+	{
 		Code: PartRefused, Quotes: true,
 		Message: "%s fails on one of its arguments or variables, and starts without that.",
 		Naming:  "%s fails on %s in its set-up, and starts without that.",

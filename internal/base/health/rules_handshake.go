@@ -55,8 +55,8 @@ var handshakeRules = []Rule{
 		Sign: `ECONNREFUSED (?:127\.0\.0\.1|::1|localhost):\d{3,5}`,
 	},
 	{
-		Code: PortNotRead, Quotes: true,
-		Message: "%s asks for its app at another port than its set-up gives, so it does not read that setting.",
+		Code: AddressNotRead, Quotes: true,
+		Message: "%s asks at another address than its set-up gives, so it does not read that setting.",
 		Next:    "Compare the names of its variables and options with the instructions for this version.",
 	},
 	{
@@ -67,9 +67,10 @@ var handshakeRules = []Rule{
 	{
 		Code: HTTPMode, Fixes: []Fix{FixStdio},
 		Message: "%s waits for web requests, and never answers the AI app.",
+		Naming:  "%s waits for web requests, and answers the AI app only if it is given %s.",
 		Next:    "Give it its option for stdio. If it has none, start it yourself, and give the AI app its address.",
 		Sign: `(?i)(?:listening|running|started|serving|(?:HTTP|SSE) server|transport \S+) (?:on|` +
-			`at):? (?:port:? \d+|https?://|[\w.]*:\d{4})`,
+			`at):? (?:port:? \d+|https?://|[\w.]*:\d{4})|(?:start|running).{0,40}\bin (?:HTTP|SSE) mode|Tomcat started`,
 		When: func(e Evidence) bool { return !e.failed },
 	},
 	{
@@ -136,7 +137,7 @@ var handshakeRules = []Rule{
 	{
 		Code: StdoutNoise, Fixes: []Fix{FixLetRun},
 		Message: "%s prints text where the AI app expects only messages.",
-		Sign: `\[error\] (?:Client error for command |[\w-]+: )?Unexpected (?:token|non-whitespace).*JSON|` +
+		Sign: `\[error\] (?:Client error(?: for command|:) |[\w-]+: )?Unexpected (?:token|non-whitespace).*JSON|` +
 			`Failed to parse message:`,
 		When: isLogged, InUse: true,
 		Next: letRun,

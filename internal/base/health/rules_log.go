@@ -19,6 +19,12 @@ var logRules = []Rule{
 		Sign:    `(?:.*Waiting for server to respond to .initialize.*\n){3}\z`,
 	},
 	{
+		Code: ListFailedInApp, InUse: true, When: isLogged, Quotes: true,
+		Message: "%s could not give its tools when its AI app asked for them.",
+		Next:    "Open any app that it works with first, and then restart the AI app.",
+		Sign:    `(?m)^Listing the tools failed: `,
+	},
+	{
 		Code: CallTimeout, InUse: true, When: isLogged,
 		Message: "The last call to %s took longer than its AI app waits.",
 		Next:    "Ask for less at once, or give calls more time in that app's settings.",
@@ -48,6 +54,11 @@ var logRules = []Rule{
 		Message: "%s gets an error page from the app that it asks on this computer.",
 		Naming:  "%s gets an error page from %s, on this computer.",
 		Next:    "Another program may have that port. Give its app a free one, and put the same in the server's set-up.",
+	},
+	{
+		Code: EndsInCall, Quotes: true, Blame: BlameServer,
+		Message: "%s starts, but ends in the middle of a call.",
+		Next:    "Try its latest version, or else an earlier one, or send its maker a report.",
 	},
 	{
 		Code: CallsFail, Quotes: true,

@@ -65,7 +65,7 @@ var programRules = []Rule{
 		Next:    "Run npm install and then npm run build in its folder.",
 	},
 	{
-		Code: SystemLibrary, Quotes: true,
+		Code: SystemLibrary, Quotes: true, InUse: true,
 		Message: "%s needs a system library that this computer lacks, or has in too old a version.",
 		Next:    "Install that library, or get the server's build for this system.",
 		Sign: `loading shared libraries|cannot open shared object|GLIBC\w*_[\d.]+' not found|Library not loaded|` +

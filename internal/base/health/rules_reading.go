@@ -59,7 +59,7 @@ var readingRules = quoting([]Rule{
 	{
 		Code:    StartedWrongly,
 		Message: "The set-up of %s starts a file or a folder that cannot be run in that way.",
-		Next:    "Start it as its instructions say: usually the built file, or the project's own program.",
+		Next:    "It may be the wrong file. Start the one that its instructions name: usually a built one, or the project's program.",
 	},
 	{
 		Code:    NeedsTerminal,
@@ -108,6 +108,11 @@ var readingRules = quoting([]Rule{
 		Code:    NoScreen,
 		Message: "%s wants to open a window, and is not told of a screen.",
 		Next:    "Give it its option for no window, usually --headless, or add DISPLAY under env.",
+	},
+	{
+		Code:    DeviceAbsent,
+		Message: "%s needs a phone or another device, and finds none.",
+		Next:    "Connect and unlock it, or start its emulator. Then restart the AI app.",
 	},
 	{
 		Code:    KeychainAbsent,
@@ -175,7 +180,7 @@ var readingRules = quoting([]Rule{
 	{
 		Code:    VersionsDiffer,
 		Message: "%s does not fit the version of the app, add-on or service that it talks to.",
-		Next:    "Update that and the server to their latest versions, and restart both.",
+		Next:    "Update that and the server, and restart both. If both are new, another app may be answering at its port.",
 	},
 	{
 		Code: ServiceChanged, Blame: BlameServer,
@@ -223,7 +228,7 @@ var readingRules = quoting([]Rule{
 		Code: ProtocolVersion, Fixes: experiments, InUse: true,
 		Message: "%s and its AI app have no version of the protocol in common.",
 		Next:    "Update the server, or else the app.",
-		Sign:    `protocol version is not supported`,
+		Sign:    `protocol version is not supported|-32602: Unsupported protocol version`,
 	},
 	{
 		Code: LibraryMismatch, Fixes: experiments, Blame: BlameServer,
@@ -243,6 +248,11 @@ var readingRules = quoting([]Rule{
 		Code: CodeFault, Fixes: experiments, Blame: BlameServer,
 		Message: "%s stops at a mistake in its own code.",
 		Next:    makersJob,
+	},
+	{
+		Code: CallsHitBug, Blame: BlameServer,
+		Message: "%s starts, but its calls fail at a mistake in its own code.",
+		Next:    "Try its latest version, or else an earlier one, or send its maker a report.",
 	},
 	{
 		Code: ListFails, Fixes: experiments, Blame: BlameServer,

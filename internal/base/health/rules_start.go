@@ -24,7 +24,7 @@ var startRules = []Rule{
 			`(?:wheels?\s+with\s+(?:a\s+matching|the\s+following))\s+Python`),
 	},
 	{
-		Code: NativeModule, Fixes: []Fix{FixProved, FixExperiment},
+		Code: NativeModule, Fixes: []Fix{FixProved, FixExperiment}, InUse: true,
 		Message: "A part of %s was built for another version of Node.js than the one that starts it.",
 		Next:    "Install it again with this Node.js, or run npm rebuild in its folder.",
 		Sign: `NODE_MODULE_VERSION|compiled against a different Node\.js|Module did not self-register|` +
@@ -149,7 +149,7 @@ var startRules = []Rule{
 		Sign:    `Cannot find (?:module|package) '([^']+)'`,
 	},
 	{
-		Code: HelperMissing, Fixes: []Fix{FixExperiment, FixLetRun},
+		Code: HelperMissing, Fixes: []Fix{FixExperiment, FixLetRun}, Quotes: true,
 		Message: "%s starts another program, and cannot find it.",
 		Naming:  "%s starts the program %s, and cannot find it.",
 		Next:    "Install that program. If it is there already, let MCP Tray run the server as a terminal would.",
@@ -190,6 +190,7 @@ var startRules = []Rule{
 	{
 		Code: FolderWrong, Fixes: []Fix{FixCorrect},
 		Message: "A folder or file that %s was given is not there.",
+		Naming:  "%s is given %s, which is not there.",
 		Next:    "Choose one that exists, or plug in its disk.",
 		Sign:    `Error accessing directory|None of the specified directories are accessible`,
 	},

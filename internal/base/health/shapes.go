@@ -101,7 +101,7 @@ var shapes = []shape{
 	}},
 	{ValueWrong, []string{
 		`(?m)^([\w.]+)\s+(?:Input should be|Value error|Extra inputs are not)|error parsing value for field "(\w+)"`,
-		`(?i:invalid|unsupported|unknown|malformed)[^\n]{0,30}?` + aVariable,
+		`(?i:invalid|unsupported|unknown|malformed|(?:failed to|cannot|could not) parse)[^\n]{0,30}?` + aVariable,
 		aVariable + `[^\n]{0,40}?(?i:must (?:be|start|end|contain)|is (?:invalid|not (?:a )?valid)|should be)`,
 		`Invalid URL|ERR_INVALID_URL|invalid literal for int|could not convert string|NumberFormatException|Unknown level`,
 		`Failed to parse URL|Only absolute URLs|missing an 'http://'|No scheme supplied|unsupported protocol scheme`,
@@ -120,10 +120,13 @@ var shapes = []shape{
 	}},
 	{NoScreen, []string{`(?i)Missing X server|(?:cannot|can't|could not|unable to) (?:open|connect to) (?:X )?display|XServer running`}},
 	{KeychainAbsent, []string{`NoKeyringError|org\.freedesktop\.secrets|Cannot autolaunch D-Bus|KeyringLocked`}},
+	{DeviceAbsent, []string{`(?i)(?:\bno|find any) (?:\w+ ){0,2}(?:devices?|emulators?|simulators?)\b|device (?:not found|offline)`}},
 	{TooManyFiles, []string{`EMFILE|[Tt]oo many open files|number of file watchers|inotify \w+ limit`}},
 	{OutsideAllowed, []string{
 		`(?i)(?:outside|not (?:with)?in) (?:of )?(?:the |any |an )?(?:list of )?(?:allowed|permitted|whitelist|allow.?list)`,
 	}},
+	{DriverMissing, []string{`(?i)\bdriver (?:is )?not (?:installed|found)`}},
+	{CompanionClosed, []string{`(?i)\b(?:plugin|add-?on|extension) (?:is )?not (?:installed|connected|running|enabled)`}},
 	{ModuleMissing, []string{`([\w-]+)\W? (?:package|module|library) (?:is )?not installed|pip3? install \W?([a-z][\w-]*)`}},
 	{HelperMissing, []string{
 		`exec: "([\w.-]+)": executable file not found|Cannot run program "([^"]+)"|spawn(?:Sync)? (\S+) ENOENT`,
@@ -183,6 +186,7 @@ var shapes = []shape{
 		`(?i)unauthori[sz]ed|(?:status|HTTP|code|error)\D{0,12}\b401\b|authentication (?:failed|error)`,
 		`(?i)(?:invalid|incorrect|expired|revoked) (?:\w+ )?(?:api[ _-]?key|token|credentials)|(?:key|token) (?:is|` +
 			`has) (?:invalid|expired)`,
+		`(?i)(?:app|client)[ _]?(?:id|secret) (?:not exists?|(?:is )?invalid)|invalid[ _](?:app|client)\b|(?:令牌|密钥|鉴权|认证)(?:无效|失败|错误)`,
 	}},
 	{HostRefused, []string{`(?i)Invalid (?:Host|Origin)\b|Misdirected Request`}},
 	{AccessRefused, []string{`(?i)\b403\b.{0,20}Forbidden|(?:status|HTTP|code)\D{0,12}\b403\b`}},
@@ -199,6 +203,8 @@ var shapes = []shape{
 			`unable to) connect)` +
 			`[^\n]{0,80}` + localHost,
 		`(?i)(?:make sure|ensure|check that|is) [^\n]{1,50} (?:is )?running[.?]?\s*$`,
+		`(?i)\bno (?:working|running|connected|active) [\w ]{1,30}(?:found|available)|No connection to|Not connected to`,
+		`(?i)(?:can't|cannot|could not|failed to|unable to) connect to (?:your|the) [\w ]{0,20}(?:editor|app|IDE|plugin)\b`,
 	}},
 	{HostUnknown, []string{
 		`(?:lookup|translate host name|UnknownHostException:) "?([\w.-]+)`,
@@ -216,5 +222,11 @@ var shapes = []shape{
 	{AnswerIsPage, []string{`Unexpected token '?<|invalid character '<'|unexpected mimetype: text/html`}},
 	{ServiceLacks, []string{`(?i)\b404\b.{0,20}Not Found|(?:status|HTTP|code)\D{0,12}\b404\b`}},
 
+	{CallsHitBug, []string{
+		`Cannot (?:read|destructure|set) propert|Cannot convert undefined`,
+		`is not (?:a function|iterable|a constructor)|is not valid JSON|\[object Object\]`,
+		`object (?:has no attribute|is not (?:subscriptable|callable|iterable))|\b(?:Key|Index|Type|Attribute)Error\b`,
+		`NullPointerException|NullReferenceException|name '\w+' is not defined`,
+	}},
 	{UsageShown, []string{`(?im)^\s*usage(?: of \S+)?:`}},
 }

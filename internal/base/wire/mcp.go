@@ -18,6 +18,7 @@ const (
 	NoticeAcknowledged = "notifications/subscriptions/acknowledged"
 	NoticeCancelled    = "notifications/cancelled"
 	NoticeInitialized  = "notifications/initialized"
+	NoticeLog          = "notifications/message"
 	NoticeProgress     = "notifications/progress"
 	NoticeRootsChanged = "notifications/roots/list_changed"
 	NoticeUpdated      = "notifications/resources/updated"

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strconv"
@@ -89,8 +90,14 @@ func (p *Probe) Run(ctx context.Context, c launcher.Command) error {
 func (p *Probe) list(server *launcher.Child, builtIn bool) (answered bool) {
 	greeting, isModern, answered := greet(server, p.As)
 	p.Greeting, p.Problem = greeting, launcher.Explained(greeting, builtIn)
-	if !answered || p.Problem != nil || greeting.Failed() && !isModern {
+	if !answered || p.Problem != nil {
 		return answered
+	}
+	if greeting.Failed() && isModern { // or else it has only refused this handshake
+		_, isModern = discover(server)
+	}
+	if greeting.Failed() && !isModern {
+		return true
 	}
 	params := modernParams
 	if !isModern {
@@ -130,6 +137,8 @@ func ask(server *launcher.Child, id, method, params string) (_ wire.Message, ans
 		case f.Kind != wire.Whole:
 		case f.IsRequest():
 			server.Send(wire.NoSuchMethod(f.Message))
+		case f.Method == wire.NoticeLog && f.Params.Get("level").Str == "error":
+			server.Log(store.Stderr, "Error: "+cmp.Or(f.Params.Get("data").String(), f.Params.Get("message").Str))
 		case f.IsResponse() && f.ID.String() == gjson.Parse(id).String():
 			return f.Message, true
 		}

@@ -38,6 +38,7 @@ func TestMain(m *testing.M) {
 
 const (
 	hasTools    = `{ID,"result":{"capabilities":{"tools":{}}}}`
+	refusal     = `{ID,"error":{"code":-32601,"message":"no"}}`
 	probeSecret = "correct-horse-" + "battery"
 )
 
@@ -62,8 +63,15 @@ func TestAProbeSeesWhatAServerReallyDoes(t *testing.T) {
 		},
 		"no tools": {script: []string{`{ID,"result":{}}`}, listed: true, stderr: `"protocolVersion":"2025-11-25"`},
 		"no handshake": {
-			script: []string{`{ID,"error":{"code":-32601,"message":"no"}}`, `{ID,"result":{"tools":[{}]}}`},
+			script: []string{refusal, `{ID,"result":{"supportedVersions":["2026-07-28"]}}`, `{ID,"result":{"tools":[{}]}}`},
 			listed: true, tools: "{}", stderr: `protocolVersion":"2026-07-28"`,
+		},
+		"a refused handshake": {script: []string{refusal, refusal, `{ID,"result":{"tools":[{}]}}`}},
+		"an error in its log": {
+			script: []string{
+				`{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"error","data":"No luck"}}⏎{ID,"result":{}}`,
+			},
+			listed: true, stderr: "Error: No luck",
 		},
 		"noise, and a request of its own": {
 			script: []string{

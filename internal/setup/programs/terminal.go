@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,6 +44,11 @@ func (f Finder) Survey(ctx context.Context) store.Terminal {
 		}
 	}
 	return t
+}
+
+// Exported returns the names of the variables that the user's terminal has. That takes a moment.
+func (f Finder) Exported(ctx context.Context) []string {
+	return slices.Sorted(maps.Keys(f.loginShell(ctx)))
 }
 
 func (f Finder) loginShell(ctx context.Context) map[string]string {

@@ -1,0 +1,59 @@
+package doctor
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcptray/internal/base/health"
+	"mcptray/internal/relay/launcher"
+	"mcptray/internal/setup/programs"
+)
+
+// ownVariableFiles are where apps keep variables of their own, beside the computer's.
+var ownVariableFiles = []string{"~/.env", "~/.gemini/.env", "~/.qwen/.env", "~/.claude/settings.json"}
+
+// unsetReference returns the problem of a variable that a subject's app is to fill in, and has nowhere to take from.
+// It gives nil if there is none.
+func (c *checkup) unsetReference(s subject) *health.Problem {
+	variables := s.app.Client().Variables()
+	if variables == nil || s.raw().Raw == "" || strings.Contains(s.raw().Raw, "envFile") {
+		return nil
+	}
+	plain := regexp.MustCompile(`^(?:\$\{(?:env:)?|\$|\{env:)([A-Z][A-Z0-9]*_[A-Z0-9_]+)\}?$`)
+	for _, reference := range variables.FindAllString(s.raw().Raw, -1) {
+		found := plain.FindStringSubmatch(reference)
+		if found != nil && !strings.HasPrefix(found[1], "CLAUDE_") && !c.hasVariable(found[1]) {
+			return health.About(health.ReferenceUnset, s.title, found[1])
+		}
+	}
+	return nil
+}
+
+func (c *checkup) hasVariable(name string) bool {
+	isInFile := func(place string) bool {
+		content, _ := os.ReadFile(c.Host.Finder().Path(place)) // most are not there
+		return strings.Contains(string(content), name)
+	}
+	return valueIn(launcher.Command{Env: c.Environ, Exact: true}, name) != "" ||
+		slices.ContainsFunc(ownVariableFiles, isInFile) || slices.Contains(c.exported(), name)
+}
+
+// onlyInTerminal finds a variable of the terminal's that a failing patient is not given, and that is named
+// after it.
+func (p *patient) onlyInTerminal(read *health.Problem) *health.Problem {
+	const shortest = 5 // letters of a name that are unlikely to be in a command by chance
+	if p.isOurs() || !p.started.Exact || read.Setting != "" || !slices.Contains(lackingCauses, read.Code) {
+		return nil
+	}
+	command := strings.ToUpper(p.title + " " + programs.BaseName(p.started.Path) + " " + programs.SpecIn(p.unwrapped()))
+	for _, name := range p.exported() {
+		stem, _, hasStem := strings.Cut(name, "_")
+		isItsOwn := hasStem && len(stem) >= shortest && strings.Contains(command, stem)
+		if isItsOwn && !slices.Contains(needArguments, strings.ToLower(stem)) && valueIn(p.started, name) == "" {
+			return health.About(health.VariableWithheld, p.title, name)
+		}
+	}
+	return nil
+}
