@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
@@ -19,9 +20,10 @@ type patient struct {
 	subject
 	problem health.Problem
 
-	started launcher.Command // how the check-up started it, if it did
-	probe   *trial.Probe     // and what came of that
-	output  string           // what it said before it stopped, for us or for its app
+	started   launcher.Command       // how the check-up started it, if it did
+	greetedAs clientconfig.Handshake // at first, since a probe may go on with a plainer one
+	probe     *trial.Probe           // what came of that
+	output    string                 // what it said before it stopped, for us or for its app
 
 	doubt     string    // why it is not known to work, though it lists its tools
 	amendment amendment // what would put its entry right, if that is known

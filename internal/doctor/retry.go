@@ -8,13 +8,10 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 	"time"
 
-	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
-	"mcptray/internal/base/text"
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/relay/trial"
 	"mcptray/internal/state/definition"
@@ -36,46 +33,40 @@ func (p *patient) worksAs(ctx context.Context, command launcher.Command) bool {
 	return p.retry(ctx, command, experimentLimit).Listed
 }
 
-// byRetrying returns the cause that another start proves, or nil. read is what the first has shown, and as is how
-// that greeted the server.
-func (p *patient) byRetrying(ctx context.Context, read *health.Problem, as clientconfig.Handshake) *health.Problem {
-	if p.isBuiltIn() {
-		return nil
+// retries are made in order, each after one of its causes, or after any if it has none.
+var retries = []struct {
+	after []health.Code
+	try   func(*patient, context.Context) *health.Problem
+}{
+	{nil, (*patient).withoutSlips},
+	{nil, (*patient).withNamesake},
+	{nil, (*patient).atNearAddress},
+	{vagueCauses, (*patient).withOtherOfItsName},
+	{[]health.Code{health.StartedWrongly}, (*patient).asModule},
+	{[]health.Code{health.DockerNotRunning}, (*patient).withDockerOfWindows},
+	{argumentCauses, (*patient).withSubcommand},
+	{slices.Concat(unexplained, greetingCauses), (*patient).withPlainGreeting},
+	{surroundingCauses, (*patient).inOwnFolder},
+	{surroundingCauses, (*patient).withWithheld},
+	{refusalCauses, (*patient).withoutOnePart},
+}
+
+// byRetrying returns the cause that another start proves, or nil. read is what the first has shown.
+func (p *patient) byRetrying(ctx context.Context, read *health.Problem) *health.Problem {
+	for _, retry := range retries {
+		if p.isBuiltIn() || retry.after != nil && !slices.Contains(retry.after, read.Code) {
+			continue
+		}
+		found := retry.try(p, ctx)
+		if found == nil {
+			continue
+		}
+		if found.Code != health.PartRefused {
+			p.output = "" // the proof says more than a quote would
+		}
+		return found.WithDetails(strings.TrimSpace(found.Details + "\n" + read.Details))
 	}
-	found := cmp.Or(p.withoutSlips(ctx), p.withNamesake(ctx))
-	if found == nil {
-		found = p.atNearAddress(ctx)
-	}
-	if found == nil && slices.Contains(vagueCauses, read.Code) {
-		found = p.withOtherOfItsName(ctx)
-	}
-	if found == nil && read.Code == health.StartedWrongly {
-		found = p.asModule(ctx)
-	}
-	if found == nil && read.Code == health.DockerNotRunning {
-		found = p.withDockerOfWindows(ctx)
-	}
-	if found == nil && slices.Contains(argumentCauses, read.Code) {
-		found = p.withSubcommand(ctx)
-	}
-	if found == nil && (slices.Contains(unexplained, read.Code) || slices.Contains(greetingCauses, read.Code)) {
-		found = p.withPlainGreeting(ctx, as)
-	}
-	if found == nil && slices.Contains(surroundingCauses, read.Code) {
-		found = p.inOwnFolder(ctx)
-	}
-	if found == nil && slices.Contains(surroundingCauses, read.Code) {
-		found = p.withWithheld(ctx)
-	}
-	if found != nil {
-		p.output = "" // the proof says more than a quote would
-	} else if slices.Contains(refusalCauses, read.Code) {
-		found = p.withoutOnePart(ctx)
-	}
-	if found == nil {
-		return nil
-	}
-	return found.WithDetails(strings.TrimSpace(found.Details + "\n" + read.Details))
+	return nil
 }
 
 // greetingCauses may be due to one app's handshake, and surroundingCauses to where and how an app starts a server.
@@ -115,37 +106,6 @@ func (p *patient) withSubcommand(ctx context.Context) *health.Problem {
 	return nil
 }
 
-// stdioOptions are the usual ways to tell a server to answer on its standard output.
-var stdioOptions = []string{"--stdio", "--transport stdio", "stdio", "--http=false"}
-
-// withStdio finds the one that a server takes, which has waited for web requests.
-func (p *patient) withStdio(ctx context.Context, read *health.Problem) *health.Problem {
-	if read.Code != health.HTTPMode {
-		return nil
-	}
-	works := make([]bool, len(stdioOptions))
-	trying, found := context.WithCancel(ctx)
-	defer found()
-	var all sync.WaitGroup
-	for i, option := range stdioOptions {
-		command := p.started
-		command.Args = slices.Concat(command.Args, strings.Fields(option))
-		all.Go(func() {
-			if works[i] = p.retry(trying, command, patience).Listed; works[i] {
-				found()
-			}
-		})
-	}
-	all.Wait()
-	at := slices.Index(works, true)
-	if at < 0 {
-		return nil
-	}
-	problem := health.About(health.HTTPMode, p.title, stdioOptions[at]).WithDetails(read.Details)
-	problem.Next = text.T("Add that at the end of its arguments, each word as one.")
-	return problem
-}
-
 // withOtherOfItsName tries the programs that the one which was started hides.
 func (p *patient) withOtherOfItsName(ctx context.Context) *health.Problem {
 	name := cmp.Or(p.command()...)
@@ -183,8 +143,8 @@ func (p *patient) withDockerOfWindows(ctx context.Context) *health.Problem {
 	return health.Explain(health.WSLDocker, p.title)
 }
 
-func (p *patient) withPlainGreeting(ctx context.Context, as clientconfig.Handshake) *health.Problem {
-	plain := &trial.Probe{}
+func (p *patient) withPlainGreeting(ctx context.Context) *health.Problem {
+	as, plain := p.greetedAs, &trial.Probe{}
 	if !as.IsLike(plain.As) {
 		_ = plain.Run(ctx, p.started) // it has then listed nothing
 	}
@@ -192,18 +152,6 @@ func (p *patient) withPlainGreeting(ctx context.Context, as clientconfig.Handsha
 		return nil
 	}
 	return health.Explain(health.HandshakeRefused, p.title).WithDetails(as.Name)
-}
-
-// withHeaders is for a server that has never answered.
-func (p *patient) withHeaders(ctx context.Context, read *health.Problem) *health.Problem {
-	const soon = 3 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, soon)
-	defer cancel()
-	isMute := slices.Contains([]health.Code{health.NeverAnswers, health.StartTimeout, health.StartBusy}, read.Code)
-	if !isMute || p.isBuiltIn() || p.probe.Greeting.Result.Exists() || !trial.WantsHeaders(ctx, p.started) {
-		return nil
-	}
-	return health.Explain(health.Framing, p.title).WithDetails("Content-Length")
 }
 
 // systemVariables hold no token, though their values look like none of the harmless kinds.
@@ -232,15 +180,4 @@ func (p *patient) withWithheld(ctx context.Context) *health.Problem {
 	at := sort.Search(len(withheld)-1, func(i int) bool { return worksWith(withheld[:i+1]) })
 	name, _, _ := strings.Cut(withheld[at], "=")
 	return health.About(health.VariableWithheld, p.title, name)
-}
-
-// tooSlowFor returns the problem of a server that starts, but not in the time that its app allows.
-func (p *patient) tooSlowFor(ctx context.Context, allowed, took time.Duration) *health.Problem {
-	if allowed == 0 || took <= allowed || p.retry(ctx, p.started, allowed).Listed { // took has its ending too
-		return nil
-	}
-	problem := health.Explain(health.AppImpatient, p.title)
-	problem.Message = text.T("%s is set to wait only %s for %s, which takes longer to start.",
-		p.app.Name, text.Duration(allowed), p.title)
-	return problem
 }

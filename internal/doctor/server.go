@@ -76,7 +76,7 @@ func (c *checkup) visit(ctx context.Context, s subject, slow func(*Finding)) (p 
 	var once sync.Once
 	slowOnce := func(f *Finding) { once.Do(func() { slow(f) }) }
 	for _, as := range s.handshakes() {
-		p = &patient{checkup: c, subject: s, probe: &trial.Probe{As: as}}
+		p = &patient{checkup: c, subject: s, greetedAs: as, probe: &trial.Probe{As: as}}
 		if problem = p.start(ctx, slowOnce); problem != nil || !p.probe.Listed {
 			break
 		}
@@ -200,7 +200,7 @@ func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Proble
 		return health.From(err)
 	}
 	p.started = command
-	as, began := p.probe.As, time.Now()
+	began := time.Now()
 	if err := p.probe.Run(starting, command); err != nil {
 		return p.whyUnrun(err)
 	}
@@ -218,7 +218,7 @@ func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Proble
 	case starting.Err() != nil:
 		return cmp.Or(p.withHeaders(ctx, problem), p.withStdio(ctx, problem), problem)
 	}
-	return cmp.Or(p.byRetrying(starting, problem, as), problem)
+	return cmp.Or(p.byRetrying(starting, problem), problem)
 }
 
 var tokenCodes = []health.Code{health.TokenRejected, health.TokenScope, health.TokenExpiring}

@@ -116,8 +116,8 @@ func (p *patient) errorAtStart() *health.Problem {
 			return read
 		}
 	}
-	if health.Errors(p.output) != "" {
-		p.doubt = text.T("It starts, but with an error, so its tools may fail. It said: “%s”", p.masked(complaint))
+	if early := health.Errors(p.probe.Early); early != "" {
+		p.doubt = text.T("It starts, but with an error, so its tools may fail. It said: “%s”", p.masked(health.Quote(early)))
 	}
 	return nil
 }

@@ -42,11 +42,13 @@ func TestAServerThatStartsWithSignsOfTroubleIsNotCalledWorking(t *testing.T) {
 	c.put(inCursor, "no-token", c.documented("no-token", "serve()"))
 	c.put(inCursor, "complains", c.script("complains", `console.error("ERROR: the index is stale"); serve()`))
 	c.put(inCursor, "chats", c.script("chats", `console.error("Loaded 3 notes, with 0 errors"); serve()`))
+	c.put(inCursor, "ends-badly", c.script("ends-badly", `serve(); process.stdin.on("end", () => null.close())`))
 	checkup := c.checkUp()
 	for name, want := range map[string]string{
-		"no-token":  "not-checked It starts, but its instructions give it NOTES_API_TOKEN",
-		"complains": "not-checked It starts, but with an error, so its tools may fail. It said: “ERROR: the index is stale”",
-		"chats":     "working",
+		"no-token":   "not-checked It starts, but its instructions give it NOTES_API_TOKEN",
+		"complains":  "not-checked It starts, but with an error, so its tools may fail. It said: “ERROR: the index is stale”",
+		"ends-badly": "working",
+		"chats":      "working",
 	} {
 		verdict := checkup.Get(`servers.#(server=="` + name + `")`)
 		testbed.Holds(t, verdict.Get("state").Str+" "+verdict.Get("reason").Str, want)

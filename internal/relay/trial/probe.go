@@ -37,6 +37,7 @@ type Probe struct {
 	Greeting wire.Message // the answer to that
 	Listed   bool
 	Tools    []json.RawMessage
+	Early    string          // its stderr before it was told to end, which many do untidily
 	Exit     string          // how it ended, if it did so by itself
 	Problem  *health.Problem // what MCP Tray's own bridge said
 
@@ -72,6 +73,7 @@ func (p *Probe) Run(ctx context.Context, c launcher.Command) error {
 	}
 	defer context.AfterFunc(ctx, server.Stop)()
 	answered := p.list(server, c.BuiltIn)
+	p.Early, _ = p.Output()
 	server.Stop()
 	for range server.Frames { // until it has ended
 	}
