@@ -50,15 +50,21 @@ func (c Client) broughtBy(path string) (all []Unlisted) {
 	})
 }
 
-// ofProjects are those that "claude mcp add" has put under a project, as it does unless told otherwise.
+// ofProjects are those that "claude mcp add" has put under a project, as it does unless told otherwise, and those in
+// that project's own file.
 func (s System) ofProjects(c Client) (all []Unlisted) {
 	_, settings := s.settingsIn(c, "")
 	for folder, project := range settings.Get("projects").ForEach {
-		for name, entry := range project.Get(usualKey).ForEach {
-			if exists(folder.Str) && !lists(project.Get("disabledMcpServers"), name.Str) {
-				all = append(all, Unlisted{Name: name.Str, OfProject: true, Entry: c.Entry(entry.Raw)})
+		add := func(servers gjson.Result, offList string, changed time.Time) {
+			for name, entry := range servers.ForEach {
+				if exists(folder.Str) && !lists(project.Get(offList), name.Str) {
+					all = append(all, Unlisted{Name: name.Str, OfProject: true, Entry: c.Entry(entry.Raw), Changed: changed})
+				}
 			}
 		}
+		file := filepath.Join(folder.Str, ".mcp.json")
+		add(project.Get(usualKey), "disabledMcpServers", time.Time{})
+		add(jsonAt(file).Get(usualKey), "disabledMcpjsonServers", modified(file))
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -141,6 +142,8 @@ func (p *patient) examineAddress(ctx context.Context, in definition.Invocation) 
 		}
 	}
 	switch {
+	case regexp.MustCompile(`(?i)already (?:initialized|connected)`).MatchString(reply.body):
+		cause = health.OneClientOnly
 	case cause == health.CertificateUntrusted && isOnThisComputer(in.URL):
 		cause = health.CertificateOwn
 	case cause != "":
@@ -153,7 +156,11 @@ func (p *patient) examineAddress(ctx context.Context, in definition.Invocation) 
 	default:
 		return nil
 	}
-	return health.Explain(cause, p.title).WithDetails(p.probe.Problem.Details)
+	problem := health.Explain(cause, p.title).WithDetails(p.probe.Problem.Details)
+	if cause == health.ServiceFails && isOnThisComputer(in.URL) {
+		problem.Next = text.T("Restart it, and close any other AI app that uses it. Its own window or log may say more.")
+	}
+	return problem
 }
 
 // nearAddressOf returns the problem of an address that has a server beside it, and notes how to amend it. It gives nil

@@ -56,7 +56,8 @@ func (p *patient) withFilledIn(read *health.Problem) *health.Problem {
 	if p.isOurs() || variables == nil || p.started.Path != "" || !slices.Contains(valueCauses, read.Code) {
 		return read
 	}
-	reference := regexp.MustCompile(`\$\{[\w:.-]+\}`).FindString(p.raw().Raw)
+	// One with a default is left out, since that may be a token.
+	reference := regexp.MustCompile(`\$\{\w+(?::\w[\w.-]*)?\}`).FindString(p.raw().Raw)
 	if reference != "" {
 		read.Next = text.T("%s fills in %s for it, which may be empty or wrong. Check the value that it has there.",
 			p.app.Name, reference)

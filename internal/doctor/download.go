@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/mod/semver"
 
 	"mcptray/internal/base/health"
@@ -62,6 +63,9 @@ func (l lab) download(ctx context.Context, progress source.Progress) error {
 		fresh, tried, err = l.afresh(limited)
 		return err
 	})
+	if health.Is(err, health.BadInput) || health.Is(err, health.PackageMissing) { // this version has no program to start
+		return l.keep(ctx, l.run(limited, l.otherVersions(*l.pkg, l.cachedVersion())...))
+	}
 	if err != nil {
 		return err
 	}
@@ -76,6 +80,11 @@ func (l lab) download(ctx context.Context, progress source.Progress) error {
 	if proofIn(tried) == nil && l.Host.FetchAnother(limited, l.kind, lines, progress) == nil {
 		tried = append(tried, l.run(limited, l.onOthers(limited, fresh, &lines)...)...)
 	}
+	return l.keep(ctx, tried)
+}
+
+// keep saves what some experiments have shown, for the next check-up.
+func (l lab) keep(ctx context.Context, tried []store.Experiment) error {
 	record := store.Experiments{Tried: tried, Failure: l.problem.Code, With: l.traits, At: time.Now()}
 	return cmp.Or(ctx.Err(), l.Host.Store.SaveExperiments(l.key, record))
 }
@@ -154,19 +163,33 @@ func (l lab) variants(fresh definition.Package) (all []experiment) {
 	if name := l.lacking(); name != "" {
 		all = append(all, l.installing(health.DependencyMissing, name, beside(fresh, name)))
 	}
-	if l.pkg.Version != "" && l.pkg.Version != "latest" && !l.isLocked() { // ours has its own update
-		latest := copyOf(fresh)
-		latest.Version = ""
-		all = append(all, l.installing(health.VersionOld, "", latest))
-	}
 	for _, program := range l.servers {
 		other := copyOf(fresh)
 		other.Bin = program
 		all = append(all, l.installing(health.OtherProgram, program, other))
 	}
-	before := copyOf(fresh)
-	before.Version = "<" + fresh.Version
-	return append(all, l.installing(health.UpdateBrokeIt, "", before))
+	return append(all, l.otherVersions(fresh, fresh.Version)...)
+}
+
+// otherVersions are a package in its latest version if its entry names another, and in the one before the failing one
+// if that is known.
+func (l lab) otherVersions(wanted definition.Package, failing string) (all []experiment) {
+	if l.pkg.Version != "" && l.pkg.Version != "latest" && !l.isLocked() { // ours has its own update
+		latest := copyOf(wanted)
+		latest.Version = ""
+		all = append(all, l.installing(health.VersionOld, "", latest))
+	}
+	if failing != "" {
+		before := copyOf(wanted)
+		before.Version = "<" + failing
+		all = append(all, l.installing(health.UpdateBrokeIt, "", before))
+	}
+	return all
+}
+
+// cachedVersion is that of npx's copy of the package, or "".
+func (l lab) cachedVersion() string {
+	return gjson.Get(newestIn(l.folder(), "node_modules/"+l.pkg.Name+"/package.json"), "version").Str
 }
 
 // onOthers are the package on each Node or Python whose series is not among lines, to which it adds them.

@@ -16,18 +16,28 @@ func flawIn(s subject) *health.Problem {
 		}
 		return nil
 	}
-	if !s.app.Client().TakesName(s.entry.Name) {
+	return flawOf(s, s.raw())
+}
+
+// flawOf is flawIn for someone else's entry, which need not be in its app's own list.
+func flawOf(s subject, raw clientconfig.Entry) *health.Problem {
+	if !s.app.Client().TakesName(s.title) {
 		p := health.Explain(health.EntryInvalid, s.title)
 		p.Message = text.T("%s does not accept the name %q. Use only letters, digits, - and _.", s.app.Name, s.title)
 		return p
 	}
-	flaws := s.app.Client().Flaws(s.raw())
+	flaws := s.app.Client().Flaws(raw)
 	if len(flaws) == 0 {
 		return nil
 	}
 	flaw, p := flaws[0], health.Explain(health.EntryInvalid, s.title)
 	switch flaw.Kind {
 	case clientconfig.NoStart:
+		if s.app.Client().OnlyCommands() && strings.Contains(raw.Raw, `"url"`) {
+			p = health.Explain(health.URLInDesktop, s.title)
+			p.Next = text.T("Paste just that address under Add a server, and take this set-up out.")
+			return p
+		}
 		return health.Explain(health.EntryEmpty, s.title)
 	case clientconfig.SplitPath:
 		return splitPath(s, flaw.Right)

@@ -21,6 +21,9 @@ var pathCauses = []health.Code{
 // pathProblem returns what is wrong with a path that a patient's output is about, or nil.
 func (p *patient) pathProblem(read *health.Problem) *health.Problem {
 	_, isDocker := dockerOptions(p.unwrapped()) // whose paths are not this computer's
+	if gone := missingPath(p.subject, ""); read.Code == health.SilentExit && !isDocker && gone != "" && filepath.Ext(gone) == "" {
+		return health.About(health.FolderWrong, p.title, p.masked(gone))
+	}
 	if p.output == "" || isDocker || !slices.Contains(pathCauses, read.Code) {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
 	"mcptray/internal/relay/launcher"
@@ -46,6 +47,7 @@ var retries = []struct {
 	{[]health.Code{health.DockerNotRunning}, (*patient).withDockerOfWindows},
 	{argumentCauses, (*patient).withSubcommand},
 	{slices.Concat(unexplained, greetingCauses), (*patient).withPlainGreeting},
+	{slices.Concat(unexplained, greetingCauses), (*patient).withOlderProtocol},
 	{surroundingCauses, (*patient).inOwnFolder},
 	{surroundingCauses, (*patient).withWithheld},
 	{refusalCauses, (*patient).withoutOnePart},
@@ -95,8 +97,8 @@ func (p *patient) withoutSlips(ctx context.Context) *health.Problem {
 
 // withSubcommand adds the word that makes a program an MCP server, if its usage text lists one.
 func (p *patient) withSubcommand(ctx context.Context) *health.Problem {
-	for _, word := range []string{"stdio", "--stdio", "mcp"} {
-		isListed := regexp.MustCompile(`(?m)(?:^\s+|[{,\[|])` + word + `(?:[\s,}\]|]|$)`).MatchString(p.output)
+	for _, word := range []string{"stdio", "--stdio", "mcp", "--mcp", "mcp-server", "serve", "server", "start"} {
+		isListed := regexp.MustCompile(`(?m)(?:^\s*|[{,\[|])` + word + `(?:[\s,}\]|]|$)`).MatchString(p.output)
 		command := p.started
 		command.Args = append(slices.Clone(command.Args), word)
 		if isListed && !slices.Contains(p.started.Args, word) && p.worksAs(ctx, command) {
@@ -152,6 +154,19 @@ func (p *patient) withPlainGreeting(ctx context.Context) *health.Problem {
 		return nil
 	}
 	return health.Explain(health.HandshakeRefused, p.title).WithDetails(as.Name)
+}
+
+// withOlderProtocol greets a server as apps did at first. If it then works, it is greeted as now once more, since it may
+// only have had a download to finish.
+func (p *patient) withOlderProtocol(ctx context.Context) *health.Problem {
+	older := &trial.Probe{As: clientconfig.Handshake{Name: p.greetedAs.Name, Version: "2024-11-05"}}
+	limited, cancel := context.WithTimeout(ctx, soon)
+	defer cancel()
+	_ = older.Run(limited, p.started) // it has then listed nothing
+	if !older.Listed || p.retry(ctx, p.started, patience).Listed || ctx.Err() != nil {
+		return nil
+	}
+	return health.Explain(health.ProtocolVersion, p.title)
 }
 
 // systemVariables hold no token, though their values look like none of the harmless kinds.

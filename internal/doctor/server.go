@@ -12,6 +12,7 @@ import (
 	"mcptray/internal/base/text"
 	"mcptray/internal/relay/trial"
 	"mcptray/internal/setup/credential"
+	"mcptray/internal/setup/programs"
 )
 
 // examine finds the first broken link of one server, if any. slow is called at most once, if that takes a while.
@@ -137,6 +138,9 @@ var setUpCodes = []health.Code{
 // needArguments are the programs that start no server by themselves.
 var needArguments = []string{"node", "npx", "python", "python3", "uv", "uvx", "java", "docker"}
 
+// runnerVerbs are what people put before a package, though npx and uvx take none.
+var runnerVerbs = []string{"install", "run", "add", "exec", "tool"}
+
 // beforeStart finds what shows in the set-up alone.
 func (c *checkup) beforeStart(s subject) *health.Problem {
 	if p := cmp.Or(c.onOffList(s), flawIn(s)); p != nil {
@@ -162,6 +166,8 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		return health.Explain(health.PlaceholderLeft, s.title).WithDetails(sample)
 	case s.isPadded():
 		return health.Explain(health.TokenWhitespace, s.title)
+	case slices.Contains(runnerVerbs, programs.SpecIn(s.unwrapped())):
+		return health.About(health.RunnerVerb, s.title, programs.SpecIn(s.unwrapped()))
 	case s.garbled() != "":
 		return health.About(health.TokenGarbled, s.title, s.garbled())
 	}
@@ -216,7 +222,7 @@ func (p *patient) start(ctx context.Context, slow func(*Finding)) *health.Proble
 	case problem == nil:
 		return nil
 	case starting.Err() != nil:
-		return cmp.Or(p.withHeaders(ctx, problem), p.withStdio(ctx, problem), problem)
+		return cmp.Or(p.afterWaiting(ctx, problem), problem)
 	}
 	return cmp.Or(p.byRetrying(starting, problem), problem)
 }

@@ -1,9 +1,11 @@
 package doctor
 
 import (
+	"cmp"
 	"strings"
 
 	"mcptray/clientconfig"
+	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
 	"mcptray/internal/relay/trial"
@@ -11,7 +13,7 @@ import (
 )
 
 // checkUnlisted judges the servers of the apps' extensions and projects. Only their app can start them, so its log
-// is all the evidence. An entry of the same name wins, since the log may be that entry's.
+// and their entries are all the evidence. An entry of the same name wins, since the log may be that entry's.
 func (c *checkup) checkUnlisted() (findings []Finding, verdicts []Verdict) {
 	for _, app := range c.apps {
 		all := c.Apps.System.Unlisted(app.Client())
@@ -47,6 +49,9 @@ func whyUnstarted(app apps.App, u clientconfig.Unlisted) string {
 func (c *checkup) findingInLog(app apps.App, u clientconfig.Unlisted, log string) *Finding {
 	p := &patient{checkup: c, subject: subject{title: u.Name, app: app}, probe: &trial.Probe{}}
 	problem := p.stopIn(app, log)
+	if u.OfProject {
+		problem = cmp.Or(flawOf(p.subject, u.Entry), problem)
+	}
 	if problem == nil {
 		problem = p.inLog(log, false)
 	}
@@ -57,7 +62,7 @@ func (c *checkup) findingInLog(app apps.App, u clientconfig.Unlisted, log string
 	f.Server, f.Client = u.Name, app.ID
 	f.quote(p.output)
 	switch {
-	case !strings.Contains(f.Next, "MCP Tray"):
+	case !strings.Contains(f.Next, "MCP Tray") && f.Code != health.EntryInvalid:
 	case u.OfProject:
 		f.Next = text.T("Correct its set-up in that project, or add it to MCP Tray instead.")
 	default:

@@ -25,16 +25,31 @@ func (p *patient) tooSlowFor(ctx context.Context, allowed, took time.Duration) *
 	return problem
 }
 
-// withHeaders is for a server that has never answered.
-func (p *patient) withHeaders(ctx context.Context, read *health.Problem) *health.Problem {
-	const soon = 3 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, soon)
-	defer cancel()
+// soon is how long a start may take that is only tried in case it helps.
+const soon = 5 * time.Second
+
+// afterWaiting returns the cause that another start proves of a server that has been given up on, or nil.
+func (p *patient) afterWaiting(ctx context.Context, read *health.Problem) *health.Problem {
 	isMute := slices.Contains([]health.Code{health.NeverAnswers, health.StartTimeout, health.StartBusy}, read.Code)
-	if !isMute || p.isBuiltIn() || p.probe.Greeting.Result.Exists() || !trial.WantsHeaders(ctx, p.started) {
+	switch {
+	case p.isBuiltIn() || p.probe.Greeting.Result.Exists():
+		return nil
+	case read.Code == health.HTTPMode:
+		return p.withStdio(ctx, read)
+	case !isMute:
 		return nil
 	}
-	return health.Explain(health.Framing, p.title).WithDetails("Content-Length")
+	limited, cancel := context.WithTimeout(ctx, soon)
+	defer cancel()
+	var older *health.Problem
+	var both sync.WaitGroup
+	both.Go(func() { older = p.withOlderProtocol(ctx) })
+	wantsHeaders := trial.WantsHeaders(limited, p.started)
+	both.Wait()
+	if wantsHeaders {
+		return health.Explain(health.Framing, p.title).WithDetails("Content-Length")
+	}
+	return older
 }
 
 // stdioOptions are the usual ways to tell a server to answer on its standard output.
@@ -42,9 +57,6 @@ var stdioOptions = []string{"--stdio", "--transport stdio", "stdio", "--http=fal
 
 // withStdio finds the one that a server takes, which has waited for web requests.
 func (p *patient) withStdio(ctx context.Context, read *health.Problem) *health.Problem {
-	if read.Code != health.HTTPMode {
-		return nil
-	}
 	works := make([]bool, len(stdioOptions))
 	trying, found := context.WithCancel(ctx)
 	defer found()

@@ -99,30 +99,30 @@ sys.stdin = watched(sys.stdin)
 	}},
 	// anthropics/claude-code#23216: the token is in ~/.claude/mcp_settings.json, and the entry in use has none. Inferred.
 	{name: "in-mcp-settings", want: "login-needed mcp_settings.json", alone: true, build: func(c *clinic, name string) {
-		code := callsFailIf("!process.env.PAGES_TOKEN", tokenIsInvalid)
+		code := callsFailIf("!process.env.PAGES_TOKEN", refusedWith401)
 		e := entry{Command: c.program("brew/pages-server", c.withServe(code))}
 		c.put(inClaudeCode, name, e)
-		e.Env = map[string]string{"PAGES_TOKEN": "ntn_481516234248151623424815"}
+		e.Env = map[string]string{"PAGES_TOKEN": firstToken}
 		writeEntries(c.t, c.Path(".claude", "mcp_settings.json"), map[string]entry{name: e})
-		c.calledInClaudeCode(name, tokenIsInvalid)
+		c.calledInClaudeCode(name, refusedWith401)
 	}},
 	// makenotion/notion-mcp-server#114: the app passes ${NAME} on as it is written. Inferred.
 	{name: "reference-passed-as-token", want: "placeholder-left", build: func(c *clinic, name string) {
-		e := c.npx(name, answersIf(`!process.env.PAGES_TOKEN?.startsWith("ntn_")`, tokenIsInvalid))
-		e.Env = map[string]string{"PAGES_TOKEN": "${PAGES_TOKEN}"}
+		e := c.npx(name, answersIf(`!process.env.PAGES_TOKEN?.startsWith("ntn_")`, refusedWith401))
+		e = e.with("PAGES_TOKEN", "${PAGES_TOKEN}")
 		c.put(inClaude, name, e)
-		c.calledThrice(name, "", resultOf(tokenIsInvalid, false))
+		c.calledThrice(name, "", resultOf(refusedWith401, false))
 	}},
 	// nerding-io/n8n-nodes-mcp#90: a variable that holds JSON has lost its quotes, so no token is sent.
 	{name: "json-value-lost-quotes", want: "value-wrong JSON", build: func(c *clinic, name string) {
 		e := c.npx(name, `let headers
 			try { headers = JSON.parse(process.env.OPENAPI_MCP_HEADERS) }
 			catch (error) { console.warn("Failed to parse OPENAPI_MCP_HEADERS environment variable:", error) }
-			`+answersIf("!headers", tokenIsInvalid))
+			`+answersIf("!headers", refusedWith401))
 		e.Env = map[string]string{"OPENAPI_MCP_HEADERS": "{Authorization:Bearer ntn_4815162342481516,Version:2022-06-28}"}
 		c.put(inClaude, name, e)
 		c.calledThrice(name, "Failed to parse OPENAPI_MCP_HEADERS environment variable: SyntaxError: "+
-			"Expected property name or '}' in JSON at position 1", resultOf(tokenIsInvalid, false))
+			"Expected property name or '}' in JSON at position 1", resultOf(refusedWith401, false))
 	}},
 	// XeroAPI/xero-mcp-server#62: a new release registers one tool twice.
 	{name: "tool-registered-twice", want: "update-broke-it", build: func(c *clinic, name string) {
@@ -187,7 +187,7 @@ if options.parse_args().transport != "stdio":
 		says := vaultRefuses(closedAddress())
 		e := c.uvx(name, pythonCallsFailIf("True", says, true))
 		host, port, _ := net.SplitHostPort(strings.TrimPrefix(answersAlways(c, http.StatusOK, "text/html", "OK"), "http://"))
-		e.Env = map[string]string{"VAULT_API_KEY": "4f1c9a7e22d04b6a", "VAULT_HOST": host, "VAULT_PORT": port}
+		e.Env = map[string]string{"VAULT_API_KEY": firstToken, "VAULT_HOST": host, "VAULT_PORT": port}
 		c.put(inClaude, name, e)
 		c.calledThrice(name, "", resultOf(says, true))
 	}},
@@ -196,7 +196,7 @@ if options.parse_args().transport != "stdio":
 		const says = `{"error":{"name":"Error","message":"Unauthorized. Please provide a valid access token to the MCP ` +
 			`server via the --access-token flag or BASE_ACCESS_TOKEN."}}`
 		e := c.npx(name, callsFailIf(`!process.env.BASE_ACCESS_TOKEN?.startsWith("sbp_")`, says))
-		e.Env = map[string]string{"BASE_ACCESS_TOKEN": "eyJhbGciOiJIUzI1NiJ9.eyJyb2xlIjoiYW5vbiJ9.bWFkZS11cA"}
+		e = e.with("BASE_ACCESS_TOKEN", firstToken)
 		c.put(inClaudeCode, name, e)
 		c.calledInClaudeCode(name, says)
 	}},
@@ -218,7 +218,7 @@ if options.parse_args().transport != "stdio":
 	{name: "app-id-mistyped", want: "token-rejected", build: func(c *clinic, name string) {
 		const says = "获取访问令牌失败：app id not exists (错误码: 10014)"
 		e := c.npx(name, answersIf(`process.env.TEAM_APP_ID !== "cli_a7f3c2d9e1b8500c"`, says))
-		e.Env = map[string]string{"TEAM_APP_ID": "cli_a7f3c2d9e1b8500e", "TEAM_APP_SECRET": "Zk4f1c9a7e22d04b6aQw"}
+		e.Env = map[string]string{"TEAM_APP_ID": "cli_a7f3c2d9e1b8500e", "TEAM_APP_SECRET": firstToken}
 		c.put(inClaude, name, e)
 		c.calledThrice(name, "", resultOf(says, false))
 	}},
@@ -227,7 +227,7 @@ if options.parse_args().transport != "stdio":
 		const says = "Error executing query: (20009, b'DB-Lib error message 20009, severity 9:\\nUnable to connect: " +
 			"Adaptive Server is unavailable or does not exist (localhost)\\n')"
 		e := c.uvx(name, pythonCallsFailIf(`os.getenv("SQL_HOST", "localhost") == "localhost"`, says, false))
-		e.Env = map[string]string{"SQL_SERVER": "db.example", "SQL_USER": "ann", "SQL_PASSWORD": "4f1c9a7e22d04b6a"}
+		e.Env = map[string]string{"SQL_SERVER": "db.example", "SQL_USER": "ann", "SQL_PASSWORD": firstToken}
 		c.put(inClaude, name, e)
 		c.calledThrice(name, "", resultOf(says, false))
 	}},
@@ -254,7 +254,7 @@ if options.parse_args().transport != "stdio":
 }
 
 const (
-	tokenIsInvalid      = `{"status":401,"object":"error","code":"unauthorized","message":"API token is invalid."}`
+	refusedWith401      = `{"status":401,"object":"error","code":"unauthorized","message":"API token is invalid."}`
 	tokensNoLongerValid = "MCP error -32600: Authentication tokens are no longer valid. " +
 		"Please restart the server to re-authenticate."
 )

@@ -79,7 +79,7 @@ var sampledFaults = []reported{
 	}},
 	{name: "registration-refused", want: "oauth-client-refused", build: func(c *clinic, name string) {
 		const refusal = "Dynamic client registration failed: HTTP 401"
-		c.put(inCursor, name, entry{URL: servedWithoutRegistration(c.t)})
+		c.put(inCursor, name, entry{URL: servedWithSignIn(c, "/register", http.StatusUnauthorized) + "/mcp"})
 		c.logged(inCursor, name, "[info] Creating streamableHttp transport", "[info] Connecting to streamableHttp server",
 			"[error] Client error for command "+refusal, "[info] Client closed for command",
 			"[error] Error connecting to streamableHttp server, falling back to SSE: "+refusal)
@@ -320,28 +320,4 @@ func servedWithAnotherOrigin(t *testing.T) string {
 	service := httptest.NewServer(mux)
 	t.Cleanup(service.Close)
 	return service.URL + "/docs"
-}
-
-// servedWithoutRegistration asks for a sign-in, and refuses every app that tries to register for one.
-func servedWithoutRegistration(t *testing.T) string {
-	t.Helper()
-	service := httptest.NewUnstartedServer(nil)
-	base := "http://" + service.Listener.Addr().String()
-	service.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		switch {
-		case strings.HasPrefix(r.URL.Path, "/.well-known/oauth-protected-resource"):
-			_, _ = fmt.Fprintf(w, `{"resource": "%s/mcp", "authorization_servers": [%[1]q]}`, base)
-		case r.URL.Path == "/.well-known/oauth-authorization-server":
-			_, _ = fmt.Fprintf(w, `{"issuer": %q, "authorization_endpoint": "%[1]s/authorize",
-				"token_endpoint": "%[1]s/token", "registration_endpoint": "%[1]s/register",
-				"response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"]}`, base)
-		default:
-			w.Header().Set("WWW-Authenticate", `Bearer resource_metadata="`+base+`/.well-known/oauth-protected-resource"`)
-			w.WriteHeader(http.StatusUnauthorized)
-		}
-	})
-	service.Start()
-	t.Cleanup(service.Close)
-	return service.URL + "/mcp"
 }

@@ -170,7 +170,7 @@ except ssl.SSLError as fault: sys.exit(f"Client failed to connect: {fault}")
 	}},
 	// anthropics/claude-code#4760: mcp-remote keeps a registration that the service has deleted.
 	{name: "stale-registration", want: "oauth-bridge-stuck .mcp-auth", alone: true, build: func(c *clinic, name string) {
-		site := forgotItsClients(c)
+		site := servedWithSignIn(c, "/register", http.StatusCreated)
 		hash := md5.Sum([]byte(site + "/mcp")) //nolint:gosec // see the import
 		saved := fmt.Sprintf(".mcp-auth/mcp-remote-0.1.18/%x_client_info.json", hash)
 		testbed.WriteFile(c.t, c.Path(saved), `{"client_id":"forgotten"}`)
@@ -482,30 +482,4 @@ func selfSigned(c *clinic, path string, old bool) string {
 	site.StartTLS()
 	c.t.Cleanup(site.Close)
 	return site.URL + path
-}
-
-// forgotItsClients returns the address of a service that asks for a sign-in, and knows only newly registered apps.
-func forgotItsClients(c *clinic) string {
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		switch {
-		case r.URL.Path == "/.well-known/oauth-authorization-server":
-			_, _ = fmt.Fprintf(w, `{"issuer": %q, "authorization_endpoint": "%[1]s/authorize",
-				"token_endpoint": "%[1]s/token", "registration_endpoint": "%[1]s/register",
-				"response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"]}`, "http://"+r.Host)
-		case r.URL.Path == "/register":
-			w.WriteHeader(http.StatusCreated)
-			_, _ = io.WriteString(w, `{"client_id":"new"}`)
-		case r.URL.Path == "/mcp":
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			w.WriteHeader(http.StatusUnauthorized)
-		case r.FormValue("client_id") == "forgotten":
-			w.WriteHeader(http.StatusBadRequest)
-			_, _ = io.WriteString(w, `{"error":"invalid_client","error_description":"Invalid client_id"}`)
-		case r.URL.Path != "/authorize":
-			w.WriteHeader(http.StatusNotFound)
-		}
-	}))
-	c.t.Cleanup(site.Close)
-	return site.URL
 }

@@ -119,7 +119,7 @@ var workReports = []reported{
 	{name: "no-tools-by-variable", want: "no-tools", build: func(c *clinic, name string) {
 		e := c.uvx(name, needsPersonalToken)
 		e.Env = map[string]string{
-			"TRACKER_URL": "https://127.0.0.1:9", "TRACKER_USERNAME": "ann", "TRACKER_API_TOKEN": "NjQ4MTIzNDU2Nzg5",
+			"TRACKER_URL": "https://127.0.0.1:9", "TRACKER_USERNAME": "ann", "TRACKER_API_TOKEN": firstToken,
 		}
 		c.put(inClaude, name, e)
 		c.logged(inClaude, name, claudeStarts, `[info] Message from server: {"jsonrpc":"2.0","id":1,"result":{"tools":[]}}`)
@@ -273,11 +273,12 @@ func (c *clinic) failedIn(app, name string, e entry) {
 
 // servedWithSignIn returns a site that asks for a sign-in. It names a path for registration, if given one.
 func servedWithSignIn(c *clinic, registration string, registered int) string {
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		base, more := "http://"+r.Host, ""
-		if registration != "" {
-			more = fmt.Sprintf(`, "registration_endpoint": %q`, base+registration)
-		}
+	site := httptest.NewUnstartedServer(nil)
+	base, more := "http://"+site.Listener.Addr().String(), ""
+	if registration != "" {
+		more = fmt.Sprintf(`, "registration_endpoint": %q`, base+registration)
+	}
+	site.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		switch {
 		case strings.HasPrefix(r.URL.Path, "/.well-known/oauth-protected-resource"):
@@ -292,7 +293,8 @@ func servedWithSignIn(c *clinic, registration string, registered int) string {
 			w.Header().Set("WWW-Authenticate", `Bearer resource_metadata="`+base+`/.well-known/oauth-protected-resource"`)
 			http.Error(w, "bad request: missing required Authorization header", http.StatusUnauthorized)
 		}
-	}))
+	})
+	site.Start()
 	c.t.Cleanup(site.Close)
 	return site.URL
 }

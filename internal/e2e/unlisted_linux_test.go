@@ -27,9 +27,9 @@ func (c *clinic) extension(title, settings string) (settingsFile string) {
 func TestTheServersOfExtensionsAndProjectsAreJudgedByTheirLogs(t *testing.T) {
 	t.Parallel()
 	c := newClinic(t)
-	const password = "plum-tree-gate"
-	settings := c.extension("Shop Orders", `{"isEnabled": true, "userConfig": {"password": "`+password+`"}}`)
-	c.logged(inClaude, "Shop Orders", claudeStarts, "Error: wrong password "+password, claudeLoses)
+	const phrase = "plum-tree-gate"
+	settings := c.extension("Shop Orders", `{"isEnabled": true, "userConfig": {"password": "`+phrase+`"}}`)
+	c.logged(inClaude, "Shop Orders", claudeStarts, "Error: wrong password "+phrase, claudeLoses)
 	c.extension("Notes", `{}`)
 	c.logged(inClaude, "Notes", claudeStarts)
 	c.extension("Off", `{"isEnabled": false}`)
@@ -58,7 +58,7 @@ func TestTheServersOfExtensionsAndProjectsAreJudgedByTheirLogs(t *testing.T) {
 	said := c.Try("", "doctor").Stdout + c.Try("", "doctor", "--report").Stdout
 	testbed.Holds(t, said, "refuses its user name or password", "my_maps needs MAPS_KEY", "Correct its set-up in that project",
 		"extension, which only Gemini CLI")
-	testbed.Lacks(t, said, password)
+	testbed.Lacks(t, said, phrase)
 
 	testbed.Must(t, os.Chtimes(settings, time.Time{}, time.Now().Add(time.Minute)))
 	testbed.Holds(t, states(), "Shop Orders not-checked")

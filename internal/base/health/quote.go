@@ -21,7 +21,7 @@ var (
 	complaintLine = lazy.Regexp(`(?i)error|fatal|fail|cannot|can't|could not|unable|invalid|missing|unknown|` +
 		`required|must |not found|not defined|denied|refused|错误|失败`)
 	markedLine = lazy.Regexp(`^.{0,60}?(?:\b(?:ERROR|FATAL|CRITICAL)\b|"level":"error"|level=error)|❌|(?i:can.t start)`)
-	usageLine  = lazy.Regexp(`(?i)^usage(?: of \S+)?:`)
+	usageLine  = lazy.Regexp(`(?i)^usage(?:(?: of \S+)?:|$)`)
 	reasonLine = lazy.Regexp(`(?i)^(?:╰─▶|\[?cause\]?:|caused by: |reason:|detail:)`)
 	adviceLine = lazy.Regexp(`(?i)^\W*(?:(?:help|hint|tip|fix|solution):|please |make sure |did you |to fix |` +
 		`(?:try|run|use|set|install|enable|ensure) |请)`)

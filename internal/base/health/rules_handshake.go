@@ -29,6 +29,13 @@ var handshakeRules = []Rule{
 		Sign:    `Token exchange failed|Authorization error: |No code verifier saved|(?i:redirect[_ ]uri.{0,20}(?:mismatch|not match))`,
 	},
 	{
+		Code: SignInElsewhere, InUse: true,
+		Message: "The sign-in of %s is for another address than its set-up has.",
+		Naming:  "The sign-in of %s is for the address %s, and its set-up has another.",
+		Next:    "Put that address in its set-up, if it is the same service's.",
+		Sign:    `Protected resource (https?://[^\s?]+)\S* does not match`,
+	},
+	{
 		Code:    SignInRefused,
 		Message: "The service behind %s lets only apps that it has approved sign in.",
 		Sign:    `"Forbidden" is not valid JSON|(?i:registration (?:rejected|failed).{0,20}HTTP 40[13])`, InUse: true,
@@ -61,7 +68,7 @@ var handshakeRules = []Rule{
 	},
 	{
 		Code: RunsElsewhere, Quotes: true,
-		Message: "%s runs on a hosting service's computer, from where it cannot reach your apps.",
+		Message: "%s runs on another computer, from where it cannot reach the apps on yours.",
 		Next:    "Set it up to run on this computer, as its own instructions say.",
 	},
 	{
@@ -126,7 +133,7 @@ var handshakeRules = []Rule{
 	{
 		Code:    NoTools,
 		Message: "%s starts, but offers nothing for an AI app to use.",
-		Next:    "Most often its token or its settings are incomplete, or of the wrong kind. See what its instructions ask for.",
+		Next:    "Most often its token or its settings are incomplete, or of the wrong kind. If it needs none, try another version.",
 	},
 	{
 		Code:    SessionLost,

@@ -25,6 +25,12 @@ var logRules = []Rule{
 		Sign:    `(?m)^Listing the tools failed: `,
 	},
 	{
+		Code: StreamRefused, Fixes: []Fix{FixLetRun}, InUse: true, When: isLogged, Blame: BlameServer,
+		Message: "%s answers with an error when its AI app asks to listen for news, so the app keeps dropping it.",
+		Next:    "Let MCP Tray run it, or send its maker a report.",
+		Sign:    `Failed to open SSE stream: (?:Bad Request|Not Acceptable|Internal Server Error)`,
+	},
+	{
 		Code: CallTimeout, InUse: true, When: isLogged,
 		Message: "The last call to %s took longer than its AI app waits.",
 		Next:    "Ask for less at once, or give calls more time in that app's settings.",
@@ -41,7 +47,8 @@ var logRules = []Rule{
 		Code: ResultInvalid, InUse: true, Quotes: true, Blame: BlameServer,
 		Message: "%s gives answers that do not fit what it has promised, so its AI app refuses them.",
 		Next:    makersJob,
-		Sign:    `output schema but did not return|does not match (?:the )?tool(?:'s)? output schema|Output validation error`,
+		Sign: either(`output schema but (?:did not return|no structured)|outputSchema defined but no structured`,
+			`does not match (?:the )?tool(?:'s)? output schema|Output validation error`),
 	},
 	{
 		Code: LocalhostIPv6, Fixes: []Fix{FixAmend},

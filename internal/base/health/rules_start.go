@@ -58,6 +58,12 @@ var startRules = []Rule{
 		Sign:    "Failed to spawn: `([^`]+)`",
 	},
 	{
+		Code:    RunnerVerb,
+		Message: "The set-up of %s has a stray word where the package's name belongs.",
+		Naming:  "The set-up of %s has the word %s where the package's name belongs.",
+		Next:    "Take that word out. npx and uvx install and run a package by themselves.",
+	},
+	{
 		Code: PackageMissing, Fixes: []Fix{FixInstall, FixCorrect},
 		Message: "The package for %s does not exist.",
 		Next:    "Check its name against the server's own instructions, and whether they start it with npx or with uvx.",
@@ -162,15 +168,15 @@ var startRules = []Rule{
 		Code: PythonEncoding, Fixes: []Fix{FixUTF8, FixLetRun},
 		Message: "%s fails on letters beyond its code page.",
 		Next:    letRun, InUse: true,
-		Sign: `Unicode(?:En|De)codeError: '(?:charmap|gbk|ascii|cp\d+)'`,
+		Sign: `'(?:charmap|gbk|ascii|cp\d+)' codec can't`,
 	},
 	{
 		Code:    PortInUse,
 		Message: "%s needs a port that another program has.",
 		Naming:  "%s needs port %s, which another program has.",
 		Next:    "Quit that program, or give the server another port.",
-		Sign: `EADDRINUSE|(?i:address already in use|port \d+ is already in use|port is already allocated|` +
-			`Only one usage of each socket)`,
+		Sign: `EADDRINUSE|(?i:address already in use|port \d+ is (?:already )?(?:in use|busy|occupied)|` +
+			`port is already allocated|no (?:available|free) ports?\b|Only one usage of each socket)`,
 	},
 	{
 		Code:    MacPrivacy,

@@ -194,7 +194,7 @@ var shapes = []shape{
 	{CertificateInvalid, []string{`(?i)certificate (?:has expired|is not valid for)|CERT_HAS_EXPIRED|CERT_ALTNAME_INVALID`}},
 	{CertificateUntrusted, []string{`(?i)certificate.{0,30}(?:expired|verif|valid|trust)|self.signed cert|x509:|CERT_`}},
 	{EncryptionMismatch, []string{`(?i)wrong.version.number|HTTP response to HTTPS|does not support SSL|` +
-		`SSL.{0,20} required|no encryption|insecure transport are prohibited|packet length too long|` +
+		`SSL.{0,20} required|no encryption|SSL off|insecure transport are prohibited|packet length too long|` +
 		`plain HTTP request was sent to HTTPS`}},
 	{ProxyBroken, []string{`ProxyError|proxyconnect|Unknown scheme for proxy|407 Proxy|` +
 		`tunnel(?:ing socket| error)`}},
@@ -228,5 +228,5 @@ var shapes = []shape{
 		`object (?:has no attribute|is not (?:subscriptable|callable|iterable))|\b(?:Key|Index|Type|Attribute)Error\b`,
 		`NullPointerException|NullReferenceException|name '\w+' is not defined`,
 	}},
-	{UsageShown, []string{`(?im)^\s*usage(?: of \S+)?:`}},
+	{UsageShown, []string{`(?im)^\s*usage(?:(?: of \S+)?:|\s*$)`}},
 }

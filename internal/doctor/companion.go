@@ -2,14 +2,9 @@ package doctor
 
 import (
 	"context"
-	"crypto/tls"
-	"errors"
-	"maps"
-	"net"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/lazy"
@@ -19,77 +14,11 @@ import (
 
 // Many servers only pass calls on to an app or a database on this computer, and start whether or not that is there.
 
-// dialLimit leaves time for Windows, which tries a closed port for about two seconds.
-const dialLimit = 3 * time.Second
-
-var (
-	// localPort finds a port of this computer's, also as Python words one.
-	localPort = lazy.Regexp(`(?:127\.0\.0\.1|localhost|::1\]?)(?::|', (?:port=)?)(\d{1,5})\b`)
-	// ownPlace is in the name of an address at which a server itself listens, or that it can do without.
-	ownPlace = lazy.Regexp(`(?i)redirect|callback|listen|bind|origin|public|proxy|cors|otel|otlp|hook|issuer|auth|mcp_|` +
-		`registry|index|mirror`)
-)
-
 // usualPorts are those at which some apps listen unless they are told otherwise.
 var usualPorts = map[string]string{
 	"1234": "LM Studio", "3306": "MySQL", "3845": "Figma", "5432": "PostgreSQL", "5678": "n8n", "6333": "Qdrant",
 	"6379": "Redis", "7687": "Neo4j", "8765": "Anki", "9200": "Elasticsearch", "9222": "Chrome", "9876": "Blender",
 	"11434": "Ollama", "23119": "Zotero", "27017": "MongoDB", "27123": "Obsidian", "27124": "Obsidian", "41184": "Joplin",
-}
-
-func portsIn(words string) (ports []string) {
-	for _, found := range localPort().FindAllStringSubmatch(words, -1) {
-		ports = append(ports, found[1])
-	}
-	return ports
-}
-
-// portsAsked are those of the addresses on this computer that a patient's entry tells it to ask.
-func (p *patient) portsAsked() (ports []string) {
-	note := func(name, value string) {
-		if strings.Contains(value, "://") && !ownPlace().MatchString(name) {
-			ports = append(ports, portsIn(value)...)
-		}
-	}
-	before := ""
-	for _, word := range p.command() {
-		option, _, _ := strings.Cut(word, "://")
-		note(before+option, word)
-		before = word
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
-		note(name, p.invocation.Env[name])
-	}
-	return ports
-}
-
-// portsPaired are those that its variables give beside a host, as in DB_HOST and DB_PORT.
-func (p *patient) portsPaired() (ports []string) {
-	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
-		if stem, isHost := strings.CutSuffix(name, "HOST"); isHost && stem != "" && !ownPlace().MatchString(name) {
-			ports = append(ports, portsIn(p.invocation.Env[name]+":"+p.invocation.Env[stem+"PORT"])...)
-		}
-	}
-	return ports
-}
-
-// listens reports whether something takes a connection at an address, to which nothing is then sent.
-func listens(ctx context.Context, address string) bool {
-	connection, err := (&net.Dialer{Timeout: dialLimit}).DialContext(ctx, "tcp", address)
-	if err == nil {
-		_ = connection.Close()
-	}
-	return err == nil
-}
-
-// speaksTLS reports whether an address shows a certificate, trusted or not.
-func speaksTLS(ctx context.Context, address string) bool {
-	connection, err := (&tls.Dialer{NetDialer: &net.Dialer{Timeout: dialLimit}}).DialContext(ctx, "tcp", address)
-	if err == nil {
-		_ = connection.Close()
-	}
-	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	return err == nil || isUntrusted
 }
 
 // closedAmong returns the problem of the first port at which nothing listens, or nil.
