@@ -65,6 +65,8 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 		problem = health.Explain(health.StartTimeout, p.title)
 	case p.probe.Greeting.Result.Exists() && p.output != "":
 		problem = health.Explain(health.ListFails, p.title)
+	case slices.Contains(requestRefusals, p.probe.Greeting.Failure.Get("code").Int()):
+		problem = health.Explain(health.HandshakeRefused, p.title)
 	case p.probe.Exit != "" && p.output == "":
 		problem = health.Explain(health.SilentExit, p.title)
 	default:
@@ -73,6 +75,9 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 	stderr, _ := p.probe.Output()
 	return p.againstEntry(problem).WithDetails(strings.TrimSpace(p.probe.Exit + "\n" + lastLines(stderr)))
 }
+
+// requestRefusals are JSON-RPC's codes for a request, a method and parameters that a server does not take.
+var requestRefusals = []int64{-32600, -32601, -32602}
 
 // mayInstall reports whether a patient's start may be taken up by a download.
 func (p *patient) mayInstall() bool {

@@ -73,7 +73,9 @@ func (p *patient) byRetrying(ctx context.Context, read *health.Problem) *health.
 
 // greetingCauses may be due to one app's handshake, and surroundingCauses to where and how an app starts a server.
 var (
-	greetingCauses    = []health.Code{health.CodeFault, health.ValueWrong, health.SettingAbsent, health.ListFails}
+	greetingCauses = []health.Code{
+		health.CodeFault, health.ValueWrong, health.SettingAbsent, health.ListFails, health.HandshakeRefused,
+	}
 	surroundingCauses = []health.Code{
 		health.Unknown, health.SilentExit, health.TokenMissing, health.SettingAbsent, health.FileMissing,
 		health.ModuleMissing, health.NodeModuleMissing, health.StartedWrongly, health.LoginNeeded,

@@ -101,7 +101,7 @@ var handshakeRules = []Rule{
 		Next:    "Check that its command starts the server, and not the app that it is for. If so, it may wait for a site.",
 	},
 	{
-		Code: HandshakeRefused, Fixes: []Fix{FixExperiment},
+		Code: HandshakeRefused, Fixes: []Fix{FixExperiment}, Quotes: true,
 		Message: "%s starts, but fails at the way in which its AI app greets it.",
 		Next:    makersJob,
 		Sign:    `(?:Error connecting to|Connection failed|state: Error).*-32601`, InUse: true, When: isLogged,
