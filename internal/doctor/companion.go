@@ -34,7 +34,8 @@ func (p *patient) closedAmong(ctx context.Context, ports []string) *health.Probl
 		p.output = health.Complaint(p.output)
 		problem := health.About(health.CompanionClosed, p.title, address)
 		if p.invocation.URL != "" {
-			problem.Next = text.T("Open that app and turn on its server, or start the server in its HTTP mode. Compare their ports.")
+			problem.Next = text.T(
+				"Open that app and turn on its server, or start the server in its HTTP mode. Compare their ports.")
 		}
 		return problem
 	}
@@ -62,8 +63,10 @@ var (
 	}
 	quietCauses = []health.Code{health.CallsFail, health.CallTimeout, health.ServiceSilent}
 
-	failedToReach = lazy.Regexp(`(?i)fetch failed|refused|no response|unreachable|(?:not|n't|failed to|unable to) (?:connect|reach)`)
-	otherHost     = lazy.Regexp(`\b[a-z][\w-]*(?:\.[\w-]+)*\.(?:com|org|net|io|ai|cn|dev|co|app|example)\b|\b\d{2,3}(?:\.\d+){3}\b`)
+	failedToReach = lazy.Regexp(`(?i)fetch failed|refused|no response|unreachable|` +
+		`(?:not|n't|failed to|unable to) (?:connect|reach)`)
+	otherHost = lazy.Regexp(`\b[a-z][\w-]*(?:\.[\w-]+)*\.(?:com|org|net|io|ai|cn|dev|co|app|example)\b|` +
+		`\b\d{2,3}(?:\.\d+){3}\b`)
 )
 
 // atLocalPorts narrows a cause down by what listens on this computer. It gives nil if that shows nothing.

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,13 +9,17 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"mcptray/internal/base/health"
+	"mcptray/internal/base/lazy"
 	"mcptray/internal/base/text"
 )
+
+// anyPort finds a port after an address, in Python's pair of the two, or after its name.
+var anyPort = lazy.Regexp(`(?:[\d:\]t]:|', |[Pp]ort:? )(\d{4,5})\b`)
 
 // portTaken says which port a patient could not have, and who has it, as far as that can be known.
 func (p *patient) portTaken(ctx context.Context) *health.Problem {
 	port := ""
-	for _, found := range regexp.MustCompile(`(?:[\d:\]t]:|', |[Pp]ort:? )(\d{4,5})\b`).FindAllStringSubmatch(health.Quote(p.output), -1) {
+	for _, found := range anyPort().FindAllStringSubmatch(health.Quote(p.output), -1) {
 		port = found[1]
 	}
 	problem := health.About(health.PortInUse, p.title, port)

@@ -104,6 +104,7 @@ func (p *patient) asModule(ctx context.Context) *health.Problem {
 		return nil
 	}
 	problem := health.Explain(health.ModuleAsScript, p.title)
-	problem.Next = text.T("In the place of its file, give two arguments: -m, and %s. Under env, set PYTHONPATH to %s.", module, root)
+	problem.Next = text.T("In the place of its file, give two arguments: -m, and %s. Under env, set PYTHONPATH to %s.",
+		module, root)
 	return problem
 }

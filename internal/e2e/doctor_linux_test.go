@@ -292,7 +292,8 @@ func signedByAStranger(t *testing.T) *httptest.Server {
 		SerialNumber: big.NewInt(2), Subject: pkix.Name{CommonName: "filtered"}, NotAfter: time.Now().Add(time.Hour),
 		NotBefore: time.Now().Add(-time.Hour), IPAddresses: authority.Certificate().IPAddresses,
 	}
-	signed, err := x509.CreateCertificate(rand.Reader, template, authority.Certificate(), authority.Certificate().PublicKey, own.PrivateKey)
+	signer := authority.Certificate()
+	signed, err := x509.CreateCertificate(rand.Reader, template, signer, signer.PublicKey, own.PrivateKey)
 	testbed.Must(t, err)
 	site := httptest.NewUnstartedServer(nil)
 	site.Config.ErrorLog = log.New(io.Discard, "", 0)

@@ -26,7 +26,8 @@ var handshakeRules = []Rule{
 		Code: SignInUnfinished, Fixes: []Fix{FixLetRun}, Quotes: true, InUse: true,
 		Message: "You have signed in to %s, but the program that connects it could not finish that.",
 		Next:    "Let MCP Tray run it and sign in there, or try an earlier version of that program.",
-		Sign:    `Token exchange failed|Authorization error: |No code verifier saved|(?i:redirect[_ ]uri.{0,20}(?:mismatch|not match))`,
+		Sign: `Token exchange failed|Authorization error: |No code verifier saved|` +
+			`(?i:redirect[_ ]uri.{0,20}(?:mismatch|not match))`,
 	},
 	{
 		Code: SignInElsewhere, InUse: true,
@@ -133,7 +134,8 @@ var handshakeRules = []Rule{
 	{
 		Code:    NoTools,
 		Message: "%s starts, but offers nothing for an AI app to use.",
-		Next:    "Most often its token or its settings are incomplete, or of the wrong kind. If it needs none, try another version.",
+		Next: "Most often its token or its settings are incomplete, or of the wrong kind. " +
+			"If it needs none, try another version.",
 	},
 	{
 		Code:    SessionLost,

@@ -59,13 +59,15 @@ var readingRules = quoting([]Rule{
 	{
 		Code:    StartedWrongly,
 		Message: "The set-up of %s starts a file or a folder that cannot be run in that way.",
-		Next:    "It may be the wrong file. Start the one that its instructions name: usually a built one, or the project's program.",
+		Next: "It may be the wrong file. " +
+			"Start the one that its instructions name: usually a built one, or the project's program.",
 	},
 	{
 		Code:    NeedsTerminal,
 		Message: "%s wants to ask something in a terminal, and an AI app gives it none.",
-		Next:    "Check that its arguments start the server in this version. If they do, run it once in a terminal and answer there.",
-		Sign:    `(?mi)(?:\[y/n\]|\(y(?:/n|es/no)?\))\W*$`,
+		Next: "Check that its arguments start the server in this version. " +
+			"If they do, run it once in a terminal and answer there.",
+		Sign: `(?mi)(?:\[y/n\]|\(y(?:/n|es/no)?\))\W*$`,
 	},
 	{
 		Code:    FileMissing,

@@ -20,7 +20,8 @@ var startRules = []Rule{
 		Sign: either(`UnsupportedClassVersionError|You must install (?:or update )?\.NET|Unable to locate a Java Runtime`,
 			`No instances of MSBuild|No \.NET SDKs were found|compatible \.NET SDK was not found|hostfxr.{0,40}not (?:be )?found`,
 			`No module named '(?:tomllib|distutils|imp|cgi|audioop|imghdr|pipes)'|Cannot find module 'node:`,
-			`does\s+not\s+satisfy\s+Python|requires?\s+Python\s*>=|No interpreter found for|Python requirement|newer than PyO3's maximum`,
+			`does\s+not\s+satisfy\s+Python|requires?\s+Python\s*>=`,
+			`No interpreter found for|Python requirement|newer than PyO3's maximum`,
 			`(?:wheels?\s+with\s+(?:a\s+matching|the\s+following))\s+Python`),
 	},
 	{

@@ -118,9 +118,13 @@ var shapes = []shape{
 	{DriverMissing, []string{
 		`Can't open lib '|Data source name not found|No suitable driver|DPI-1047|Can't load plugin: sqlalchemy|libodbc`,
 	}},
-	{NoScreen, []string{`(?i)Missing X server|(?:cannot|can't|could not|unable to) (?:open|connect to) (?:X )?display|XServer running`}},
+	{NoScreen, []string{
+		`(?i)Missing X server|(?:cannot|can't|could not|unable to) (?:open|connect to) (?:X )?display|XServer running`,
+	}},
 	{KeychainAbsent, []string{`NoKeyringError|org\.freedesktop\.secrets|Cannot autolaunch D-Bus|KeyringLocked`}},
-	{DeviceAbsent, []string{`(?i)(?:\bno|find any) (?:\w+ ){0,2}(?:devices?|emulators?|simulators?)\b|device (?:not found|offline)`}},
+	{DeviceAbsent, []string{
+		`(?i)(?:\bno|find any) (?:\w+ ){0,2}(?:devices?|emulators?|simulators?)\b|device (?:not found|offline)`,
+	}},
 	{TooManyFiles, []string{`EMFILE|[Tt]oo many open files|number of file watchers|inotify \w+ limit`}},
 	{OutsideAllowed, []string{
 		`(?i)(?:outside|not (?:with)?in) (?:of )?(?:the |any |an )?(?:list of )?(?:allowed|permitted|whitelist|allow.?list)`,
@@ -157,7 +161,8 @@ var shapes = []shape{
 	{DatabaseAbsent, []string{`(?i)(?:database|role) \S+ does not exist|Unknown database|Cannot open database "|ORA-1251[04]`}},
 	{CreditSpent, []string{
 		`(?i)Payment Required|(?:status|HTTP|code)\D{0,12}\b402\b|insufficient[ _](?:quota|credits?|balance|funds)|余额不足`,
-		`(?i)exceeded your (?:current )?quota|out of credits|credit balance|(?:requires?|only available).{0,30}\b(?:paid|premium|pro)\b`,
+		`(?i)exceeded your (?:current )?quota|out of credits|credit balance`,
+		`(?i)(?:requires?|only available).{0,30}\b(?:paid|premium|pro)\b`,
 	}},
 	{FeatureOff, []string{
 		`SERVICE_DISABLED|has not been used in project|(?i:\bin read.?only mode)`,
@@ -186,7 +191,8 @@ var shapes = []shape{
 		`(?i)unauthori[sz]ed|(?:status|HTTP|code|error)\D{0,12}\b401\b|authentication (?:failed|error)`,
 		`(?i)(?:invalid|incorrect|expired|revoked) (?:\w+ )?(?:api[ _-]?key|token|credentials)|(?:key|token) (?:is|` +
 			`has) (?:invalid|expired)`,
-		`(?i)(?:app|client)[ _]?(?:id|secret) (?:not exists?|(?:is )?invalid)|invalid[ _](?:app|client)\b|(?:令牌|密钥|鉴权|认证)(?:无效|失败|错误)`,
+		`(?i)(?:app|client)[ _]?(?:id|secret) (?:not exists?|(?:is )?invalid)|invalid[ _](?:app|client)\b`,
+		`(?:令牌|密钥|鉴权|认证)(?:无效|失败|错误)`,
 	}},
 	{HostRefused, []string{`(?i)Invalid (?:Host|Origin)\b|Misdirected Request`}},
 	{AccessRefused, []string{`(?i)\b403\b.{0,20}Forbidden|(?:status|HTTP|code)\D{0,12}\b403\b`}},
