@@ -34,3 +34,23 @@ func TestFixAllShowsItsPlanOnceAndAnUnknownCauseOffersAReport(t *testing.T) {
 	d.clickOn("Copy a report…")
 	d.see("Paste it into your AI app")
 }
+
+func TestTheWindowNamesAClosedAppAndCorrectsAFileThatIsElsewhere(t *testing.T) {
+	t.Parallel()
+	c := newClinic(t)
+	c.put(inCursor, "cards", c.script("cards", "serve()").with("CARDS_URL", "http://"+closedAddress()))
+	c.put(inCursor, "grumbles", c.script("grumbles", `console.error("ERROR: the index is stale"); serve()`))
+	c.script("museum/build/index", "serve()")
+	testbed.WriteFile(t, c.Path("code", "museum", "package.json"), "{}")
+	c.put(inCursor, "museum", entry{Command: "node", Args: []string{c.Path("code", "museum", "dist", "index.js")}})
+
+	d := openWindow(t, c.Home, c.AddKeychain())
+	d.clickOn("Check-up")
+	d.clickOn("Check everything")
+	d.see("2 things need attention", "nothing answers at localhost:", "is not where its set-up says", "the index is stale")
+	d.clickOn("Correct it…")
+	d.see("becomes")
+	d.clickOn("Correct it")
+	d.see("1 thing needs attention")
+	testbed.Holds(t, testbed.ReadFile(t, c.Cursor), c.Path("code", "museum", "build", "index.js"))
+}
