@@ -32,7 +32,8 @@ func (p *patient) noteUnread() {
 	if l := p.newLab(); l.pkg != nil && l.kind == runtimes.Node && l.folder() != "" {
 		folder = filepath.Join(l.folder(), "node_modules", l.pkg.Name)
 	}
-	if folder == "" || p.started.Path == "" || !slices.Contains(unreadCauses, p.problem.Code) {
+	isItsOwn := folder != "" && folder != filepath.Clean(p.Apps.System.Home)
+	if !isItsOwn || p.started.Path == "" || !slices.Contains(unreadCauses, p.problem.Code) {
 		return
 	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.invocation.Env)), regexp.MustCompile(ofItsRuntime).MatchString)
