@@ -81,6 +81,10 @@ func (d *jsonDocument) noteStrays() (notes []note) {
 	for _, m := range members(&d.root) {
 		n := note{at: m.Name.StartOffset, hides: true}
 		switch key := nameOf(m); {
+		case key != d.key && d.isListOfServers(m) && len(members(&m.Value)) == 0:
+			n.cause = "these servers are in square brackets, and belong in curly ones, each after its name"
+			notes = append(notes, n)
+			continue
 		case key == d.key || len(members(&m.Value)) == 0:
 			continue
 		case slices.Contains(serverKeys, key):
@@ -113,9 +117,9 @@ func (d *jsonDocument) isListOfServers(m hujson.ObjectMember) bool {
 	return slices.Contains(serverKeys, nameOf(m)) && holdsServers(gjson.Parse(d.raw(&m.Value)))
 }
 
-// holdsServers reports whether any member of an object starts something.
+// holdsServers reports whether any member of an object or a list starts something.
 func holdsServers(object gjson.Result) bool {
-	for _, inner := range object.Map() {
+	for _, inner := range object.ForEach {
 		if inner.Get("command").Exists() || inner.Get("url").Exists() {
 			return true
 		}

@@ -48,6 +48,26 @@ func (p *patient) runtimeNotFound(program string) *health.Problem {
 	return problem
 }
 
+// unseenHelper returns the program that a patient has missed, if that is installed and not on its PATH, and else "".
+// One that its error does not name may be among its arguments.
+func (p *patient) unseenHelper(read *health.Problem) string {
+	if read.Code != health.HelperMissing || p.isOurs() {
+		return ""
+	}
+	names := []string{read.Setting}
+	if read.Setting == "" {
+		names = p.ownArguments()
+	}
+	seen := filepath.SplitList(valueIn(p.started, "PATH"))
+	isSeen := func(path string) bool { return slices.Contains(seen, filepath.Dir(path)) }
+	for _, name := range names {
+		if found := p.Host.Finder().All(name); len(found) > 0 && !slices.ContainsFunc(found, isSeen) {
+			return name
+		}
+	}
+	return ""
+}
+
 // isForShell reports whether a word in the place of a program is a shell's own command, or has its quotes or variables.
 func isForShell(program string) bool {
 	return regexp.MustCompile(`^(?:cd|source|export|set|nvm|\.)$|^\w+=|^["']|\$[\w{(]|%\w+%`).MatchString(program)

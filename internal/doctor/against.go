@@ -15,7 +15,7 @@ import (
 func (p *patient) againstEntry(read *health.Problem) *health.Problem {
 	for _, look := range []func(*health.Problem) *health.Problem{
 		p.containerProblem, p.slipProblem, p.pathProblem, p.passwordProblem, p.addressFormProblem, p.fileProblem,
-		p.brokenJSON, p.variableProblem, p.onlyInTerminal,
+		p.mainCheckProblem, p.brokenJSON, p.variableProblem, p.onlyInTerminal,
 	} {
 		if found := look(read); found != nil {
 			return found.WithDetails(cmp.Or(found.Details, read.Details))
@@ -26,6 +26,9 @@ func (p *patient) againstEntry(read *health.Problem) *health.Problem {
 	}
 	if found := p.instructionsProblem(read); found != nil {
 		return found.WithDetails(read.Details)
+	}
+	if read.Code == health.TokenRejected && slices.ContainsFunc(p.secrets(), hasRunOut) {
+		return health.Explain(health.TokenRunOut, p.title).WithDetails(read.Details)
 	}
 	if read.Code == health.TokenRejected && p.hasNoToken() {
 		problem := health.Explain(health.LoginNeeded, p.title).WithDetails(read.Details)

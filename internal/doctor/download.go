@@ -49,6 +49,7 @@ func (p patient) findCause() *Remedy {
 
 // download makes the experiments, the cheapest first, and keeps their records.
 func (l lab) download(ctx context.Context, progress source.Progress) error {
+	l.mayDownload = true
 	limited, cancel := context.WithTimeout(ctx, downloadLimit)
 	defer cancel()
 	done, err := l.open()
@@ -89,15 +90,19 @@ func (l lab) keep(ctx context.Context, tried []store.Experiment) error {
 	return cmp.Or(ctx.Err(), l.Host.Store.SaveExperiments(l.key, record))
 }
 
-// installIn installs a package in a scratch folder. npm and uv still read the user's settings, such as a company's
-// registry.
-func (l lab) installIn(ctx context.Context, s *scratchFolder, wanted definition.Package) (definition.Package, error) {
+// registrySettings have npm and uv in a scratch folder still read the user's settings, such as a company's registry.
+func (l lab) registrySettings() []string {
 	finder := l.Host.Finder()
-	environ := append(s.variables(l.started.Env, l.invocation.Env),
-		"npm_config_userconfig="+cmp.Or(os.Getenv("npm_config_userconfig"), finder.Path("~/.npmrc")))
+	environ := []string{"npm_config_userconfig=" + cmp.Or(os.Getenv("npm_config_userconfig"), finder.Path("~/.npmrc"))}
 	for _, settings := range finder.Glob("~/.config/uv/uv.toml", "{config}/uv/uv.toml") {
 		environ = append(environ, "UV_CONFIG_FILE="+cmp.Or(os.Getenv("UV_CONFIG_FILE"), settings))
 	}
+	return environ
+}
+
+// installIn installs a package in a scratch folder.
+func (l lab) installIn(ctx context.Context, s *scratchFolder, wanted definition.Package) (definition.Package, error) {
+	environ := append(s.variables(l.started.Env, l.invocation.Env), l.registrySettings()...)
 	wanted.Args = s.arguments(l.args)
 	made, err := l.Host.InstallApart(ctx, filepath.Join(s.dir, "package"), l.title, wanted, environ)
 	made.Args = nil

@@ -1,10 +1,14 @@
 package doctor
 
 import (
+	"encoding/base64"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/relay/launcher"
@@ -14,9 +18,9 @@ import (
 // ownVariableFiles are where apps keep variables of their own, beside the computer's.
 var ownVariableFiles = []string{"~/.env", "~/.gemini/.env", "~/.qwen/.env", "~/.claude/settings.json"}
 
-// unsetReference returns the problem of a variable that a subject's app is to fill in, and has nowhere to take from.
-// It gives nil if there is none.
-func (c *checkup) unsetReference(s subject) *health.Problem {
+// referenceProblem returns the problem of a variable that a subject's app is to fill in, and has nowhere to take from,
+// or that is a token past its date. It gives nil if there is none.
+func (c *checkup) referenceProblem(s subject) *health.Problem {
 	variables := s.app.Client().Variables()
 	if variables == nil || s.raw().Raw == "" || strings.Contains(s.raw().Raw, "envFile") {
 		return nil
@@ -24,11 +28,31 @@ func (c *checkup) unsetReference(s subject) *health.Problem {
 	plain := regexp.MustCompile(`^(?:\$\{(?:env:)?|\$|\{env:)([A-Z][A-Z0-9]*_[A-Z0-9_]+)\}?$`)
 	for _, reference := range variables.FindAllString(s.raw().Raw, -1) {
 		found := plain.FindStringSubmatch(reference)
-		if found != nil && !strings.HasPrefix(found[1], "CLAUDE_") && !c.hasVariable(found[1]) {
+		switch {
+		case found == nil || strings.HasPrefix(found[1], "CLAUDE_"):
+		case !c.hasVariable(found[1]):
 			return health.About(health.ReferenceUnset, s.title, found[1])
+		case hasRunOut(c.variable(found[1])):
+			return health.Explain(health.TokenRunOut, s.title).WithDetails(found[1])
 		}
 	}
 	return nil
+}
+
+// variable returns one of this computer's.
+func (c *checkup) variable(name string) string {
+	return valueIn(launcher.Command{Env: c.Environ, Exact: true}, name)
+}
+
+// hasRunOut reports whether a token is a JSON Web Token that says so itself.
+func hasRunOut(token string) bool {
+	parts := strings.Split(token, ".")
+	if len(parts) != 3 {
+		return false
+	}
+	claims, _ := base64.RawURLEncoding.DecodeString(parts[1]) // another kind of token has no date
+	end := gjson.GetBytes(claims, "exp").Int()
+	return end > 0 && time.Unix(end, 0).Before(time.Now())
 }
 
 func (c *checkup) hasVariable(name string) bool {
@@ -36,8 +60,7 @@ func (c *checkup) hasVariable(name string) bool {
 		content, _ := os.ReadFile(c.Host.Finder().Path(place)) // most are not there
 		return strings.Contains(string(content), name)
 	}
-	return valueIn(launcher.Command{Env: c.Environ, Exact: true}, name) != "" ||
-		slices.ContainsFunc(ownVariableFiles, isInFile) || slices.Contains(c.exported(), name)
+	return c.variable(name) != "" || slices.ContainsFunc(ownVariableFiles, isInFile) || slices.Contains(c.exported(), name)
 }
 
 // onlyInTerminal finds a variable of the terminal's that a failing patient is not given, and that is named

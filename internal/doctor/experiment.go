@@ -43,6 +43,8 @@ type lab struct {
 	pkg  *definition.Package // what it runs, if that is a package, with no arguments
 	args []string            // the package's, or else the program's. They may hold tokens.
 	kind runtimes.Kind       // Node or Python, or else empty
+
+	mayDownload bool // the user has agreed to that
 }
 
 // newLab has no bench yet.
@@ -116,6 +118,11 @@ func (l lab) commandIn(s *scratchFolder, words []string) launcher.Command {
 	}
 	path := filepath.Dir(words[0]) + string(filepath.ListSeparator) + valueIn(command, "PATH")
 	command.Env = slices.Concat(command.Env, s.variables(command.Env, l.invocation.Env), []string{"PATH=" + path})
+	if l.mayDownload { // a server may itself run npx or uvx
+		command.Env = append(command.Env, l.registrySettings()...)
+	} else {
+		command.Env = append(command.Env, "npm_config_offline=true", "UV_OFFLINE=1")
+	}
 	return command
 }
 
@@ -176,7 +183,8 @@ func (p *patient) experiment(ctx context.Context) {
 	if kept.With == p.traits && kept.Failure == p.problem.Code && time.Since(kept.At) < recentLog {
 		p.tried, p.downloaded = kept.Tried, true
 	}
-	if proofIn(p.tried) == nil && p.problem.Code != health.StartTimeout { // it has kept the user waiting long enough
+	hasWaited := p.problem.Code == health.StartTimeout || p.problem.Code == health.StartBusy // long enough
+	if proofIn(p.tried) == nil && !hasWaited {
 		p.tried = append(p.newLab().atHand(ctx), p.tried...)
 	}
 	p.proof = proofIn(p.tried)

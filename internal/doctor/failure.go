@@ -54,12 +54,14 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 		problem = health.Explain(health.MessageInvalid, p.title)
 	case problem != nil && lacksRuntime(problem):
 		problem = p.runtimeNotFound(problem.Setting)
+	case problem != nil && p.unseenHelper(problem) != "":
+		problem = health.About(health.GUIPath, p.title, p.unseenHelper(problem))
 	case problem != nil && (!updated || health.RuleOf(problem.Code).Blame != health.BlameServer):
 	case updated:
 		problem = health.Explain(health.UpdateBrokeIt, p.title)
 	case hangs && p.output == "" && !p.mayInstall():
 		problem = health.Explain(health.NeverAnswers, p.title)
-	case hangs && !p.mayInstall() && health.LastStep(p.output) != "":
+	case hangs && health.LastStep(p.output) != "":
 		problem = health.Explain(health.StartBusy, p.title)
 	case hangs:
 		problem = health.Explain(health.StartTimeout, p.title)
@@ -131,7 +133,7 @@ func (f *Finding) quote(output string) {
 		case f.Code == health.NoTools:
 			f.Quote = health.Complaint(output)
 		case rule.Quotes:
-			f.Quote = health.Quote(output)
+			f.Quote = health.QuoteOn(f.Code, output)
 		}
 		return
 	}

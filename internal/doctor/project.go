@@ -3,8 +3,10 @@ package doctor
 import (
 	"context"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +15,7 @@ import (
 	"mcptray/internal/state/definition"
 )
 
-// These retries are for a server that is started from a folder of its code.
+// These are for a server that is started from a folder of its code.
 
 // projectOf is the nearest folder above a script that looks like a project's, or else the script's own.
 func projectOf(script string) string {
@@ -107,4 +109,19 @@ func (p *patient) asModule(ctx context.Context) *health.Problem {
 	problem.Next = text.T("In the place of its file, give two arguments: -m, and %s. Under env, set PYTHONPATH to %s.",
 		module, root)
 	return problem
+}
+
+// mainCheckProblem is for a script that serves only if "file://" before its path gives its own address, which holds
+// for a plain path and no other. It gives nil for any other script.
+func (p *patient) mainCheckProblem(read *health.Problem) *health.Problem {
+	script := p.script()
+	isPlain := (&url.URL{Path: script}).EscapedPath() == script
+	if read.Code != health.SilentExit || isPlain {
+		return nil
+	}
+	code, _ := os.ReadFile(script) // it has just been run
+	if !regexp.MustCompile(`file://(?:\$\{|["'] ?\+ ?)process\.argv\[1\]`).Match(code) {
+		return nil
+	}
+	return health.Explain(health.MainCheck, p.title)
 }

@@ -2,6 +2,8 @@ package doctor
 
 import (
 	"context"
+	"path/filepath"
+	"regexp"
 	"slices"
 
 	"mcptray/internal/base/health"
@@ -25,6 +27,9 @@ func (p patient) conclusion() *health.Problem {
 		}
 		return nil
 	}
+	if folder := p.innerCopy(); folder != "" {
+		return health.About(health.InnerCacheCorrupt, p.title, folder).WithDetails(p.problem.Details)
+	}
 	shown, detail := health.Explain(p.proof.Cause, p.title).WithDetails(p.problem.Details), p.proof.Detail
 	isKnownAlready := slices.Contains(runtimeCauses, p.problem.Code)
 	switch cause := p.proof.Cause; {
@@ -42,6 +47,19 @@ func (p patient) conclusion() *health.Problem {
 		shown.Message = text.T("This version of %s does not start, and version %s does.", p.title, detail)
 	}
 	return shown
+}
+
+// innerCopy returns the folder of npx's in which a patient has missed a file, if that is not its own package's and a
+// scratch copy has worked just by being new. Otherwise it gives "".
+func (p patient) innerCopy() string {
+	l := p.newLab()
+	isByNewCopy := p.proof.Cause == health.CopyDamaged || p.proof.Cause == health.CacheCorrupt
+	found := regexp.MustCompile(`_npx[/\\]([0-9a-f]{16})`).FindStringSubmatch(p.output)
+	if !isByNewCopy || p.problem.Code != health.NodeModuleMissing || found == nil || filepath.Base(l.folder()) == found[1] {
+		return ""
+	}
+	own := l.Host.NPXFolder(*l.pkg, valueIn(p.started, "npm_config_cache"))
+	return filepath.Join(filepath.Dir(own), found[1])
 }
 
 // describe says what an experiment changed, as an item of a list.

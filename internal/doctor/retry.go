@@ -127,13 +127,17 @@ func (p *patient) withOtherOfItsName(ctx context.Context) *health.Problem {
 	return nil
 }
 
-// atNearAddress is for a bridge that is told an address, and has found nothing there.
+// atNearAddress is for a bridge that is told an address, and has been turned away there.
 func (p *patient) atNearAddress(ctx context.Context) *health.Problem {
 	at := slices.IndexFunc(p.started.Args, regexp.MustCompile(`^https?://`).MatchString)
-	if at < 0 || !regexp.MustCompile(`\b40[45]\b`).MatchString(p.output) {
+	if at < 0 || !regexp.MustCompile(`\b40[0456]\b`).MatchString(p.output) {
 		return nil
 	}
-	return p.nearAddressOf(ctx, definition.Invocation{URL: p.started.Args[at]})
+	given := definition.Invocation{URL: p.started.Args[at]}
+	if regexp.MustCompile(`(?i)sse[ _]?(?:client|error)`).MatchString(p.output) && p.answersAt(ctx, given) {
+		return health.Explain(health.BridgeTransport, p.title)
+	}
+	return p.nearAddressOf(ctx, given)
 }
 
 // withDockerOfWindows is for WSL, whose PATH has Windows' own programs too.

@@ -171,8 +171,8 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 	case s.garbled() != "":
 		return health.About(health.TokenGarbled, s.title, s.garbled())
 	}
-	if unset := c.unsetReference(s); unset != nil || s.app.Client().Obstacle(s.raw()) != "" {
-		return unset
+	if problem := c.referenceProblem(s); problem != nil || s.app.Client().Obstacle(s.raw()) != "" {
+		return problem
 	}
 	lacking := c.Host.Lacks(s.title, s.starts)
 	if lacking != nil && s.app.IsBridged(s.entry.Name) { // our bridge needs no download

@@ -69,7 +69,7 @@ func (p *patient) expanded(word string) []string {
 		name := strings.Trim(reference, "${}%()")
 		value := p.invocation.Env[name]
 		if (value == "" || strings.Contains(value, reference)) && !redact.NamesSecret(name) {
-			value = valueIn(launcher.Command{Env: p.Environ, Exact: true}, name)
+			value = p.variable(name)
 		}
 		isKnown = isKnown && value != "" && value != reference
 		return value

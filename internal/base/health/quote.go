@@ -25,7 +25,7 @@ var (
 	reasonLine = lazy.Regexp(`(?i)^(?:╰─▶|\[?cause\]?:|caused by: |reason:|detail:)`)
 	adviceLine = lazy.Regexp(`(?i)^\W*(?:(?:help|hint|tip|fix|solution):|please |make sure |did you |to fix |` +
 		`(?:try|run|use|set|install|enable|ensure) |请)`)
-	stepLine = lazy.Regexp(`\pL.*(?:\.\.\.|…)$|\d%`)
+	stepLine = lazy.Regexp(`\pL.*(?:\.\.\.|…)(?:$| \|)|\d%`)
 
 	timeInFront = lazy.Regexp(`^\[?\d{4}-\d\d-\d\d[T ][\d:.,]+Z?\]?[ |-]*`)
 )
@@ -33,7 +33,7 @@ var (
 // linesOf returns those of some output that say something.
 func linesOf(output string) (lines []string) {
 	for line := range strings.Lines(text.WithoutColours(output)) {
-		line = strings.Trim(line, " \t\r\n|│")
+		line = strings.Trim(line, " \t\r\n|│║")
 		line = timeInFront().ReplaceAllString(line, "")
 		if !fillerLine().MatchString(line) {
 			lines = append(lines, line)
@@ -57,6 +57,20 @@ func Quote(output string) string {
 	at = lastOf(lines, failureLine().MatchString, at)
 	at = lastOf(lines, exceptionLine().MatchString, at)
 	return shortened(withSequel(lines[at], lines[at+1:]))
+}
+
+// QuoteOn is Quote for a known cause. If that lacks the cause's sign, it gives the line that has it.
+func QuoteOn(code Code, output string) string {
+	quote, lines := Quote(output), linesOf(output)
+	for i, r := range Rules {
+		if r.Code != code || r.Sign == "" || r.Installing {
+			continue
+		}
+		if at := lastOf(lines, signs()[i].MatchString, -1); at >= 0 && !signs()[i].MatchString(quote) {
+			return shortened(withSequel(lines[at], lines[at+1:]))
+		}
+	}
+	return quote
 }
 
 // withSequel adds to an error what the lines after it give as its point, its reason or its remedy.

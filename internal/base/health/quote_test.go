@@ -22,6 +22,13 @@ func TestTheLineThatMattersIsQuotedAndJudged(t *testing.T) {
 	}
 }
 
+func TestAKnownCauseIsQuotedWhereItShows(t *testing.T) {
+	const output = "launch: Executable doesn't exist at /a\n╔══╗\n║ Please run: a install ║\n║ The team ║\n╚══╝"
+	if got := QuoteOn(BrowserUnavailable, output); got != "launch: Executable doesn't exist at /a Please run: a install" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func FuzzQuote(f *testing.F) {
 	f.Add("Error: a:\nb\n")
 	f.Fuzz(func(t *testing.T, output string) {

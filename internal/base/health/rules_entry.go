@@ -126,6 +126,11 @@ var entryRules = []Rule{
 		Next:    "Check its spelling. Or set it, and then restart the AI app. Or put the value itself in its place.",
 	},
 	{
+		Code: TokenRunOut, Fixes: []Fix{FixToken},
+		Message: "The token of %s has a date in it, which has passed.",
+		Next:    "Get a new one, and put it in the place of the old. Then restart the AI app.",
+	},
+	{
 		Code: TokenWhitespace, Fixes: []Fix{FixLetRun},
 		Message: "The token of %s has a space or a line break at one end.",
 		Next:    letRun,

@@ -18,6 +18,12 @@ var provedRules = []Rule{
 		Next:    "Let MCP Tray do that.",
 	},
 	{
+		Code:    InnerCacheCorrupt,
+		Message: "%s has npx start another package, and npx's copy of that is damaged.",
+		Naming:  "%s has npx start another package, whose copy in %s is damaged.",
+		Next:    "Delete that folder, and restart the AI app. npx then fetches the package again.",
+	},
+	{
 		Code: RuntimeWrong, Fixes: []Fix{FixProved},
 		Message: "%s works with another Node.js or Python than the one that starts it.",
 		Next:    "Start it with that one.",
@@ -42,6 +48,16 @@ var provedRules = []Rule{
 		Code: VersionOld, Fixes: []Fix{FixProved},
 		Message: "%s is held to a version that does not start, and the latest does.",
 		Next:    "Let MCP Tray install that.",
+	},
+	{
+		Code:    BridgeTransport,
+		Message: "%s is a bridge that fails at an address where the server answers, as when it uses the older transport.",
+		Next:    "Paste just that address under Add a server, and take this set-up out.",
+	},
+	{
+		Code: MainCheck, Blame: BlameServer,
+		Message: "%s ends at once, since its code does not recognise its own path on Windows, or with a space or an accent.",
+		Next:    "Try another version of it, or tell its maker. Except on Windows, a folder with a plain name will also do.",
 	},
 	{
 		Code: ProgramShadowed, Fixes: []Fix{FixAmend},

@@ -92,7 +92,7 @@ var handshakeRules = []Rule{
 		Next:    "Let MCP Tray install it beforehand. If it has, look at its logs.",
 	},
 	{
-		Code:    StartBusy,
+		Code: StartBusy, Fixes: []Fix{FixExperiment},
 		Message: "%s does long work before it answers, and AI apps give up on it.",
 		Next:    "See in its instructions how to turn that off, or do it beforehand in a terminal.",
 	},

@@ -16,7 +16,7 @@ var startRules = []Rule{
 	{
 		Code: RuntimeVersion, Fixes: experiments, Quotes: true,
 		Message: "%s needs another version of Node.js, Python, Java or .NET than the one that starts it.",
-		Next:    "Start it with the version that it names. With uvx, put --python and that version before the package.",
+		Next:    "Start it with the version that its instructions name. With uvx, --python and a version go before the package.",
 		Sign: either(`UnsupportedClassVersionError|You must install (?:or update )?\.NET|Unable to locate a Java Runtime`,
 			`No instances of MSBuild|No \.NET SDKs were found|compatible \.NET SDK was not found|hostfxr.{0,40}not (?:be )?found`,
 			`No module named '(?:tomllib|distutils|imp|cgi|audioop|imghdr|pipes)'|Cannot find module 'node:`,

@@ -15,12 +15,14 @@ var shapes = []shape{
 		`(?i)(?:requires?|needs?|only supports?) (?:at least )?(?:a newer |version \S+ of )?(?:node(?:\.?js)?|python|java)\b`,
 		`(?i)\b(?:node(?:\.?js)?|python|java) (?:version )?[v>=]*\d[\d.x+]*(?: or \w+)? (?:is )?(?:required|not supported)`,
 		`(?i)unsupported (?:node|python|java)|requires a different Python`,
+		`cannot import name '\w+' from '(?:typing|enum|datetime|collections|asyncio|itertools|ast)'`,
+		`unsupported operand type\(s\) for \|: '|'type' object is not subscriptable|match \S+:\s+\^+\s+SyntaxError`,
+	}},
+	{RuntimeTooOld, []string{
 		`Unexpected (?:token|identifier) '(?:with|assert|\.|\?)'|Invalid regular expression flags|ERR_UNKNOWN_BUILTIN_MODULE`,
 		`module '(?:node:[\w/]+|util|fs)' does not provide an export|ReferenceError: (?:crypto|Blob|WebSocket|Headers|` +
 			`Request|Response|FormData|AbortController|structuredClone|CustomEvent|navigator) is not defined`,
 		`\b(?:toSorted|toReversed|findLast|withResolvers|groupBy|hasOwn|replaceAll|styleText|parseArgs)\)? is not a function`,
-		`cannot import name '\w+' from '(?:typing|enum|datetime|collections|asyncio|itertools|ast)'`,
-		`unsupported operand type\(s\) for \|: '|'type' object is not subscriptable|match \S+:\s+\^+\s+SyntaxError`,
 	}},
 	{ModuleFormat, []string{
 		`ERR_REQUIRE_ESM|ERR_REQUIRE_ASYNC_MODULE|ERR_UNSUPPORTED_DIR_IMPORT|Cannot use import statement outside`,
@@ -134,7 +136,7 @@ var shapes = []shape{
 	{ModuleMissing, []string{`([\w-]+)\W? (?:package|module|library) (?:is )?not installed|pip3? install \W?([a-z][\w-]*)`}},
 	{HelperMissing, []string{
 		`exec: "([\w.-]+)": executable file not found|Cannot run program "([^"]+)"|spawn(?:Sync)? (\S+) ENOENT`,
-		`([\w.-]+): command not found|command not found: ([\w.-]+)|(?i:\b(\w+) (?:executable|binary) not found)`,
+		`([\w.-]+): command not found|command not found: ([\w.-]+)?|(?i:\b(\w+) (?:executable|binary) not found)`,
 		`(?i)([\w.-]+)\W? (?:is |was )?not (?:installed|(?:found )?[io]n (?:your |the )?\$?PATH)`,
 	}},
 	{Locked, []string{

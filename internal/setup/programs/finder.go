@@ -38,6 +38,7 @@ var (
 		"~/.local/share/fnm/node-versions/*/installation/bin", "~/.fnm/node-versions/*/installation/bin",
 		"~/Library/Application Support/fnm/node-versions/*/installation/bin",
 		"~/.volta/tools/image/node/*/bin", "~/.local/share/mise/installs/node/*/bin", "~/.asdf/installs/nodejs/*/bin",
+		"~/.npm-global/bin", "~/go/bin", "~/.dotnet/tools",
 		"/Applications/Docker.app/Contents/Resources/bin", "/usr/bin", "/bin",
 	}
 	windowsFolders = []string{
