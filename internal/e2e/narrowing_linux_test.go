@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"mcptray/internal/testbed"
@@ -98,4 +101,29 @@ func TestAGuardIsNeverLeftOutToMakeAServerStart(t *testing.T) {
 		scriptCase("harmless", "part-refused --verbose", refusesAny, "--verbose"),
 		scriptCase("guard", "silent-exit", refusesAny, "--read-only"),
 	})
+}
+
+func TestAnExperimentDownloadsNothingUnaskedForAServerThatRunsNPX(t *testing.T) {
+	t.Parallel()
+	c := newClinic(t)
+	inner := c.npx("inner", `require("./part.js"); serve()`)
+	testbed.Must(t, os.Remove(filepath.Join(c.cached(inner), "part.js")))
+	const runsInner = `process.exit(require("child_process").spawnSync("npx", ["-y", "inner"], {stdio: "inherit"}).status)`
+	c.put(inCursor, "runner", c.script("runner", runsInner).with("npm_config_registry", c.npm.URL))
+	before := c.tarballs.Load()
+	testbed.Holds(t, findingOn(c.checkUp(), "runner").Get("tried").Str, "of no help: an empty home folder")
+	if downloaded := c.tarballs.Load() - before; downloaded > 0 {
+		t.Errorf("%d packages were downloaded", downloaded)
+	}
+}
+
+func TestATokenPastItsOwnDateIsNamedAndNotShown(t *testing.T) {
+	t.Parallel()
+	c := newClinic(t)
+	token := "e30." + base64.RawURLEncoding.EncodeToString([]byte(`{"sub":"someone","exp":1000}`)) + ".unsigned"
+	refused := `console.error("Error: 401 Unauthorized for " + process.env.NOTES_TOKEN); process.exit(1)`
+	c.put(inCursor, "notes", c.script("notes", refused).with("NOTES_TOKEN", token))
+	checkup := c.checkUp()
+	testbed.Holds(t, findingOn(checkup, "notes").Get("code").Str, "token-run-out")
+	testbed.Lacks(t, checkup.Raw, token)
 }

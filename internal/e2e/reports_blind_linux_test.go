@@ -21,8 +21,7 @@ import (
 	"mcptray/internal/testbed"
 )
 
-// These faults come from public reports that were rebuilt without sight of the check-up, and kept from its author
-// until they had been scored. A want of "?" marks one whose cause is not named yet.
+// These faults come from public reports that were rebuilt without sight of the check-up.
 
 func TestBlindReportsAreNamed(t *testing.T) {
 	t.Parallel()
