@@ -36,8 +36,8 @@ var (
 	workMarks = []string{"Successfully connected", "conn=connected"}
 )
 
-// ListFailed begins the line with which a Log tells that the app has not been given the tools.
-const ListFailed = "Listing the tools failed: "
+// listFailed begins the line with which a Log tells that the app has not been given the tools.
+const listFailed = "Listing the tools failed: "
 
 // closedMark is what Claude Desktop logs before it closes its own side.
 const closedMark = "Server transport closed"
@@ -100,8 +100,7 @@ func (s System) NotStarted(c Client, entry string, since time.Time) bool {
 func (s System) Log(c Client, entry string, since time.Time) string {
 	var lines []string
 	isRecent := false
-	asked := map[string]string{}
-	isOptional := map[string]bool{} // by id, whether an app gets on without the answer to a request
+	asked := map[string]string{} // the method of each request, by id
 	for line := range strings.Lines(endOf(s.logOf(c, entry, since), maxLog)) {
 		line = plainLine(line)
 		at, stamped := timeOf(line)
@@ -109,11 +108,10 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 		id, method := message.Get("id").Raw, message.Get("method").Str
 		if method != "" {
 			asked[id] = method
-			isOptional[id] = method != "initialize" && !strings.HasPrefix(method, "tools/")
 		}
-		failed := containsAny(line, `"isError":true`, `"error":{`) && !isOptional[id] ||
+		failed := containsAny(line, `"isError":true`, `"error":{`) && !isOptional(asked[id]) ||
 			tellsOfError(message) ||
-			method == "notifications/cancelled" && !isOptional[message.Get("params.requestId").Raw]
+			method == "notifications/cancelled" && !isOptional(asked[message.Get("params.requestId").Raw])
 		worked := traffic && !failed && strings.Contains(line, `"result":{"content"`) || containsAny(line, calledMarks...)
 		isRecent = isRecent || stamped && !at.Before(since) // a server's own stamps may be of another time zone
 		switch {
@@ -122,14 +120,19 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 		case stamped && !isRecent, worked, containsAny(line, startMarks...):
 			lines = nil
 		case failed && method == "" && asked[id] == "tools/list":
-			lines = append(lines, ListFailed+message.Get("error.message").Str+"\n")
+			lines = append(lines, listFailed+message.Get("error.message").Str+"\n")
 		case traffic && method == "" && asked[id] == "tools/list":
-			lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, ListFailed) })
+			lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, listFailed) })
 		case !traffic || failed:
 			lines = append(lines, line)
 		}
 	}
 	return strings.Join(lines, "")
+}
+
+// isOptional reports whether an app gets on without the answer to a request of some method.
+func isOptional(method string) bool {
+	return method != "" && method != "initialize" && !strings.HasPrefix(method, "tools/")
 }
 
 // messageIn returns the JSON with which a line ends, if any.

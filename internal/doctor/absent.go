@@ -51,7 +51,7 @@ func (p *patient) runtimeNotFound(program string) *health.Problem {
 // unseenHelper returns the program that a patient has missed, if that is installed and not on its PATH, and else "".
 // One that its error does not name may be among its arguments.
 func (p *patient) unseenHelper(read *health.Problem) string {
-	if read.Code != health.HelperMissing || p.isOurs() {
+	if read == nil || read.Code != health.HelperMissing || p.isOurs() {
 		return ""
 	}
 	names := []string{read.Setting}

@@ -44,7 +44,7 @@ func (p *patient) closedAmong(ctx context.Context, ports []string) *health.Probl
 
 // closedCompanion is for a patient that has shown no fault.
 func (p *patient) closedCompanion(ctx context.Context) *health.Problem {
-	if _, isDocker := dockerOptions(p.unwrapped()); isDocker || !p.probe.Listed || p.isBuiltIn() {
+	if p.isInDocker() || !p.probe.Listed || p.isBuiltIn() {
 		return nil
 	}
 	ports := p.portsAsked()
@@ -74,8 +74,7 @@ func (p *patient) atLocalPorts(ctx context.Context, read *health.Problem) *healt
 	complaint := health.Complaint(p.output)
 	isUnreached := slices.Contains(unreachedCauses, read.Code) ||
 		slices.Contains(unexplained, read.Code) && failedToReach().MatchString(complaint)
-	_, isDocker := dockerOptions(p.unwrapped())
-	if isDocker || p.isBuiltIn() || !isUnreached && !slices.Contains(quietCauses, read.Code) {
+	if p.isInDocker() || p.isBuiltIn() || !isUnreached && !slices.Contains(quietCauses, read.Code) {
 		return nil
 	}
 	if p.isHosted() {

@@ -35,6 +35,11 @@ func dockerOptions(command []string) (options []string, isDocker bool) {
 	return command[2:min(end, len(command))], true
 }
 
+func (s subject) isInDocker() bool {
+	_, isDocker := dockerOptions(s.unwrapped())
+	return isDocker
+}
+
 // containerProblem returns the cause that lies in how a patient's container is started, or nil. read is what its own
 // words have shown.
 func (p *patient) containerProblem(read *health.Problem) *health.Problem {

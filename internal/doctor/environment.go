@@ -1,16 +1,14 @@
 package doctor
 
 import (
-	"encoding/base64"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"mcptray/internal/base/health"
+	"mcptray/internal/base/oauth"
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/setup/programs"
 )
@@ -46,12 +44,7 @@ func (c *checkup) variable(name string) string {
 
 // hasRunOut reports whether a token is a JSON Web Token that says so itself.
 func hasRunOut(token string) bool {
-	parts := strings.Split(token, ".")
-	if len(parts) != 3 {
-		return false
-	}
-	claims, _ := base64.RawURLEncoding.DecodeString(parts[1]) // another kind of token has no date
-	end := gjson.GetBytes(claims, "exp").Int()
+	end := oauth.Claims(token).Get("exp").Int()
 	return end > 0 && time.Unix(end, 0).Before(time.Now())
 }
 

@@ -47,6 +47,7 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 		}
 	}
 	_, updated := p.changes(p.subject)
+	unseen := p.unseenHelper(problem)
 	switch {
 	case hangs && isBadlyFramed(p.probe):
 		problem = health.Explain(health.Framing, p.title)
@@ -54,8 +55,8 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 		problem = health.Explain(health.MessageInvalid, p.title)
 	case problem != nil && lacksRuntime(problem):
 		problem = p.runtimeNotFound(problem.Setting)
-	case problem != nil && p.unseenHelper(problem) != "":
-		problem = health.About(health.GUIPath, p.title, p.unseenHelper(problem))
+	case unseen != "":
+		problem = health.About(health.GUIPath, p.title, unseen)
 	case problem != nil && (!updated || health.RuleOf(problem.Code).Blame != health.BlameServer):
 	case updated:
 		problem = health.Explain(health.UpdateBrokeIt, p.title)

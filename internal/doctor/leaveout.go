@@ -29,8 +29,9 @@ var refusalCauses = []health.Code{
 
 // withoutOnePart finds the part of an entry without which its server starts.
 func (p *patient) withoutOnePart(ctx context.Context) *health.Problem {
-	parts := slices.Concat(p.argumentParts(), p.variableParts())
-	rank := func(part part) int { return -strings.Count(health.Quote(p.output), part.name) }
+	quote := health.Quote(p.output)
+	parts := slices.Concat(p.argumentParts(quote), p.variableParts())
+	rank := func(part part) int { return -strings.Count(quote, part.name) }
 	slices.SortStableFunc(parts, func(a, b part) int { return rank(a) - rank(b) })
 	for _, part := range parts[:min(len(parts), mostLeftOut)] {
 		if probe := p.retry(ctx, part.without, patience); probe.Listed && !offersNothing(probe) {
@@ -52,8 +53,8 @@ func (p *patient) mustStay(name, value string) bool {
 
 // argumentParts are the server's own options, and any other word that its error names. Without the name of its
 // package or image, a runner would fetch whatever the next word names.
-func (p *patient) argumentParts() (parts []part) {
-	args, quote := p.started.Args, health.Quote(p.output)
+func (p *patient) argumentParts(quote string) (parts []part) {
+	args := p.started.Args
 	firstOwn := len(args) - len(p.ownArguments())
 	for i, word := range args {
 		name, value, isJoined := strings.Cut(word, "=")

@@ -20,11 +20,15 @@ var pathCauses = []health.Code{
 
 // pathProblem returns what is wrong with a path that a patient's output is about, or nil.
 func (p *patient) pathProblem(read *health.Problem) *health.Problem {
-	_, isDocker := dockerOptions(p.unwrapped()) // whose paths are not this computer's
-	if gone := missingPath(p.subject, ""); read.Code == health.SilentExit && !isDocker && gone != "" && filepath.Ext(gone) == "" {
-		return health.About(health.FolderWrong, p.title, p.masked(gone))
+	if p.isInDocker() { // whose paths are not this computer's
+		return nil
 	}
-	if p.output == "" || isDocker || !slices.Contains(pathCauses, read.Code) {
+	if read.Code == health.SilentExit {
+		if gone := missingPath(p.subject, ""); gone != "" && filepath.Ext(gone) == "" {
+			return health.About(health.FolderWrong, p.title, p.masked(gone))
+		}
+	}
+	if p.output == "" || !slices.Contains(pathCauses, read.Code) {
 		return nil
 	}
 	missing := missingPath(p.subject, p.output)
@@ -95,9 +99,10 @@ func (p *patient) fileProblem(read *health.Problem) *health.Problem {
 	if read.Code != health.FileMissing && read.Code != health.FolderWrong {
 		return nil
 	}
+	quote := health.Quote(p.output)
 	for _, value := range slices.Concat(p.ownArguments(), slices.Sorted(maps.Values(p.invocation.Env))) {
 		isPath := strings.ContainsAny(value, `./\`) && !strings.Contains(value, ":") && !isOption(value)
-		isNamed := len(value) > 2 && strings.Contains(health.Quote(p.output), strings.TrimPrefix(value, "./"))
+		isNamed := len(value) > 2 && strings.Contains(quote, strings.TrimPrefix(value, "./"))
 		if isPath && isNamed && !filepath.IsAbs(value) && !definition.Exists(filepath.Join(p.started.Dir, value)) {
 			return health.Explain(health.PathRelative, p.title).WithDetails(value)
 		}
@@ -110,7 +115,7 @@ const keyFile = `APPLICATION_CREDENTIALS|SERVICE_ACCOUNT|^KUBECONFIG$|(?:KEY|SEC
 
 // absentKeyFile returns the problem of such a file that is not there, or nil.
 func (p *patient) absentKeyFile() *health.Problem {
-	if _, isDocker := dockerOptions(p.unwrapped()); isDocker || p.program() == "wsl" {
+	if p.isInDocker() || p.program() == "wsl" {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {

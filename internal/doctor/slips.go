@@ -36,7 +36,6 @@ const (
 func (p *patient) slipIn(word string, isArgument bool) slip {
 	has := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(word) }
 	value, isVariable := p.invocation.Env[word]
-	_, isDocker := dockerOptions(p.unwrapped())
 	switch {
 	case has(`(?:^|[=:])~(?:[/\\]|$)`), has(references):
 		return slip{code: health.ShellSyntax, word: word, meant: p.expanded(word)}
@@ -53,7 +52,7 @@ func (p *patient) slipIn(word string, isArgument bool) slip {
 	case has(`^-[\w-]+ \S|^[^\s{]+ --?\w|^(?:run|exec|tool|mcp|serve) \S`):
 		words, _ := cmdline.Split(word) // with a quote that is not closed, there are none
 		return slip{health.ArgumentsJoined, word, words, has(`^-[\w-]+ `)}
-	case isDocker:
+	case p.isInDocker():
 	case isVariable:
 		return slip{code: health.VariableAsArgument, word: word, meant: []string{value}}
 	case has(assignment):

@@ -180,9 +180,7 @@ func exchanged(id int, method, answer string) []string {
 	}
 }
 
-func toolFailure(words string) string {
-	return fmt.Sprintf(`"result":{"content":[{"type":"text","text":%q}],"isError":true}`, words)
-}
+func toolFailure(words string) string { return resultOf(words, true) }
 
 func TestAFaultThatOnlyAnAppKnowsOfIsNamed(t *testing.T) {
 	t.Parallel()

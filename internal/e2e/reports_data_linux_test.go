@@ -50,7 +50,7 @@ var dataReports = []reported{
 		for _, version := range []string{"0.5.0", "0.5.1", "0.6.0", "0.6.2"} {
 			c.pypi.Publish(testbed.Wheel{Name: name, Version: version, Code: pythonMain, Metadata: []string{"Requires-Python: >=3.13"}})
 		}
-		c.failedInClaude(name, entry{Command: c.Path("bin", "uvx"), Args: []string{name, "--db-path", "~/test.db"}})
+		c.failedIn(inClaude, name, entry{Command: c.Path("bin", "uvx"), Args: []string{name, "--db-path", "~/test.db"}})
 	}},
 	// 54yyyu/zotero-mcp#122: it brings its search index up to date before it answers.
 	{name: "index-before-answer", want: "start-busy search database", build: func(c *clinic, name string) {
@@ -113,7 +113,7 @@ var dataReports = []reported{
 		c.inspectTLS()
 		e := c.onPyPI(name)
 		e.Args = append(e.Args, "--transport", "streamablehttp", servedAt(c.t, "/private_0", false))
-		c.failedInClaude(name, e)
+		c.failedIn(inClaude, name, e)
 	}},
 	// ClickHouse/mcp-clickhouse#172: a variable turns TLS off for a database that wants it, so every call fails.
 	{name: "secure-off", want: "tls-mismatch", build: func(c *clinic, name string) {
@@ -154,7 +154,7 @@ var dataReports = []reported{
 				process.exit(1)
 			}`)
 		address := strings.Replace(siteWithTLS(c.t, "127.0.0.2").URL, "https:", "http:", 1) + "/sse"
-		c.failedInClaude(name, entry{Command: "npx", Args: []string{"mcp-remote", address}})
+		c.failedIn(inClaude, name, entry{Command: "npx", Args: []string{"mcp-remote", address}})
 	}},
 	// RichardHan/mssql_mcp_server#18: the server gives its driver an option that it lacks, so every call fails.
 	{name: "driver-keyword", want: "library-mismatch encrypt", build: func(c *clinic, name string) {

@@ -40,7 +40,7 @@ var heldOutFaults = []reported{
 		testbed.WriteFile(c.t, c.Path("project", "agent_server", "__main__.py"),
 			"from cloud_projects import Agent"+pythonMain+"main()")
 		args := []string{"--directory", c.Path("project"), "run", "-m", "agent_server"}
-		c.failedInClaude(name, entry{Command: "uv", Args: args})
+		c.failedIn(inClaude, name, entry{Command: "uv", Args: args})
 	}},
 	{name: "installed-by-pipx", want: "gui-path", alone: true, build: func(c *clinic, name string) {
 		c.program(".local/bin/"+name, c.withServe("serve()"))
@@ -60,7 +60,7 @@ var heldOutFaults = []reported{
 		c.pypi.Publish(testbed.Wheel{Name: "mcp", Version: "2.0", Metadata: []string{"Requires-Python: >=3.10"}})
 		c.pypi.Publish(testbed.Wheel{Name: "mcp", Version: "1.9", Metadata: []string{"Requires-Python: >=3.10"}})
 		c.putOldPythonFirst()
-		c.failedInClaude(name, c.python(name, "import mcp"))
+		c.failedIn(inClaude, name, c.python(name, "import mcp"))
 	}},
 	{name: "uvx-not-found", want: "gui-path", alone: true, build: func(c *clinic, name string) {
 		c.unpackRuntime("uv", c.Path(".local", "bin"))
@@ -108,7 +108,7 @@ var heldOutFaults = []reported{
 			if (game.status) { console.error("[Server Error] " + game.stderr); process.exit(1) }
 			serve()`)
 		e.Args = append(e.Args, "--server-jar", c.Path("game", "server.jar"))
-		c.failedInClaude(name, e)
+		c.failedIn(inClaude, name, e)
 	}},
 	{name: "result-for-a-notification", want: "message-invalid", alone: true, build: func(c *clinic, name string) {
 		c.npx(name, `console.error("Standalone MCP server v0.8.1 starting...")
@@ -137,18 +137,6 @@ var heldOutBareFaults = []reported{
 		c.pypi.Publish(testbed.Wheel{Name: name, Version: "1.0", Code: pythonMain})
 		c.put(inGemini, name, entry{Command: "pipx", Args: []string{"run", name}})
 	}},
-}
-
-// failedInClaude adds an entry to Claude, runs it, and logs what it printed as it ended.
-func (c *clinic) failedInClaude(name string, e entry) {
-	c.put(inClaude, name, e)
-	cmd := c.Command("env", append([]string{e.Command}, e.Args...)...) // env looks on the clinic's PATH
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	if cmd.Run() == nil {
-		c.t.Fatalf("%s ended well", name)
-	}
-	c.logged(inClaude, name, claudeStarts, " "+stderr.String(), claudeLoses)
 }
 
 // hideProgram covers any copy of a program that a bare computer still has.

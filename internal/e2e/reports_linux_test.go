@@ -57,9 +57,7 @@ func checkReports(t *testing.T, all []reported) {
 // servedAt serves a server with one tool, by streamable HTTP or by the old transport, at one path.
 func servedAt(t *testing.T, path string, old bool) string {
 	t.Helper()
-	server := mcp.NewServer(&mcp.Implementation{Name: "hosted", Version: "1"}, nil)
-	server.AddTool(&mcp.Tool{Name: "find", InputSchema: map[string]string{"type": "object"}}, nil)
-	get, mux := func(*http.Request) *mcp.Server { return server }, http.NewServeMux()
+	get, mux := oneToolServer(), http.NewServeMux()
 	if old {
 		mux.Handle(path, mcp.NewSSEHandler(get, nil))
 	} else {

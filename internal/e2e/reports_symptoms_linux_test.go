@@ -24,7 +24,7 @@ var symptomReports = []reported{
 	{name: "release-lacks-program", want: "update-broke-it", build: func(c *clinic, name string) {
 		c.publish(npmPackage{name, "2.1.47", "serve()", `,"bin":{"mcp-forge":"index.js"}`})
 		c.publish(npmPackage{name, "2.1.48", "serve()", `,"bin":{"mcp-forge":"build/index.js"}`})
-		c.failedInClaude(name, c.npx(name))
+		c.failedIn(inClaude, name, c.npx(name))
 	}},
 	// launchdarkly/mcp-server#82: without the word start it prints its usage and ends well.
 	{name: "subcommand-left-out", want: "argument-missing start", build: func(c *clinic, name string) {
@@ -51,13 +51,13 @@ var symptomReports = []reported{
 	{name: "folder-gone-silently", want: "folder-wrong", build: func(c *clinic, name string) {
 		testbed.WriteFile(c.t, c.Path("Notes", "a.md"), "")
 		testbed.WriteFile(c.t, c.Path("Dev", "a.md"), "")
-		c.failedInClaude(name, c.script(name,
+		c.failedIn(inClaude, name, c.script(name,
 			`process.argv.slice(2).every(require("fs").existsSync) ? serve() : process.exit(1)`,
 			c.Path("Notes"), c.Path("Dev"), c.Path("DevBackup")))
 	}},
 	// wallneradam/claude_autoapprove_mcp#2: on Windows it reads a file of its own in the system's old encoding.
 	{name: "windows-encoding", want: "python-encoding", build: func(c *clinic, name string) {
-		c.failedInClaude(name, c.uvx(name, `
+		c.failedIn(inClaude, name, c.uvx(name, `
 import os, sys
 try: "\u200d".encode().decode("utf-8" if os.environ.get("PYTHONUTF8") == "1" else "cp1252")
 except ValueError as error: sys.exit(f"Error injecting script or starting MCP: {error}")

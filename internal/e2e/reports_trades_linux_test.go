@@ -61,13 +61,13 @@ print("Transport: stdio", file=sys.stderr)
 	// ColeMurray/aws-athena-mcp#14: the guide says uvx install, and uvx has no such command.
 	{name: "uvx-install", want: "word-before-package install", build: func(c *clinic, name string) {
 		c.uvx("lake-queries", "")
-		c.failedInClaude(name, entry{Command: "uvx", Args: []string{"install", "lake-queries"}})
+		c.failedIn(inClaude, name, entry{Command: "uvx", Args: []string{"install", "lake-queries"}})
 	}},
 	// fr0ster/mcp-abap-adt#142: the entry pins an old release with two programs, and npx cannot choose.
 	{name: "pinned-with-two-programs", want: "version-old", build: func(c *clinic, name string) {
 		c.publish(npmPackage{"erp-core", "6.3.0", "serve()", `,"bin":{"erp-tools":"index.js","erp-tools-v2":"server.js"}`})
 		c.publish(npmPackage{"erp-core", "8.6.0", "serve()", `,"bin":{"erp-tools":"index.js"}`})
-		c.failedInClaude(name, entry{Command: "npx", Args: []string{"-y", "erp-core@6.3.0"}})
+		c.failedIn(inClaude, name, entry{Command: "npx", Args: []string{"-y", "erp-core@6.3.0"}})
 	}},
 }
 

@@ -87,7 +87,7 @@ print("started", file=sys.stderr)
 				await got.text())
 			process.exit(1) })`)
 		e.Args = append(e.Args, strings.Replace(site, "127.0.0.1", "localhost", 1)+"/mcp", "--allow-http")
-		c.failedInClaude(name, e)
+		c.failedIn(inClaude, name, e)
 	}},
 	// rstierli/fortianalyzer-mcp#6: the same, with Python's library and no bridge.
 	{name: "host-misdirected", want: "host-refused", build: func(c *clinic, name string) {
@@ -118,7 +118,7 @@ print("started", file=sys.stderr)
 	}},
 	// modelcontextprotocol/servers#786: it takes the abbreviation of summer time for the name of a zone.
 	{name: "zone-abbreviation", want: "time-zone-unknown", build: func(c *clinic, name string) {
-		c.failedInClaude(name, c.uvx("clock-tools", `
+		c.failedIn(inClaude, name, c.uvx("clock-tools", `
 import argparse, zoneinfo
 options = argparse.ArgumentParser()
 options.add_argument("--local-timezone", help="Override local timezone")
@@ -147,7 +147,7 @@ try: ssl.create_default_context().wrap_socket(socket.create_connection((at.hostn
 except ssl.SSLError as fault: sys.exit(f"Client failed to connect: {fault}")
 `)
 		e.Args = append(e.Args, selfSigned(c, "/mcp", false))
-		c.failedInClaude(name, e)
+		c.failedIn(inClaude, name, e)
 	}},
 	// egoist/chatwise-releases#388: a SOCKS proxy is set, and the server lacks the library for one.
 	{name: "socks-library-absent", want: "proxy-broken socks", alone: true, build: func(c *clinic, name string) {
@@ -166,7 +166,7 @@ except ssl.SSLError as fault: sys.exit(f"Client failed to connect: {fault}")
 		c.mu.Lock()
 		c.packages = append(c.packages, npmPackage{"pocket-money", "1.0.0", code, `,"type":"module"`})
 		c.mu.Unlock()
-		c.failedInClaude(name, c.npx("pocket-money"))
+		c.failedIn(inClaude, name, c.npx("pocket-money"))
 	}},
 	// anthropics/claude-code#4760: mcp-remote keeps a registration that the service has deleted.
 	{name: "stale-registration", want: "oauth-bridge-stuck .mcp-auth", alone: true, build: func(c *clinic, name string) {
@@ -192,12 +192,12 @@ except ssl.SSLError as fault: sys.exit(f"Client failed to connect: {fault}")
 	}},
 	// sparfenyuk/mcp-proxy#24: that tag of the image was built for another processor only.
 	{name: "image-for-other-processor", want: "wrong-processor", alone: true, build: func(c *clinic, name string) {
-		c.failedInClaude(name, c.imageNotPulled("example/relay:v0.3.2-alpine",
+		c.failedIn(inClaude, name, c.imageNotPulled("example/relay:v0.3.2-alpine",
 			"docker: no matching manifest for linux/amd64 in the manifest list entries."))
 	}},
 	// donghao1393/mcp-dbutils#110: the guide names an image that was never published.
 	{name: "image-never-published", want: "docker-image", alone: true, build: func(c *clinic, name string) {
-		c.failedInClaude(name, c.imageNotPulled("mcp/table-kit", "docker: Error response from daemon: pull access denied "+
+		c.failedIn(inClaude, name, c.imageNotPulled("mcp/table-kit", "docker: Error response from daemon: pull access denied "+
 			"for mcp/table-kit, repository does not exist or may require 'docker login': denied: "+
 			"requested access to the resource is denied."))
 	}},
@@ -224,14 +224,14 @@ except ssl.SSLError as fault: sys.exit(f"Client failed to connect: {fault}")
 			"VAULT_API_KEY": strings.Repeat("c4", 16), "VAULT_PROTOCOL": "http",
 			"VAULT_HOST": notes.Hostname(), "VAULT_PORT": notes.Port(),
 		}
-		c.failedInClaude(name, e)
+		c.failedIn(inClaude, name, e)
 	}},
 	// microsoft-foundry/mcp-foundry#64: uvx fetches the server with Git, which is not on the app's PATH.
 	{name: "git-not-found", want: "helper-missing", alone: true, build: func(c *clinic, name string) {
 		c.addUV()
 		testbed.Must(c.t, os.Symlink("/usr/bin/python3", c.Path("bin", "python3")))
 		c.setBarePath(c.Path("bin"))
-		c.failedInClaude(name, entry{Command: "uvx", Args: []string{"--from", "git+https://127.0.0.1:9/a/forge", "forge"}})
+		c.failedIn(inClaude, name, entry{Command: "uvx", Args: []string{"--from", "git+https://127.0.0.1:9/a/forge", "forge"}})
 	}},
 	// wonderwhy-er/DesktopCommanderMCP#692: the server's own settings file is cut short.
 	{name: "own-file-cut-short", want: "own-data", build: func(c *clinic, name string) {
@@ -254,13 +254,13 @@ except ssl.SSLError as fault: sys.exit(f"Client failed to connect: {fault}")
 	{name: "relative-import", want: "module-as-script src.server", build: func(c *clinic, name string) {
 		testbed.WriteFile(c.t, c.Path("code", name, "src", "__init__.py"), "")
 		testbed.WriteFile(c.t, c.Path("code", name, "src", "cad_api.py"), "")
-		c.failedInClaude(name, c.python(name+"/src", "from . import cad_api"))
+		c.failedIn(inClaude, name, c.python(name+"/src", "from . import cad_api"))
 	}},
 	// mhoh79/MyMCP#78: python -m needs the entry's cwd, which Claude does not heed.
 	{name: "cwd-ignored", want: "cwd-ignored", build: func(c *clinic, name string) {
 		c.python(name+"/src/builtin", "")
 		args := []string{"-m", "src.builtin.server"}
-		c.failedInClaude(name, entry{Command: "python3", Args: args, Cwd: c.Path("code", name)})
+		c.failedIn(inClaude, name, entry{Command: "python3", Args: args, Cwd: c.Path("code", name)})
 	}},
 	// aws/mcp-proxy-for-aws#388: it reads its credentials once, and keeps them after they have been renewed.
 	{name: "credentials-read-once", want: "login-needed restart", build: func(c *clinic, name string) {
@@ -283,7 +283,7 @@ key = os.environ["TICKETS_API_KEY"]
 	{name: "dist-for-build", want: "path-elsewhere build/index.js", build: func(c *clinic, name string) {
 		c.script(name+"/build/index", "serve()")
 		testbed.WriteFile(c.t, c.Path("code", name, "package.json"), `{"scripts":{"build":"tsc"}}`)
-		c.failedInClaude(name, entry{Command: "node", Args: []string{c.Path("code", name, "dist", "index.js")}})
+		c.failedIn(inClaude, name, entry{Command: "node", Args: []string{c.Path("code", name, "dist", "index.js")}})
 	}},
 	// CherryHQ/cherry-studio#4862: the address has a self-signed certificate.
 	{name: "address-self-signed", want: "certificate-own", build: func(c *clinic, name string) {
@@ -310,11 +310,11 @@ key = os.environ["TICKETS_API_KEY"]
 			Name: "solid-parts", Version: "1.0", Code: pythonMain,
 			Metadata: []string{"Requires-Dist: cad-kernel"},
 		})
-		c.failedInClaude(name, c.uvx("solid-parts"))
+		c.failedIn(inClaude, name, c.uvx("solid-parts"))
 	}},
 	// jentic/jentic-public-apis#264: it uses a name that only a newer Python has, and does not say so.
 	{name: "python-lacks-name", want: "runtime-version", build: func(c *clinic, name string) {
-		c.failedInClaude(name, c.uvx("api-runner", "from typing import override"))
+		c.failedIn(inClaude, name, c.uvx("api-runner", "from typing import override"))
 	}},
 	// Unstructured-IO/UNS-MCP#6: the entry that mcp install wrote runs outside the project, and so without its libraries.
 	{name: "run-outside-project", want: "cwd-needed --directory", build: func(c *clinic, name string) {
@@ -322,7 +322,7 @@ key = os.environ["TICKETS_API_KEY"]
 		c.pypi.Publish(testbed.Wheel{Name: "paper-client", Version: "1.0"})
 		testbed.WriteFile(c.t, c.Path("code", name, "pyproject.toml"), projectNeeding("paper-client"))
 		script := c.python(name, "import paper_client").Args[0]
-		c.failedInClaude(name, entry{Command: "uv", Args: []string{"run", "--with", "mcp", "python", script}})
+		c.failedIn(inClaude, name, entry{Command: "uv", Args: []string{"run", "--with", "mcp", "python", script}})
 	}},
 	// GLips/Figma-Context-MCP#258: the account's plan allows only a few requests a month.
 	{name: "allowance-used-up", want: "rate-limit", build: func(c *clinic, name string) {

@@ -255,7 +255,7 @@ if "TRACKER_PERSONAL_TOKEN" not in os.environ and not any(a.startswith("--tracke
 // failedIn adds an entry to an app, runs it, and logs what it printed as that app would.
 func (c *clinic) failedIn(app, name string, e entry) {
 	c.put(app, name, e)
-	cmd := c.Command("env", append([]string{e.Command}, e.Args...)...)
+	cmd := c.Command("env", append([]string{e.Command}, e.Args...)...) // env looks on the clinic's PATH
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	if cmd.Run() == nil {

@@ -68,16 +68,23 @@ func (g Grant) with(token *oauth2.Token, began time.Time) Grant {
 func accountIn(token *oauth2.Token) string {
 	identity, _ := token.Extra("id_token").(string)
 	for _, jwt := range []string{identity, token.AccessToken} {
-		if parts := strings.Split(jwt, "."); len(parts) == 3 {
-			payload, _ := base64.RawURLEncoding.DecodeString(parts[1])
-			claims := gjson.ParseBytes(payload)
-			name := cmp.Or(claims.Get("email").Str, claims.Get("preferred_username").Str, claims.Get("name").Str)
-			if name != "" && len(name) < 100 {
-				return text.OneLine(details(name))
-			}
+		claims := Claims(jwt)
+		name := cmp.Or(claims.Get("email").Str, claims.Get("preferred_username").Str, claims.Get("name").Str)
+		if name != "" && len(name) < 100 {
+			return text.OneLine(details(name))
 		}
 	}
 	return ""
+}
+
+// Claims returns what a JSON Web Token says of itself, unverified. Any other token has none.
+func Claims(token string) gjson.Result {
+	parts := strings.Split(token, ".")
+	if len(parts) != 3 {
+		return gjson.Result{}
+	}
+	payload, _ := base64.RawURLEncoding.DecodeString(parts[1])
+	return gjson.ParseBytes(payload)
 }
 
 // WithoutTokens is what remains of a grant that has ended.
