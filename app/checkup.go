@@ -27,6 +27,8 @@ type checkupPage struct {
 	now  *doctor.Progress // nil until it has been run
 	stop context.CancelFunc
 	last lastFix
+	// options hold for the runs that follow a fix, which is judged as its fault was found.
+	options doctor.Options
 }
 
 // A lastFix is what led to a run of the check-up.
@@ -41,7 +43,7 @@ func newCheckupPage(w *window) *checkupPage {
 	p.status, p.findings = ui.Stack(0), ui.Stack(ui.GapSmall)
 	p.report = ui.Subtle(text.T("Report…"), theme.DocumentIcon(), p.showReport)
 	p.report.Hide()
-	run := ui.IconButton(text.T("Check everything"), theme.ViewRefreshIcon(), func() { p.run(lastFix{}) })
+	run := ui.IconButton(text.T("Check everything"), theme.ViewRefreshIcon(), func() { p.begin(doctor.Options{}) })
 	title := ui.Spread(ui.Stack(ui.GapTight, ui.Heading(text.T("Check-up")), p.status), p.report, run)
 	p.box = ui.Scrolling(ui.Stack(ui.GapPage, title, p.findings))
 	p.update(w.state)
@@ -58,7 +60,7 @@ func (w *window) showCheckup() {
 func (w *window) checkEverything() {
 	w.raise()
 	w.showCheckup()
-	w.checkup.run(lastFix{})
+	w.checkup.begin(doctor.Options{})
 }
 
 // update shows the servers that are known to be in trouble, unless a run is under way or has findings of its own.
@@ -88,13 +90,19 @@ func (p *checkupPage) update(state status.State) {
 
 func (p *checkupPage) say(t ui.Tone, words string) { ui.Refill(p.status, ui.Badge(t, ui.Note(words))) }
 
+func (p *checkupPage) begin(options doctor.Options) {
+	p.options = options
+	p.run(lastFix{})
+}
+
 // run checks everything.
 func (p *checkupPage) run(after lastFix) {
 	p.stop()
 	ctx, stop := context.WithCancel(p.window.ctx)
 	p.stop, p.last = stop, after
+	check := doctor.Check(ctx, p.window.manager, p.options)
 	go func() {
-		for progress, err := range doctor.Check(ctx, p.window.manager) {
+		for progress, err := range check {
 			isWhole := err == nil && progress.Done == progress.Total
 			var all []apps.App
 			if isWhole {
@@ -152,6 +160,9 @@ func (p *checkupPage) draw() {
 		p.say(tone, text.Count(working, "Checked 1 server", "Checked %d servers"))
 		next := text.T("If an AI app still does not use a server, see that it is switched on in that chat, or start a new one.")
 		rows = append(rows, ui.Panel(ui.EmptyState(now.AllClear(), next)))
+	}
+	if askable := now.Askable(); len(askable) > 0 && now.Done == now.Total && !p.options.Requests {
+		rows = append(rows, p.requestRow(askable))
 	}
 	if len(unchecked) > 0 {
 		rows = append(rows, uncheckedSection(unchecked))

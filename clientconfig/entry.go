@@ -31,6 +31,21 @@ func (e Entry) Enabled() bool {
 	return !e.get("disabled").Bool() && e.get("enabled").Type != gjson.False && e.get("active").Type != gjson.False
 }
 
+// Offers reports whether the entry lets its app use a tool.
+func (e Entry) Offers(tool string) bool {
+	for _, key := range []string{"disabledTools", "disabled_tools", "excludeTools"} {
+		if lists(e.get(key), tool) {
+			return false
+		}
+	}
+	for _, key := range []string{"enabled_tools", "includeTools", "available_tools", "tools"} {
+		if only := e.get(key); only.IsArray() && len(only.Array()) > 0 && !lists(only, tool) && !lists(only, "*") {
+			return false
+		}
+	}
+	return true
+}
+
 func (e Entry) get(path string) gjson.Result { return gjson.Get(e.json, path) }
 
 // has reports whether e has any of the members.

@@ -15,8 +15,9 @@ import (
 
 func (c *cli) doctor() *cobra.Command {
 	var asJSON, fix, report, wait, yes bool
+	var options doctor.Options
 	cmd := &cobra.Command{
-		Use:   "doctor [--json] [--fix] [--yes] [--report] [--wait]",
+		Use:   "doctor [--json] [--fix] [--yes] [--try] [--report] [--wait]",
 		Short: text.T("Check every server in every AI app, and say what is wrong"),
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -24,9 +25,9 @@ func (c *cli) doctor() *cobra.Command {
 			if asJSON || report { // all else is then for the person who watches
 				c.out = c.err
 			}
-			now, err := c.check(ctx, wait || c.interactive(), !asJSON && !report && !fix && !yes)
+			now, err := c.check(ctx, options, wait || c.interactive(), !asJSON && !report && !fix && !yes)
 			if (fix || yes) && err == nil {
-				now, err = c.mend(ctx, now, fix, yes)
+				now, err = c.mend(ctx, options, now, fix, yes)
 			}
 			findings := now.Findings
 			c.out = out
@@ -46,7 +47,7 @@ func (c *cli) doctor() *cobra.Command {
 				}
 				fallthrough
 			default:
-				c.sumUp(now, err == nil)
+				c.sumUp(options, now, err == nil)
 			}
 			if len(findings) > 0 {
 				return errors.Join(err, errReported)
@@ -58,13 +59,14 @@ func (c *cli) doctor() *cobra.Command {
 	flags.BoolVar(&asJSON, "json", false, text.T("print JSON"))
 	flags.BoolVar(&fix, "fix", false, text.T("apply the fixes, and check again"))
 	flags.BoolVarP(&yes, "yes", "y", false, text.T("agree to downloads: to find a cause, and with --fix to mend it"))
+	flags.BoolVar(&options.Requests, "try", false, text.T("also make one request to each server, with a tool that only reads"))
 	flags.BoolVar(&report, "report", false, text.T("print a report to send, without tokens or your name"))
 	flags.BoolVar(&wait, "wait", false, text.T("wait up to a minute for slow servers, as it does in a terminal"))
 	return c.writesConfigs(cmd, nil)
 }
 
-func (c *cli) check(ctx context.Context, wait, tell bool) (now doctor.Progress, _ error) {
-	for progress, err := range doctor.Check(ctx, c.manager) {
+func (c *cli) check(ctx context.Context, options doctor.Options, wait, tell bool) (now doctor.Progress, _ error) {
+	for progress, err := range doctor.Check(ctx, c.manager, options) {
 		for _, f := range progress.Findings {
 			if tell && !slices.ContainsFunc(now.Findings, f.SameAs) {
 				c.tell(f)
@@ -79,7 +81,7 @@ func (c *cli) check(ctx context.Context, wait, tell bool) (now doctor.Progress, 
 }
 
 // sumUp follows the findings.
-func (c *cli) sumUp(now doctor.Progress, isWhole bool) {
+func (c *cli) sumUp(options doctor.Options, now doctor.Progress, isWhole bool) {
 	if !isWhole {
 		return
 	}
@@ -88,6 +90,9 @@ func (c *cli) sumUp(now doctor.Progress, isWhole bool) {
 	}
 	for _, v := range now.In(doctor.NotChecked) {
 		c.say(text.T("Not checked: %s. %s", v.Name(), v.Reason))
+	}
+	if !options.Requests && len(now.Askable()) > 0 {
+		c.say(text.T("No tool was called. If a server still fails in a chat, run: mcptray doctor --try"))
 	}
 }
 
@@ -112,7 +117,7 @@ func (c *cli) tell(f doctor.Finding) {
 
 // mend applies the remedies that the user agrees to, and returns what a new check-up finds. Without fix, those are
 // only the ones that look for a cause.
-func (c *cli) mend(ctx context.Context, now doctor.Progress, fix, mayFetch bool) (doctor.Progress, error) {
+func (c *cli) mend(ctx context.Context, options doctor.Options, now doctor.Progress, fix, mayFetch bool) (doctor.Progress, error) {
 	return doctor.Mender{
 		Agree: func(f doctor.Finding) *doctor.Remedy {
 			if !fix && !f.Remedy.OnlyLooks {
@@ -120,7 +125,7 @@ func (c *cli) mend(ctx context.Context, now doctor.Progress, fix, mayFetch bool)
 			}
 			return c.agreeTo(ctx, f, mayFetch)
 		},
-		Check: func() (doctor.Progress, error) { return c.check(ctx, true, false) },
+		Check: func() (doctor.Progress, error) { return c.check(ctx, options, true, false) },
 		Apps:  c.manager.Apps.All,
 		Apply: func(remedies []doctor.Remedy) error {
 			result := doctor.Apply(ctx, c.manager, c.showProgress, remedies...)

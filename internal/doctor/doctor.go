@@ -39,6 +39,7 @@ type Finding struct {
 	Quote string       `json:"quote,omitempty"`
 	Blame health.Blame `json:"blame,omitempty"`
 	Tried string       `json:"tried,omitempty"` // what experiments have shown
+	Tool  string       `json:"tool,omitempty"`  // the one whose trial request has shown the fault
 
 	Managed bool `json:"-"` // its Server is one of ours, and not the name of an app's entry
 
@@ -56,7 +57,15 @@ func (f Finding) Headline() string {
 
 // Evidence is the sentences that come between the Headline and what to do.
 func (f Finding) Evidence() []string {
-	return slices.DeleteFunc([]string{f.Stops, f.quoted(), f.Changed, f.Tried}, func(s string) bool { return s == "" })
+	sentences := []string{f.Stops, f.requested(), f.quoted(), f.Changed, f.Tried}
+	return slices.DeleteFunc(sentences, func(s string) bool { return s == "" })
+}
+
+func (f Finding) requested() string {
+	if f.Tool == "" {
+		return ""
+	}
+	return text.T("A trial request to its tool %s showed this.", f.Tool)
 }
 
 func (f Finding) quoted() string {
@@ -85,8 +94,15 @@ type Progress struct {
 // Answered reports whether only slow servers are left.
 func (p Progress) Answered() bool { return p.Done+p.Slow == p.Total }
 
+// Options say how far a check-up goes.
+type Options struct {
+	// Requests has it call one tool of each server, the Tool of its Verdict.
+	Requests bool
+}
+
 type checkup struct {
 	*manager.Manager
+	options  Options
 	apps     []apps.App
 	exported func() []string // the names of the terminal's variables
 }
@@ -96,11 +112,12 @@ type result struct {
 	finding   *Finding
 	final     bool
 	tools     int
+	harmless  string // the tool for a trial request
 	unchecked string // why it was not seen to work, if it has no fault
 }
 
 // Check gives the progress each time that it changes. All that it started has ended when it returns.
-func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
+func Check(ctx context.Context, m *manager.Manager, options Options) iter.Seq2[Progress, error] {
 	return func(yield func(Progress, error) bool) {
 		_ = m.Apps.Tend(ctx) // the state says what the user can act on
 		state, err := m.Status.State()
@@ -108,7 +125,7 @@ func Check(ctx context.Context, m *manager.Manager) iter.Seq2[Progress, error] {
 			yield(Progress{}, err)
 			return
 		}
-		c := &checkup{m, state.Apps, sync.OnceValue(func() []string { return m.Host.Finder().Exported(ctx) })}
+		c := &checkup{m, options, state.Apps, sync.OnceValue(func() []string { return m.Host.Finder().Exported(ctx) })}
 		subjects := c.subjects(state)
 		ofUnlisted, unlisted := c.checkUnlisted()
 		general := slices.Concat(c.checkOwnFiles(state), c.checkApps(ctx, state), ofUnlisted)

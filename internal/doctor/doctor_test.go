@@ -40,7 +40,7 @@ func connectPuppet(t *testing.T, h *scratch.Home) {
 
 func progressOf(t *testing.T, h *scratch.Home) (last Progress) {
 	t.Helper()
-	for progress, err := range Check(t.Context(), h.Manager) {
+	for progress, err := range Check(t.Context(), h.Manager, Options{}) {
 		testbed.Must(t, err)
 		last = progress
 	}

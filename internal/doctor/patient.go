@@ -26,6 +26,7 @@ type patient struct {
 	output    string                 // what it said before it stopped, for us or for its app
 
 	doubt     string    // why it is not known to work, though it lists its tools
+	requested string    // the tool whose trial request has failed
 	amendment amendment // what would put its entry right, if that is known
 
 	tried      []store.Experiment
@@ -74,11 +75,14 @@ func (p patient) aimed(r *Remedy) *Remedy {
 func (p patient) finding() *Finding {
 	f := &Finding{
 		Problem: p.problem, Managed: p.isOurs(), Remedy: p.remedy(), Affects: []Place{p.place()}, Tried: p.triedWords(),
-		title: p.title, starts: p.entry.Starts,
+		Tool: p.requested, title: p.title, starts: p.entry.Starts,
 	}
 	f.Server, f.Client = p.place().Server, p.place().Client
 	f.quote(p.output)
 	f.Next = strings.TrimSpace(f.Next + " " + p.whomToAllow())
+	if f.Code == health.RateLimit && p.readsFigma() {
+		f.Next = text.T("Try again later. Figma allows about 6 reads a month in a free team.")
+	}
 	if changes, _ := p.changes(p.subject); len(changes) > 0 && f.Code != health.TokenExposed {
 		f.Changed = text.T("Changed since it last worked: %s.", text.List(changes))
 	}
@@ -100,6 +104,10 @@ func (p patient) finding() *Finding {
 		f.leadTo(f.Remedy)
 	}
 	return f
+}
+
+func (p patient) readsFigma() bool {
+	return strings.Contains(strings.ToLower(p.title+p.startKey()), "figma")
 }
 
 // leadTo has a finding's words and its Fix agree with its remedy.

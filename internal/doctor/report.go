@@ -60,7 +60,7 @@ func ReportOn(m *manager.Manager, f Finding) string {
 
 // reported has no Quote, which may be from stdout. Any from stderr is in the Details.
 func (f Finding) reported() []string {
-	lines := []string{"[" + string(f.Code) + "] " + f.Headline(), f.Stops, f.Changed, f.Tried}
+	lines := []string{"[" + string(f.Code) + "] " + f.Headline(), f.Stops, f.requested(), f.Changed, f.Tried}
 	if f.starts != "" {
 		lines = append(lines, text.T("It is started as: %s", f.starts))
 	}

@@ -24,7 +24,7 @@ func (c *checkup) examine(ctx context.Context, s subject, slow func(*Finding)) (
 	if problem == nil {
 		problem = p.afterStart(ctx)
 	}
-	r.tools = len(p.probe.Tools)
+	r.tools, r.harmless = len(p.probe.Tools), p.harmlessTool()
 	if s.isOurs() {
 		r.tools -= len(s.server.ToolsOff)
 	}

@@ -41,6 +41,9 @@ func (p *patient) afterStart(ctx context.Context) (problem *health.Problem) {
 	if problem == nil {
 		problem = cmp.Or(p.absentKeyFile(), p.closedCompanion(ctx))
 	}
+	if problem == nil {
+		problem = p.inRequest(ctx)
+	}
 	if problem == nil && len(p.entry.Exposed) > 0 {
 		return health.Explain(health.TokenExposed, p.title).WithDetails(text.List(p.entry.Exposed))
 	}

@@ -30,6 +30,7 @@ type Verdict struct {
 	Place
 	State  State  `json:"state"`
 	Reason string `json:"reason,omitempty"` // unless it is Working
+	Tool   string `json:"tool,omitempty"`   // the one for a trial request, if it has one
 
 	Title   string `json:"-"`
 	finding *Finding
@@ -47,7 +48,7 @@ func (v Verdict) Name() string {
 var harmless = []health.Code{health.TokenExposed, health.TokenExpiring, health.Orphans}
 
 func verdictOn(s subject, r result) Verdict {
-	v := Verdict{Place: s.place(), Title: s.title, State: Working}
+	v := Verdict{Place: s.place(), Title: s.title, State: Working, Tool: r.harmless}
 	switch {
 	case !r.final:
 		v.State, v.Reason = NotChecked, text.T("It has not answered yet.")
@@ -90,6 +91,11 @@ func passedOver(state status.State) (all []Verdict) {
 // In returns the verdicts of one state.
 func (p Progress) In(state State) []Verdict {
 	return slices.DeleteFunc(slices.Clone(p.Verdicts), func(v Verdict) bool { return v.State != state })
+}
+
+// Askable returns the verdicts of the servers that show no fault, and to which a trial request can be made.
+func (p Progress) Askable() []Verdict {
+	return slices.DeleteFunc(slices.Clone(p.Verdicts), func(v Verdict) bool { return v.Tool == "" || v.State == Broken })
 }
 
 // AllClear sums up a check-up that has no findings, and claims no more than it has seen.

@@ -72,6 +72,12 @@ func NeededToken(output string) (name, line string) {
 	return "", ""
 }
 
+var wantsInput = lazy.Regexp(`(?i)\b(?:argument|parameter|param|input|field|query|id|name|path|url)s?\b.{0,60}` +
+	`(?:required|missing|must be|empty)|(?:missing|provide|specify|either|select|choose)\b|validation error|必填|参数`)
+
+// WantsInput reports whether a tool's error may only mean that it was called with too little.
+func WantsInput(said string) bool { return wantsInput().MatchString(said) }
+
 // ofArguments are the causes that lie in a server's own arguments and settings.
 var ofArguments = []Code{ArgumentMissing, ArgumentUnknown, UsageShown, SettingAbsent}
 

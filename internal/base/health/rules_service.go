@@ -35,7 +35,7 @@ var serviceRules = []Rule{
 	{
 		Code: RateLimit, Fixes: []Fix{FixSwap},
 		Message: "The service behind %s is limiting requests.",
-		Next:    "Try again later. Figma allows about 6 reads a month in a free team.", InUse: true,
+		Next:    "Try again later, or see what your plan there allows.", InUse: true,
 		Sign: `(?i)(?:status|HTTP)\D{0,12}\b429\b|Too Many Requests|rate limit exceeded`,
 	},
 	{

@@ -29,14 +29,16 @@ const (
 const InvalidMessage = "(an invalid message)"
 
 // A Probe is one start of a server, as far as its tool list. No launcher stands between, so it sees what an AI app
-// that starts the server itself would. It calls no tool.
+// that starts the server itself would.
 type Probe struct {
-	As clientconfig.Handshake // how it opens the session
+	As   clientconfig.Handshake // how it opens the session
+	Call string                 // if set, it goes on to call this tool, with no arguments
 
 	// These are set when Run returns.
 	Greeting wire.Message // the answer to that
 	Listed   bool
 	Tools    []json.RawMessage
+	Answer   wire.Message    // to the Call, with any secret in it
 	Early    string          // its stderr before it was told to end, which many do untidily
 	Exit     string          // how it ended, if it did so by itself
 	Problem  *health.Problem // what MCP Tray's own bridge said
@@ -73,6 +75,7 @@ func (p *Probe) Run(ctx context.Context, c launcher.Command) error {
 	}
 	defer context.AfterFunc(ctx, server.Stop)()
 	answered := p.list(server, c.BuiltIn)
+	p.Problem = cmp.Or(p.Problem, launcher.Explained(p.Answer, c.BuiltIn))
 	p.Early, _ = p.Output()
 	server.Stop()
 	for range server.Frames { // until it has ended
@@ -80,7 +83,7 @@ func (p *Probe) Run(ctx context.Context, c launcher.Command) error {
 	if answered || ctx.Err() != nil {
 		return nil
 	}
-	if p.As.Discovers { // it may have ended at that question, and the app then starts it again
+	if p.As.Discovers && !p.Listed { // it may have ended at that question, and the app then starts it again
 		p.As.Discovers = false
 		return p.Run(ctx, c)
 	}
@@ -121,7 +124,14 @@ func (p *Probe) list(server *launcher.Child, builtIn bool) (answered bool) {
 		p.Tools = list.Tools
 	}
 	p.Listed = true
-	return true
+	return p.Call == "" || p.call(server, params)
+}
+
+// call reports false if the server ended before it answered.
+func (p *Probe) call(server *launcher.Child, params string) (answered bool) {
+	params = wire.Set(params, "name", wire.Encode(p.Call))
+	p.Answer, answered = ask(server, `"call"`, wire.MethodCall, wire.Set(params, "arguments", "{}"))
+	return answered
 }
 
 // ask sends a request, and returns its answer unless the server ends first. The server's own requests are declined.
