@@ -8,7 +8,7 @@ import (
 	"mcptray/internal/doctor"
 )
 
-// requestRow offers trial requests to the servers that have shown no fault.
+// requestRow offers trial requests to the servers of which they could say more.
 func (p *checkupPage) requestRow(askable []doctor.Verdict) fyne.CanvasObject {
 	button := ui.NewButton(text.T("Try a request…"), func() { p.offerRequests(askable) })
 	help := text.T("Some faults, such as a token that has run out, show only when a server is used.")
@@ -22,7 +22,7 @@ func (p *checkupPage) offerRequests(askable []doctor.Verdict) {
 		plan = append(plan, text.T("%s: %s", v.Name(), text.Words(v.Tool)))
 	}
 	about := ui.Paragraph(text.T("Each server gets one request, for a tool that only reads by its name or its own word."))
-	cost := ui.Caption(text.T("It may count against a service's limit. No answer is kept, except an error."))
+	cost := ui.Caption(text.T("A search is for the word “test”. It may count against a service's limit. Only an error is kept."))
 	proceed := ui.Primary(text.T("Try it"), func() { p.begin(doctor.Options{Requests: true}) })
 	p.window.Ask(text.T("Try a request?"), ui.Stack(ui.GapSmall, about, ui.ChangeBox(plan), cost), proceed)
 }

@@ -76,8 +76,12 @@ func (c Client) OnlyCommands() bool { return c.has(onlyCommands) }
 
 // Unsplit reports whether the app would take a whole command line in d for the name of a program.
 func (c Client) Unsplit(d definition.Invocation) bool {
-	appSplits := c.has(usesShell) || c.has(splitsCommand) && len(d.Command) == 1
-	return len(d.Command) > 0 && isLine(d.Command[0]) && !appSplits
+	return len(d.Command) > 0 && isLine(d.Command[0]) && !c.has(usesShell) && !c.SplitsItself(d)
+}
+
+// SplitsItself reports whether a command is a whole line, which the app cuts at its spaces with no shell.
+func (c Client) SplitsItself(d definition.Invocation) bool {
+	return c.has(splitsCommand) && len(d.Command) == 1 && isLine(d.Command[0])
 }
 
 // isLine reports whether a program is really a whole command line.

@@ -31,6 +31,16 @@ func (e Entry) Enabled() bool {
 	return !e.get("disabled").Bool() && e.get("enabled").Type != gjson.False && e.get("active").Type != gjson.False
 }
 
+// TokenVariables are the computer's variables that the entry names for its app to send to an address.
+func (e Entry) TokenVariables() (names []string) {
+	for _, key := range []string{"bearer_token_env_var", "bearerTokenEnvVar"} {
+		if name := e.get(key).Str; name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Offers reports whether the entry lets its app use a tool.
 func (e Entry) Offers(tool string) bool {
 	for _, key := range []string{"disabledTools", "disabled_tools", "excludeTools"} {

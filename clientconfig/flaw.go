@@ -57,7 +57,8 @@ func (c Client) Flaws(e Entry) (flaws []Flaw) {
 	isUnread = isUnread || e.get("command").IsArray()
 	isExtension := c.has(hasExtensions) && (e.has("settings") || e.get("source").Str == "extension")
 	if len(flaws) == 0 && (isUnread || len(in.Command) == 0 && in.URL == "" && !isExtension) {
-		if !isUnread && (holdsServers(entry) || holdsServers(e.get(c.key))) {
+		isList := func(key string) bool { return holdsServers(e.get(key)) }
+		if !isUnread && (holdsServers(entry) || slices.ContainsFunc(serverKeys, isList)) {
 			return []Flaw{{Kind: Nested}}
 		}
 		return []Flaw{{Kind: NoStart}}

@@ -18,7 +18,9 @@ type habits struct {
 	timeouts   []timeout
 	offLists   []offList
 	allOff     []setting // each with the value that turns all servers off
-	folder     string    // where people put files for it, if not beside its own
+	folders    []string  // where else people put files for it
+
+	formerStartLimit time.Duration
 }
 
 // A setting is a gjson path in one of an app's files. An empty file is the app's own, and a bare name is beside that.
@@ -46,14 +48,14 @@ var habitsOf = map[string]habits{
 	"windsurf":       {needsTexts: true},
 	"cline":          {needsTexts: true, timeouts: []timeout{{path: "timeout", unit: time.Second}}},
 	"trae":           {timeouts: []timeout{{path: "env.START_MCP_TIMEOUT_MS", unit: time.Millisecond}}},
-	"vscode": {allOff: []setting{
+	"vscode": {folders: []string{"~/.vscode"}, allOff: []setting{
 		{"settings.json", `chat\.mcp\.access`, "none"}, {"settings.json", `chat\.mcp\.enabled`, "false"},
 	}},
-	"codex": {needsTexts: true, names: `^[\w:@/.-]+$`, timeouts: []timeout{
+	"codex": {needsTexts: true, names: `^[\w:@/.-]+$`, formerStartLimit: 10 * time.Second, timeouts: []timeout{
 		{path: "startup_timeout_sec", unit: time.Second}, {path: "startup_timeout_ms", unit: time.Millisecond},
 	}},
 	"claude-code": {
-		needsTexts: true, folder: "~/.claude",
+		needsTexts: true, folders: []string{"~/.claude"},
 		timeouts: []timeout{{claudeSettings, "env.MCP_TIMEOUT", time.Millisecond}},
 		offLists: []offList{{file: claudeSettings, path: "deniedMcpServers.#.serverName"}},
 	},

@@ -49,3 +49,6 @@ var (
 
 // StartLimit is how long the app usually waits for a server to start, or zero if that is a minute or more.
 func (c Client) StartLimit() time.Duration { return c.startLimit }
+
+// FormerStartLimit is the shorter one of earlier versions that are still in use, or zero.
+func (c Client) FormerStartLimit() time.Duration { return habitsOf[c.ID].formerStartLimit }

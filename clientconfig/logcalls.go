@@ -16,6 +16,12 @@ var (
 	failedMarks  = []string{"Error calling tool", "' failed after", "Tool call failed"}
 )
 
+// calledTool finds its name in any line that has one of callingMarks.
+var calledTool = lazy.Regexp(`Calling (?:tool '|MCP tool:? ?)([\w.-]*)`)
+
+// failedAfter is what Claude Code puts before a tool's own words.
+var failedAfter = lazy.Regexp(`^Tool '.*?' failed after [^:]*: `)
+
 // closedInCallMarks are how a call fails when its server ends.
 var closedInCallMarks = []string{"Connection closed", "Client closed"}
 
@@ -27,7 +33,7 @@ const firstText = "result.content.0.text"
 
 // toldError is how a server that marks no result as an error begins one that is.
 var toldError = lazy.Regexp(`^Error\b.{0,200}(?i:time(?:d )?out)|^(?:❌|Failed to |\p{Han}{0,12}(?:失败|错误)[:：])|` +
-	`^[\w ]{0,30}\b(?i:error|failed)\b[^\n:]{0,70}: |` +
+	`^[\w ]{0,30}\b(?i:error|failed)\b[^\n:]{0,70}: |^(?:Auth\w+|Connection|Login|Request) failed\b|` +
 	`^\{\s*"(?:error":\s*(?:"[^"]|\{|true)|success":\s*false|(?:status|code)":\s*(?:"error"|40[13]\b))`)
 
 // tellsOfError reports whether a tool's answer is an error in all but its mark. A long one is more likely a document.
@@ -56,6 +62,7 @@ func errorInCall(lines []string) (said string) {
 
 // A FailedCall is one that a Log tells of.
 type FailedCall struct {
+	Tool string // "" if the log does not name it
 	Said string
 	// Refused says that the server did not take the request, and so that no tool's own work went wrong.
 	Refused bool
@@ -63,18 +70,23 @@ type FailedCall struct {
 
 // FailedCalls returns those in a Log, and so since the last that worked.
 func FailedCalls(log string) (calls []FailedCall) {
+	tool := ""
 	for line := range strings.Lines(log) {
 		message := messageIn(line)
-		var call FailedCall
+		call := FailedCall{Tool: tool}
 		switch {
+		case containsAny(line, callingMarks...):
+			tool = calledTool().FindStringSubmatch(line)[1]
+			continue
 		case containsAny(line, misuseMarks...):
 			continue
 		case message.Get("error.code").Exists():
-			call = FailedCall{message.Get("error.message").Str, message.Get("error.code").Int() != codeInternal}
+			call.Said, call.Refused = message.Get("error.message").Str, message.Get("error.code").Int() != codeInternal
 		case message.Get("result.isError").Bool(), tellsOfError(message):
 			call.Said = message.Get(firstText).Str
 		case containsAny(line, failedMarks...):
-			call = FailedCall{stamp().ReplaceAllString(strings.TrimSpace(line), ""), containsAny(line, "-32600", "-32602")}
+			call.Said = failedAfter().ReplaceAllString(stamp().ReplaceAllString(strings.TrimSpace(line), ""), "")
+			call.Refused = containsAny(line, "-32600", "-32602")
 		default:
 			continue
 		}

@@ -42,6 +42,9 @@ const listFailed = "Listing the tools failed: "
 // closedMark is what Claude Desktop logs before it closes its own side.
 const closedMark = "Server transport closed"
 
+// stderrMark is what Claude Code puts before a server's own words.
+const stderrMark = "Server stderr: "
+
 // logPrefixes are what comes before a server's name in that of its log.
 var logPrefixes = []string{"mcp-server-", "mcp-server-user-", "MCP user-", "mcpServer.mcp.config.usrlocal."}
 
@@ -109,7 +112,8 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 		if method != "" {
 			asked[id] = method
 		}
-		failed := containsAny(line, `"isError":true`, `"error":{`) && !isOptional(asked[id]) ||
+		isMarked := message.Get("result.isError").Bool() || containsAny(line, `"isError":true`, `"error":{`)
+		failed := isMarked && !isOptional(asked[id]) ||
 			tellsOfError(message) ||
 			method == "notifications/cancelled" && !isOptional(asked[message.Get("params.requestId").Raw])
 		worked := traffic && !failed && strings.Contains(line, `"result":{"content"`) || containsAny(line, calledMarks...)
@@ -119,6 +123,8 @@ func (s System) Log(c Client, entry string, since time.Time) string {
 			lines = append(lines, failedMarks[0]+": "+errorInCall(lines))
 		case stamped && !isRecent, worked, containsAny(line, startMarks...):
 			lines = nil
+		case traffic && method == "tools/call":
+			lines = append(lines, "[info] Calling MCP tool: "+message.Get("params.name").Str+"\n")
 		case failed && method == "" && asked[id] == "tools/list":
 			lines = append(lines, listFailed+message.Get("error.message").Str+"\n")
 		case traffic && method == "" && asked[id] == "tools/list":
@@ -149,7 +155,11 @@ func plainLine(line string) string {
 		return line
 	}
 	record := gjson.Parse(line)
-	return record.Get("timestamp").Str + " " + record.Get("debug").Str + record.Get("error").Str + "\n"
+	words := record.Get("debug").Str + record.Get("error").Str
+	if record.Get("debug").Exists() && !strings.HasPrefix(words, stderrMark) {
+		words = "[info] " + words
+	}
+	return record.Get("timestamp").Str + " " + words + "\n"
 }
 
 // Stop returns the line in which a Log tells that the server stopped, and the server's own lines before that. stop is
@@ -177,7 +187,7 @@ func Stop(log string) (stop, said string) {
 
 // stamp is the time, and the tags after it, that an app puts in front of a line.
 var stamp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\d{4}-\d\d-\d\d[T ][\d:.]+Z? (?:\[[^\]]*\] )*(?:Server stderr: )?`)
+	return regexp.MustCompile(`^\d{4}-\d\d-\d\d[T ][\d:.]+Z? (?:\[[^\]]*\] )*(?:` + stderrMark + `)?`)
 })
 
 // RewritesFile reports whether the app saves its file again as it runs, so that the file's age says little of an

@@ -29,18 +29,7 @@ var anyJSON = lazy.Regexp(`\.json$`)
 // Strays returns the files in an app's folder that people put servers in, and that it does not read.
 func (s System) Strays(c Client) (strays []Stray) {
 	own, _ := s.File(c)
-	folder := filepath.Dir(s.classic(c))
-	if place := habitsOf[c.ID].folder; place != "" {
-		folder = s.Path(place)
-	}
-	if !filepath.IsAbs(folder) || folder == filepath.Clean(s.Home) { // it has no folder of its own
-		return nil
-	}
-	files := slices.Concat(filesIn(folder, usualNames()), filesIn(filepath.Join(folder, "mcp"), anyJSON()))
-	for _, suffix := range guessedEndings {
-		files = append(files, filesIn(folder+suffix, usualNames())...)
-	}
-	for _, file := range files {
+	for _, file := range s.guessedFiles(c) {
 		if file == own || slices.ContainsFunc(c.files, func(place string) bool { return s.pathOf(place) == file }) {
 			continue
 		}
@@ -52,6 +41,21 @@ func (s System) Strays(c Client) (strays []Stray) {
 		strays = append(strays, s.declinedAtHome(c)...)
 	}
 	return strays
+}
+
+// guessedFiles are those with a likely name in an app's own folder, and in the others that people take for it.
+func (s System) guessedFiles(c Client) (files []string) {
+	folders := s.Glob(habitsOf[c.ID].folders...)
+	if own := filepath.Dir(s.classic(c)); filepath.IsAbs(own) && own != filepath.Clean(s.Home) {
+		folders = append(folders, own)
+	}
+	for _, folder := range folders {
+		files = slices.Concat(files, filesIn(folder, usualNames()), filesIn(filepath.Join(folder, "mcp"), anyJSON()))
+		for _, suffix := range guessedEndings {
+			files = append(files, filesIn(folder+suffix, usualNames())...)
+		}
+	}
+	return files
 }
 
 func filesIn(folder string, fits *regexp.Regexp) (paths []string) {
@@ -67,7 +71,11 @@ func filesIn(folder string, fits *regexp.Regexp) (paths []string) {
 // serversIn returns the names of the servers in a JSON file, under any app's key.
 func serversIn(path string) []string {
 	content := jsonAt(path)
-	for _, key := range serverKeys {
+	keys := serverKeys
+	if filepath.Base(filepath.Dir(path)) == ".vscode" { // from its own settings, VS Code moves these by itself
+		keys = append(slices.Clone(keys), "mcp.servers")
+	}
+	for _, key := range keys {
 		if servers := content.Get(key); holdsServers(servers) {
 			return slices.Sorted(maps.Keys(servers.Map()))
 		}

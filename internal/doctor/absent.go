@@ -24,6 +24,12 @@ func (c *checkup) notFound(title, program string) *health.Problem {
 	if isForOtherSystem(program, c.Apps.System.OS) {
 		return health.About(health.OtherSystem, title, program)
 	}
+	if regexp.MustCompile(`^@[\w.-]+/[\w.-]+(?:@\S+)?$|^[\w.-]+@(?:latest|\d[\d.]*)$`).MatchString(program) {
+		return health.About(health.PackageAsCommand, title, program)
+	}
+	if isOption(program) {
+		return health.About(health.OptionAsCommand, title, program)
+	}
 	if python := c.Host.Finder().OtherPython(program); python != "" {
 		return health.About(health.ProgramMisnamed, title, filepath.Base(python)).WithDetails(python)
 	}
@@ -48,11 +54,11 @@ func (p *patient) runtimeNotFound(program string) *health.Problem {
 	return problem
 }
 
-// unseenHelper returns the program that a patient has missed, if that is installed and not on its PATH, and else "".
+// unseenHelper returns the problem of a program that a patient has missed, if that is installed and not on its PATH.
 // One that its error does not name may be among its arguments.
-func (p *patient) unseenHelper(read *health.Problem) string {
-	if read == nil || read.Code != health.HelperMissing || p.isOurs() {
-		return ""
+func (p *patient) unseenHelper(read *health.Problem) *health.Problem {
+	if read.Code != health.HelperMissing || p.isOurs() || p.isInDocker() {
+		return nil
 	}
 	names := []string{read.Setting}
 	if read.Setting == "" {
@@ -62,15 +68,20 @@ func (p *patient) unseenHelper(read *health.Problem) string {
 	isSeen := func(path string) bool { return slices.Contains(seen, filepath.Dir(path)) }
 	for _, name := range names {
 		if found := p.Host.Finder().All(name); len(found) > 0 && !slices.ContainsFunc(found, isSeen) {
-			return name
+			return health.About(health.GUIPath, p.title, name)
 		}
 	}
-	return ""
+	return nil
 }
 
 // isForShell reports whether a word in the place of a program is a shell's own command, or has its quotes or variables.
 func isForShell(program string) bool {
 	return regexp.MustCompile(`^(?:cd|source|export|set|nvm|\.)$|^\w+=|^["']|\$[\w{(]|%\w+%`).MatchString(program)
+}
+
+func firstWord(line string) string {
+	word, _, _ := strings.Cut(line, " ")
+	return word
 }
 
 func isForOtherSystem(program, system string) bool {

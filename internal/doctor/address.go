@@ -78,6 +78,8 @@ func (a answer) cause() health.Code {
 		return health.EncryptionMismatch
 	case a.status == http.StatusMisdirectedRequest, strings.Contains(body, "invalid host"):
 		return health.HostRefused
+	case errors.Is(a.err, io.EOF):
+		return health.ConnectionCut
 	case a.status == http.StatusTooManyRequests:
 		return health.RateLimit
 	case a.status >= http.StatusInternalServerError:
@@ -119,10 +121,13 @@ func (p *patient) whyUnreached(ctx context.Context) *health.Problem {
 		}
 		address = in.URL
 	}
-	if said.Code == health.Offline && isOnThisComputer(address) {
-		return health.Explain(health.CompanionClosed, p.title)
+	if said.Code != health.Offline || !isOnThisComputer(address) {
+		return said
 	}
-	return said
+	if ports := portsIn(address); len(ports) > 0 && listens(ctx, "localhost:"+ports[0]) {
+		return health.Explain(health.AddressSilent, p.title).WithDetails(said.Details)
+	}
+	return health.Explain(health.CompanionClosed, p.title)
 }
 
 func isOnThisComputer(address string) bool {
@@ -147,6 +152,8 @@ func (p *patient) examineAddress(ctx context.Context, in definition.Invocation) 
 	case cause == health.CertificateUntrusted && isOnThisComputer(in.URL):
 		cause = health.CertificateOwn
 	case cause != "":
+	case regexp.MustCompile(`\b50[0234]\b`).MatchString(p.probe.Problem.Details): // as a gateway says after a while
+		cause = health.ServiceFails
 	case said == health.TokenRejected && p.answersAt(ctx, withBearer(in)):
 		cause = health.BearerMissing
 	case said == health.TokenMissing && knock(ctx, in, clientconfig.OnlySSE).kind == "text/html":

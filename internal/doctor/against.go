@@ -9,13 +9,14 @@ import (
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
+	"mcptray/internal/setup/programs"
 )
 
 // againstEntry holds what a patient's output has shown against how its entry is written, which may be the cause of that.
 func (p *patient) againstEntry(read *health.Problem) *health.Problem {
 	for _, look := range []func(*health.Problem) *health.Problem{
 		p.containerProblem, p.slipProblem, p.pathProblem, p.passwordProblem, p.addressFormProblem, p.fileProblem,
-		p.mainCheckProblem, p.brokenJSON, p.variableProblem, p.onlyInTerminal,
+		p.mainCheckProblem, p.brokenJSON, p.unseenHelper, p.variableProblem, p.onlyInTerminal,
 	} {
 		if found := look(read); found != nil {
 			return found.WithDetails(cmp.Or(found.Details, read.Details))
@@ -35,6 +36,9 @@ func (p *patient) againstEntry(read *health.Problem) *health.Problem {
 		problem.Message = text.T("The service behind %s does not let it in, and its set-up gives it no token.", p.title)
 		problem.Next = text.T("Give it one, or renew the sign-in that it relies on. Then restart the AI app.")
 		return problem
+	}
+	if spec := programs.SpecIn(p.unwrapped()); read.Code == health.PackageMissing && spec != "" {
+		return health.About(read.Code, p.title, p.masked(spec)).WithDetails(read.Details)
 	}
 	return p.withFilledIn(read)
 }

@@ -61,9 +61,9 @@ var (
 	unreachedCauses = []health.Code{
 		health.CompanionClosed, health.ServiceClosed, health.Offline, health.ProxyIgnored, health.ConnectionCut,
 	}
-	quietCauses = []health.Code{health.CallsFail, health.CallTimeout, health.ServiceSilent}
+	quietCauses = []health.Code{health.CallsFail, health.CallTimeout, health.ServiceSilent, health.NoTools}
 
-	failedToReach = lazy.Regexp(`(?i)fetch failed|refused|no response|unreachable|` +
+	failedToReach = lazy.Regexp(`(?i)fetch failed|refused|connection error|no response|unreachable|` +
 		`(?:not|n't|failed to|unable to) (?:connect|reach)`)
 	otherHost = lazy.Regexp(`\b[a-z][\w-]*(?:\.[\w-]+)*\.(?:com|org|net|io|ai|cn|dev|co|app|example)\b|` +
 		`\b\d{2,3}(?:\.\d+){3}\b`)
@@ -90,6 +90,8 @@ func (p *patient) atLocalPorts(ctx context.Context, read *health.Problem) *healt
 		return health.Explain(health.AddressNotRead, p.title)
 	case len(named) == 0 && otherHost().MatchString(complaint):
 		return nil
+	case len(named) == 0 && failedToReach().MatchString(complaint) && len(given) == 0:
+		return p.closedAmong(ctx, p.portsAlone())
 	case len(named) == 0:
 		return p.closedAmong(ctx, given)
 	case listens(ctx, "127.0.0.1:"+named[0]):

@@ -55,6 +55,11 @@ func (p *patient) containerProblem(read *health.Problem) *health.Problem {
 	switch {
 	case read.Code == health.TokenMissing || read.Code == health.SettingAbsent:
 		return p.unpassed(func(name string) bool { return read.Setting == "" || strings.EqualFold(name, read.Setting) })
+	case read.Code == health.DockerOption && p.probe.Listed: // it is a command that a tool has run
+		problem := health.Explain(health.NeedsTerminal, p.title)
+		problem.Message = text.T("%s has run a command that needs a terminal, and can give it none.", p.title)
+		problem.Next = text.T("Have it use a form of that command which needs none, as docker does without -t.")
+		return problem
 	case !isDocker:
 		return nil
 	case isCutOff && cutsOff != "":

@@ -14,27 +14,37 @@ import (
 )
 
 // ownVariableFiles are where apps keep variables of their own, beside the computer's.
-var ownVariableFiles = []string{"~/.env", "~/.gemini/.env", "~/.qwen/.env", "~/.claude/settings.json"}
+var ownVariableFiles = []string{"~/.env", "~/.gemini/.env", "~/.qwen/.env", "~/.codex/.env", "~/.claude/settings.json"}
 
 // referenceProblem returns the problem of a variable that a subject's app is to fill in, and has nowhere to take from,
 // or that is a token past its date. It gives nil if there is none.
 func (c *checkup) referenceProblem(s subject) *health.Problem {
-	variables := s.app.Client().Variables()
-	if variables == nil || s.raw().Raw == "" || strings.Contains(s.raw().Raw, "envFile") {
-		return nil
-	}
-	plain := regexp.MustCompile(`^(?:\$\{(?:env:)?|\$|\{env:)([A-Z][A-Z0-9]*_[A-Z0-9_]+)\}?$`)
-	for _, reference := range variables.FindAllString(s.raw().Raw, -1) {
-		found := plain.FindStringSubmatch(reference)
+	for _, name := range s.references() {
 		switch {
-		case found == nil || strings.HasPrefix(found[1], "CLAUDE_"):
-		case !c.hasVariable(found[1]):
-			return health.About(health.ReferenceUnset, s.title, found[1])
-		case hasRunOut(c.variable(found[1])):
-			return health.Explain(health.TokenRunOut, s.title).WithDetails(found[1])
+		case !c.hasVariable(name):
+			return health.About(health.ReferenceUnset, s.title, name)
+		case hasRunOut(c.variable(name)):
+			return health.Explain(health.TokenRunOut, s.title).WithDetails(name)
 		}
 	}
 	return nil
+}
+
+// references are the names of this computer's variables that a subject's app is to fill in. What is written in the place
+// of a name may be a token, and is left out.
+func (s subject) references() (names []string) {
+	const name = `([A-Z][A-Z0-9]*_[A-Z0-9_]+)`
+	plain := regexp.MustCompile(`^(?:\$\{(?:env:)?|\$|\{env:)?` + name + `\}?$`)
+	written := s.raw().TokenVariables()
+	if variables := s.app.Client().Variables(); variables != nil && !strings.Contains(s.raw().Raw, "envFile") {
+		written = append(written, variables.FindAllString(s.raw().Raw, -1)...)
+	}
+	for _, reference := range written {
+		if found := plain.FindStringSubmatch(reference); found != nil && !strings.HasPrefix(found[1], "CLAUDE_") {
+			names = append(names, found[1])
+		}
+	}
+	return names
 }
 
 // variable returns one of this computer's.

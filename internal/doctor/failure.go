@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcptray/internal/base/health"
+	"mcptray/internal/base/text"
 	"mcptray/internal/relay/trial"
 	"mcptray/internal/setup/programs"
 )
@@ -47,7 +48,6 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 		}
 	}
 	_, updated := p.changes(p.subject)
-	unseen := p.unseenHelper(problem)
 	switch {
 	case hangs && isBadlyFramed(p.probe):
 		problem = health.Explain(health.Framing, p.title)
@@ -55,11 +55,14 @@ func (p *patient) whyFailed(ctx context.Context) *health.Problem {
 		problem = health.Explain(health.MessageInvalid, p.title)
 	case problem != nil && lacksRuntime(problem):
 		problem = p.runtimeNotFound(problem.Setting)
-	case unseen != "":
-		problem = health.About(health.GUIPath, p.title, unseen)
 	case problem != nil && (!updated || health.RuleOf(problem.Code).Blame != health.BlameServer):
 	case updated:
 		problem = health.Explain(health.UpdateBrokeIt, p.title)
+	case hangs && p.probe.Greeting.Result.Exists() && health.LastStep(p.output) == "":
+		problem = health.Explain(health.ListFails, p.title)
+		problem.Message = text.T("%s starts, but never answers when it is asked for its tools.", p.title)
+	case hangs && p.output == "" && p.invocation.URL != "":
+		problem = health.Explain(health.AddressSilent, p.title)
 	case hangs && p.output == "" && !p.mayInstall():
 		problem = health.Explain(health.NeverAnswers, p.title)
 	case hangs && health.LastStep(p.output) != "":
@@ -90,6 +93,7 @@ func (p *patient) mayInstall() bool {
 // waitingCauses are those for which a server may wait, and not end.
 var waitingCauses = []health.Code{
 	health.ServiceClosed, health.CompanionClosed, health.HostUnknown, health.Locked, health.LoginNeeded, health.ProxyBroken,
+	health.NeedsTerminal,
 }
 
 // isBadlyFramed reports whether a server has written a message that does not have a line to itself.

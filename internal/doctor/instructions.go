@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mcptray/internal/base/health"
+	"mcptray/internal/base/lazy"
+	"mcptray/internal/base/redact"
 	"mcptray/internal/base/text"
 	"mcptray/internal/setup/programs"
 	"mcptray/internal/setup/snippet"
@@ -77,6 +79,45 @@ func (p *patient) gapTo(example definition.Invocation) (g gap) {
 	return g
 }
 
+// gapToDotEnv has the tokens that a project's sample of a .env file asks for, if nobody has made that file.
+func (p *patient) gapToDotEnv() (g gap) {
+	project := p.project()
+	if project == "" || len(p.started.Secrets) > 0 {
+		return g
+	}
+	for _, folder := range []string{project, filepath.Dir(project)} {
+		if definition.Exists(filepath.Join(folder, ".env")) {
+			return gap{}
+		}
+		for _, found := range assigned().FindAllStringSubmatch(newestIn(folder, ".env.[es][xa]*ple"), -1) {
+			if redact.NamesSecret(found[1]) && valueIn(p.started, found[1]) == "" {
+				g.variables = append(g.variables, found[1])
+			}
+		}
+	}
+	return g
+}
+
+var (
+	assigned     = lazy.Regexp(`(?m)^([A-Z][A-Z0-9_]+)=`)
+	variableName = lazy.Regexp(`\b[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+\b`)
+)
+
+// gapToItsError has the variables that a server lists as it stops for want of something, and is not given in any way.
+func (p *patient) gapToItsError() (g gap) {
+	_, after, isListed := strings.Cut(strings.ToLower(p.output), "environment variables")
+	if !isListed || !p.failed() {
+		return g
+	}
+	for _, name := range variableName().FindAllString(p.output[max(0, len(p.output)-len(after)):], -1) {
+		option := "--" + strings.ToLower(name[strings.LastIndexByte(name, '_')+1:])
+		if valueIn(p.started, name) == "" && !p.hasArgument(option) && !slices.Contains(g.variables, name) {
+			g.variables = append(g.variables, name)
+		}
+	}
+	return g
+}
+
 // nameOfArgument is the option that a sample belongs to, or else the sample itself.
 func nameOfArgument(before, sample string) string {
 	if option, _, isJoined := strings.Cut(sample, "="); isJoined && isOption(option) {
@@ -105,6 +146,10 @@ func (p *patient) instructionsProblem(read *health.Problem) *health.Problem {
 	}
 	readme := p.readme()
 	gaps := slices.DeleteFunc(p.gapsTo(readme), func(g gap) bool { return !g.fillsIn })
+	if len(gaps) == 0 {
+		gaps = []gap{p.gapToDotEnv(), p.gapToItsError()}
+		gaps = slices.DeleteFunc(gaps, func(g gap) bool { return len(g.variables) == 0 })
+	}
 	if len(gaps) == 0 || len(gaps[0].all()) == 0 {
 		return nil
 	}

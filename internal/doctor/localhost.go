@@ -60,6 +60,17 @@ func (p *patient) portsPaired() (ports []string) {
 	return ports
 }
 
+// portsAlone are those that its variables give with no host at all, as in EDITOR_PORT.
+func (p *patient) portsAlone() (ports []string) {
+	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
+		stem, isPort := strings.CutSuffix(name, "_PORT")
+		if isPort && !ownPlace().MatchString(name) && !p.givesOtherHost() && p.invocation.Env[stem+"_HOST"] == "" {
+			ports = append(ports, portsIn("localhost:"+p.invocation.Env[name])...)
+		}
+	}
+	return ports
+}
+
 // listens reports whether something takes a connection at an address, to which nothing is then sent.
 func listens(ctx context.Context, address string) bool {
 	connection, err := (&net.Dialer{Timeout: dialLimit}).DialContext(ctx, "tcp", address)

@@ -110,6 +110,21 @@ func (p *patient) fileProblem(read *health.Problem) *health.Problem {
 	return nil
 }
 
+// othersPath returns the problem of a variable with a path in a home folder that this computer does not have, or nil.
+func (p *patient) othersPath() *health.Problem {
+	if p.isInDocker() || slices.Contains(interpreters, p.program()) {
+		return nil
+	}
+	home := regexp.MustCompile(`^(?:/Users|/home|[A-Za-z]:\\Users)[/\\][^/\\:;$%{]+[/\\]`)
+	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
+		isLocal := name != "PATH" && !regexp.MustCompile(`REMOTE|SSH|HOST|CONTAINER|WSL`).MatchString(name)
+		if folder := home.FindString(p.invocation.Env[name]); isLocal && folder != "" && !definition.Exists(folder) {
+			return health.About(health.OthersPath, p.title, name)
+		}
+	}
+	return nil
+}
+
 // keyFile is in the name of a variable for a file that the user provides, and no server writes.
 const keyFile = `APPLICATION_CREDENTIALS|SERVICE_ACCOUNT|^KUBECONFIG$|(?:KEY|SECRETS?|CERT)_?(?:FILE|PATH)$|OAUTH_CREDENTIALS$`
 

@@ -26,8 +26,11 @@ type patient struct {
 	output    string                 // what it said before it stopped, for us or for its app
 
 	doubt     string    // why it is not known to work, though it lists its tools
-	requested string    // the tool whose trial request has failed
 	amendment amendment // what would put its entry right, if that is known
+
+	failedTool string // the one whose call is the last in its app's log, if that failed
+	requested  string // the one whose trial request has shown its problem
+	worked     string // the one whose trial request has worked
 
 	tried      []store.Experiment
 	downloaded bool              // those that download something are among them

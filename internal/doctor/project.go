@@ -12,6 +12,7 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
+	"mcptray/internal/relay/launcher"
 	"mcptray/internal/state/definition"
 )
 
@@ -31,12 +32,17 @@ func projectOf(script string) string {
 
 // inOwnFolder starts a script in its project's folder, where it may look for its files and its .env.
 func (p *patient) inOwnFolder(ctx context.Context) *health.Problem {
+	return p.provedInOwnFolder(func(command launcher.Command) bool { return p.worksAs(ctx, command) })
+}
+
+// provedInOwnFolder is inOwnFolder with any test of whether it works there.
+func (p *patient) provedInOwnFolder(works func(launcher.Command) bool) *health.Problem {
 	if p.script() == "" || p.isOurs() && p.server.Package != nil {
 		return nil
 	}
 	command := p.started
 	command.Dir = projectOf(p.script())
-	if command.Dir == p.started.Dir || !p.worksAs(ctx, command) {
+	if command.Dir == p.started.Dir || !works(command) {
 		return nil
 	}
 	problem := health.Explain(health.FolderNeeded, p.title).WithDetails(command.Dir)

@@ -3,19 +3,21 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"time"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
+	"mcptray/internal/base/text"
 	"mcptray/internal/relay/launcher"
 	"mcptray/internal/relay/trial"
-	"mcptray/internal/state/definition"
 )
 
 // A retry starts a server again in the way that its user meant, or that a terminal would. Unlike an experiment it
@@ -34,6 +36,23 @@ func (p *patient) worksAs(ctx context.Context, command launcher.Command) bool {
 	return p.retry(ctx, command, experimentLimit).Listed
 }
 
+// firstThatWorks starts some commands side by side, and returns the index of one that lists its tools, or -1.
+func (p *patient) firstThatWorks(ctx context.Context, commands []launcher.Command) int {
+	works := make([]bool, len(commands))
+	trying, found := context.WithCancel(ctx)
+	defer found()
+	var all sync.WaitGroup
+	for i, command := range commands {
+		all.Go(func() {
+			if works[i] = p.retry(trying, command, patience).Listed; works[i] {
+				found()
+			}
+		})
+	}
+	all.Wait()
+	return slices.Index(works, true)
+}
+
 // retries are made in order, each after one of its causes, or after any if it has none.
 var retries = []struct {
 	after []health.Code
@@ -45,7 +64,9 @@ var retries = []struct {
 	{vagueCauses, (*patient).withOtherOfItsName},
 	{[]health.Code{health.StartedWrongly}, (*patient).asModule},
 	{[]health.Code{health.DockerNotRunning}, (*patient).withDockerOfWindows},
-	{argumentCauses, (*patient).withSubcommand},
+	{[]health.Code{health.FolderUnwritable}, (*patient).inWritableFolder},
+	{bridgeCauses, (*patient).pastTheBridge},
+	{vagueCauses, (*patient).withServingWord},
 	{slices.Concat(unexplained, greetingCauses), (*patient).withPlainGreeting},
 	{slices.Concat(unexplained, greetingCauses), (*patient).withOlderProtocol},
 	{surroundingCauses, (*patient).inOwnFolder},
@@ -97,17 +118,23 @@ func (p *patient) withoutSlips(ctx context.Context) *health.Problem {
 	return p.problemOf(slips[len(slips)-1])
 }
 
-// withSubcommand adds the word that makes a program an MCP server, if its usage text lists one.
-func (p *patient) withSubcommand(ctx context.Context) *health.Problem {
-	for _, word := range []string{"stdio", "--stdio", "mcp", "--mcp", "mcp-server", "serve", "server", "start"} {
-		isListed := regexp.MustCompile(`(?m)(?:^\s*|[{,\[|])` + word + `(?:[\s,}\]|]|$)`).MatchString(p.output)
-		command := p.started
-		command.Args = append(slices.Clone(command.Args), word)
-		if isListed && !slices.Contains(p.started.Args, word) && p.worksAs(ctx, command) {
-			return health.About(health.ArgumentMissing, p.title, word)
-		}
+// inWritableFolder finds that the place where a server cannot write is not the folder in which it is started.
+func (p *patient) inWritableFolder(ctx context.Context) *health.Problem {
+	command := p.started
+	command.Dir, _ = os.MkdirTemp("", "mcptray-experiment-") // with none, it is not started
+	if command.Dir == "" {
+		return nil
 	}
-	return nil
+	defer os.RemoveAll(command.Dir)
+	again := said(p.retry(ctx, command, experimentLimit))
+	place := regexp.MustCompile(`(?:EROFS|EACCES|Read-only file system|Permission denied).*'(/[^']+)'`).FindStringSubmatch(again)
+	if place == nil || !strings.Contains(p.output, place[0]) {
+		return nil
+	}
+	problem := health.About(health.AccessDenied, p.title, place[1])
+	problem.Message = text.T("%s wants to keep its files in %s, where it cannot write.", p.title, place[1])
+	problem.Next = text.T("Give it a folder of yours, with the variable or option that its instructions have for that.")
+	return problem
 }
 
 // withOtherOfItsName tries the programs that the one which was started hides.
@@ -125,19 +152,6 @@ func (p *patient) withOtherOfItsName(ctx context.Context) *health.Problem {
 		}
 	}
 	return nil
-}
-
-// atNearAddress is for a bridge that is told an address, and has been turned away there.
-func (p *patient) atNearAddress(ctx context.Context) *health.Problem {
-	at := slices.IndexFunc(p.started.Args, regexp.MustCompile(`^https?://`).MatchString)
-	if at < 0 || !regexp.MustCompile(`\b40[0456]\b`).MatchString(p.output) {
-		return nil
-	}
-	given := definition.Invocation{URL: p.started.Args[at]}
-	if regexp.MustCompile(`(?i)sse[ _]?(?:client|error)`).MatchString(p.output) && p.answersAt(ctx, given) {
-		return health.Explain(health.BridgeTransport, p.title)
-	}
-	return p.nearAddressOf(ctx, given)
 }
 
 // withDockerOfWindows is for WSL, whose PATH has Windows' own programs too.
@@ -165,7 +179,8 @@ func (p *patient) withPlainGreeting(ctx context.Context) *health.Problem {
 // withOlderProtocol greets a server as apps did at first. If it then works, it is greeted as now once more, since it may
 // only have had a download to finish.
 func (p *patient) withOlderProtocol(ctx context.Context) *health.Problem {
-	older := &trial.Probe{As: clientconfig.Handshake{Name: p.greetedAs.Name, Version: "2024-11-05"}}
+	as := clientconfig.Handshake{Name: p.greetedAs.Name, Version: "2024-11-05", Capabilities: p.greetedAs.Capabilities}
+	older := &trial.Probe{As: as}
 	limited, cancel := context.WithTimeout(ctx, soon)
 	defer cancel()
 	_ = older.Run(limited, p.started) // it has then listed nothing

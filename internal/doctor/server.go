@@ -24,21 +24,31 @@ func (c *checkup) examine(ctx context.Context, s subject, slow func(*Finding)) (
 	if problem == nil {
 		problem = p.afterStart(ctx)
 	}
-	r.tools, r.harmless = len(p.probe.Tools), p.harmlessTool()
+	if p.mayBeAsked(problem) {
+		request := p.harmlessRequest()
+		r.harmless = request.Tool
+		if c.options.Requests {
+			problem = p.afterRequest(ctx, request, problem)
+		}
+	}
+	r.tools = len(p.probe.Tools)
 	if s.isOurs() {
 		r.tools -= len(s.server.ToolsOff)
-	}
-	r.unchecked = p.doubt
-	if !p.probe.Listed {
-		r.unchecked = p.whyUnchecked()
 	}
 	if problem != nil {
 		p.problem = *cmp.Or(p.atLocalPorts(ctx, problem), problem)
 		p.problem.Details = problem.Details
+		p.noteBareSetUp()
 		p.noteUnread()
 		p.noteStray()
 		p.experiment(ctx)
 		p.nameVersions(ctx)
+		p.noteUnserved()
+	}
+	p.noteWorked()
+	r.unchecked = p.doubt
+	if !p.probe.Listed {
+		r.unchecked = p.whyUnchecked()
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -160,6 +170,8 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		return health.Explain(health.PlaceholderLeft, s.title).WithDetails(sample)
 	case s.starts.URL != "" && s.app.Client().OnlyCommands():
 		return health.Explain(health.URLInDesktop, s.title)
+	case s.app.Client().SplitsItself(s.starts) && isForShell(firstWord(s.command()[0])) && !strings.Contains(s.command()[0], "${"):
+		return c.notFound(s.title, firstWord(s.command()[0]))
 	case s.app.Client().Unsplit(s.starts):
 		return health.Explain(health.CommandNotSplit, s.title)
 	case sample != "":

@@ -49,6 +49,14 @@ func (p *patient) slipIn(word string, isArgument bool) slip {
 		return slip{code: health.ShellSyntax, word: word, isSure: true}
 	case has(`^[–—]+\w`):
 		return slip{health.ArgumentMistyped, word, []string{"--" + strings.TrimLeft(word, "–—")}, true}
+	case has(`\\[ ~()]`) && strings.HasPrefix(word, "/"):
+		bare := regexp.MustCompile(`\\([ ~()])`).ReplaceAllString(word, "$1")
+		return slip{code: health.ShellSyntax, word: word, meant: []string{bare}}
+	case has(`^/.*\\$`): // it was cut at an escaped space
+		return slip{code: health.ShellSyntax, word: word}
+	case has(`^-[\w-]+,`):
+		words := strings.FieldsFunc(word, func(letter rune) bool { return letter == ',' || letter == ' ' })
+		return slip{health.ArgumentsJoined, word, words, true}
 	case has(`^-[\w-]+ \S|^[^\s{]+ --?\w|^(?:run|exec|tool|mcp|serve) \S`):
 		words, _ := cmdline.Split(word) // with a quote that is not closed, there are none
 		return slip{health.ArgumentsJoined, word, words, has(`^-[\w-]+ `)}

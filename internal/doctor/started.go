@@ -19,6 +19,7 @@ import (
 // afterStart finds what is wrong with a server that starts, or that only its app can start.
 func (p *patient) afterStart(ctx context.Context) (problem *health.Problem) {
 	log, cause := p.log(p.subject)
+	p.failedTool = lastFailedCall(log).Tool
 	if p.isOurs() {
 		problem = p.checkToken(ctx, p.subject)
 	} else {
@@ -39,10 +40,7 @@ func (p *patient) afterStart(ctx context.Context) (problem *health.Problem) {
 	}
 	problem = p.inOwnWords()
 	if problem == nil {
-		problem = cmp.Or(p.absentKeyFile(), p.closedCompanion(ctx))
-	}
-	if problem == nil {
-		problem = p.inRequest(ctx)
+		problem = cmp.Or(p.absentKeyFile(), p.othersPath(), p.closedCompanion(ctx))
 	}
 	if problem == nil && len(p.entry.Exposed) > 0 {
 		return health.Explain(health.TokenExposed, p.title).WithDetails(text.List(p.entry.Exposed))
@@ -120,7 +118,8 @@ func (p *patient) errorAtStart() *health.Problem {
 		}
 	}
 	if early := health.Errors(p.probe.Early); early != "" {
-		p.doubt = text.T("It starts, but with an error, so its tools may fail. It said: “%s”", p.masked(health.Quote(early)))
+		said := p.masked(health.Quote(early))
+		p.doubt = cmp.Or(p.doubt, text.T("It starts, but with an error, so its tools may fail. It said: “%s”", said))
 	}
 	return nil
 }

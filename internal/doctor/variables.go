@@ -87,6 +87,10 @@ func (p *patient) addressFormProblem(read *health.Problem) *health.Problem {
 			return health.About(health.AddressForm, p.title, name)
 		}
 	}
+	isBareAddress := regexp.MustCompile(`^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?/`).MatchString
+	if lacksScheme && slices.ContainsFunc(p.ownArguments(), isBareAddress) {
+		return health.Explain(health.AddressForm, p.title)
+	}
 	return nil
 }
 

@@ -93,9 +93,9 @@ func (p Progress) In(state State) []Verdict {
 	return slices.DeleteFunc(slices.Clone(p.Verdicts), func(v Verdict) bool { return v.State != state })
 }
 
-// Askable returns the verdicts of the servers that show no fault, and to which a trial request can be made.
+// Askable returns the verdicts of the servers of which a trial request could say more.
 func (p Progress) Askable() []Verdict {
-	return slices.DeleteFunc(slices.Clone(p.Verdicts), func(v Verdict) bool { return v.Tool == "" || v.State == Broken })
+	return slices.DeleteFunc(slices.Clone(p.Verdicts), func(v Verdict) bool { return v.Tool == "" })
 }
 
 // AllClear sums up a check-up that has no findings, and claims no more than it has seen.

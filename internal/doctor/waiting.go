@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/text"
+	"mcptray/internal/relay/launcher"
 	"mcptray/internal/relay/trial"
 )
 
@@ -16,6 +18,10 @@ import (
 
 // tooSlowFor returns the problem of a server that starts, but not in the time that its app allows.
 func (p *patient) tooSlowFor(ctx context.Context, allowed, took time.Duration) *health.Problem {
+	if former := p.app.Client().FormerStartLimit(); former > 0 && took > former && allowed == p.app.Client().StartLimit() {
+		p.doubt = text.T("It starts, but took over %s, which is all that earlier versions of %s wait. "+
+			"If it fails there, update that app, or give it more time in its settings.", text.Duration(former), p.app.Name)
+	}
 	if allowed == 0 || took <= allowed || p.retry(ctx, p.started, allowed).Listed { // took has its ending too
 		return nil
 	}
@@ -28,26 +34,36 @@ func (p *patient) tooSlowFor(ctx context.Context, allowed, took time.Duration) *
 // soon is how long a start may take that is only tried in case it helps.
 const soon = 5 * time.Second
 
+// muteCauses are those of a server that has not answered, and has not said why.
+var muteCauses = []health.Code{health.NeverAnswers, health.StartTimeout, health.StartBusy}
+
 // afterWaiting returns the cause that another start proves of a server that has been given up on, or nil.
 func (p *patient) afterWaiting(ctx context.Context, read *health.Problem) *health.Problem {
-	isMute := slices.Contains([]health.Code{health.NeverAnswers, health.StartTimeout, health.StartBusy}, read.Code)
 	switch {
 	case p.isBuiltIn() || p.probe.Greeting.Result.Exists():
 		return nil
 	case read.Code == health.HTTPMode:
 		return p.withStdio(ctx, read)
-	case !isMute:
+	case !slices.Contains(muteCauses, read.Code):
 		return nil
+	}
+	if problem := cmp.Or(p.withoutSlips(ctx), p.pastTheBridge(ctx)); problem != nil {
+		p.output = ""
+		return problem
 	}
 	limited, cancel := context.WithTimeout(ctx, soon)
 	defer cancel()
-	var older *health.Problem
-	var both sync.WaitGroup
-	both.Go(func() { older = p.withOlderProtocol(ctx) })
+	var plain, older *health.Problem
+	var others sync.WaitGroup
+	others.Go(func() { plain = p.withPlainGreeting(limited) })
+	others.Go(func() { older = p.withOlderProtocol(ctx) })
 	wantsHeaders := trial.WantsHeaders(limited, p.started)
-	both.Wait()
+	others.Wait()
 	if wantsHeaders {
 		return health.Explain(health.Framing, p.title).WithDetails("Content-Length")
+	}
+	if plain != nil && !p.retry(ctx, p.started, patience).Listed { // it may only have had a download to finish
+		return plain
 	}
 	return older
 }
@@ -57,21 +73,11 @@ var stdioOptions = []string{"--stdio", "--transport stdio", "stdio", "--http=fal
 
 // withStdio finds the one that a server takes, which has waited for web requests.
 func (p *patient) withStdio(ctx context.Context, read *health.Problem) *health.Problem {
-	works := make([]bool, len(stdioOptions))
-	trying, found := context.WithCancel(ctx)
-	defer found()
-	var all sync.WaitGroup
-	for i, option := range stdioOptions {
-		command := p.started
-		command.Args = slices.Concat(command.Args, strings.Fields(option))
-		all.Go(func() {
-			if works[i] = p.retry(trying, command, patience).Listed; works[i] {
-				found()
-			}
-		})
+	var commands []launcher.Command
+	for _, option := range stdioOptions {
+		commands = append(commands, withArguments(p.started, strings.Fields(option)...))
 	}
-	all.Wait()
-	at := slices.Index(works, true)
+	at := p.firstThatWorks(ctx, commands)
 	if at < 0 {
 		return nil
 	}

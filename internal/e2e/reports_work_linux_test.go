@@ -119,7 +119,7 @@ var workReports = []reported{
 	{name: "no-tools-by-variable", want: "no-tools", build: func(c *clinic, name string) {
 		e := c.uvx(name, needsPersonalToken)
 		e.Env = map[string]string{
-			"TRACKER_URL": "https://127.0.0.1:9", "TRACKER_USERNAME": "ann", "TRACKER_API_TOKEN": firstToken,
+			"TRACKER_URL": "https://" + listeningAddress(c), "TRACKER_USERNAME": "ann", "TRACKER_API_TOKEN": firstToken,
 		}
 		c.put(inClaude, name, e)
 		c.logged(inClaude, name, claudeStarts, `[info] Message from server: {"jsonrpc":"2.0","id":1,"result":{"tools":[]}}`)
@@ -192,7 +192,7 @@ var workReports = []reported{
 		c.logged(inClaude, name, claudeStarts, "[error] spawn sharp-find-usages ENOENT", claudeLoses)
 	}},
 	// karaage0703/claude-coding-assistant#2: the subcommand mcp manages servers, and mcp-server is one.
-	{name: "manager-subcommand", want: "usage-shown", build: func(c *clinic, name string) {
+	{name: "manager-subcommand", want: "argument-unknown with mcp-server", build: func(c *clinic, name string) {
 		const help = "Usage: coder [OPTIONS] [PROMPT]\n\nCommands:\n  exec        Run Coder non-interactively\n" +
 			"  mcp         [experimental] Run Coder as an MCP server and manage MCP servers\n" +
 			"  mcp-server  [experimental] Run the Coder MCP server (stdio transport)"

@@ -16,6 +16,7 @@ const (
 	BlameSetUp    Blame = "set-up"
 	BlameComputer Blame = "computer"
 	BlameApp      Blame = "app"
+	BlameService  Blame = "service"
 )
 
 type blameSign struct {
@@ -28,6 +29,7 @@ var blameSigns = []blameSign{
 	{BlameServer, `^(?:(?:Type|Reference|Syntax|Range|Name|Attribute|Import|Index|Indentation|Assertion)Error|panic: )|` +
 		`panicked at|NullPointerException|NullReferenceException`},
 	{BlameComputer, `(?i)EACCES|EPERM|ENOSPC|ENOMEM|permission denied|out of memory|shared librar|Library not loaded|GLIBC`},
+	{BlameService, `(?i)\bAPI (?:error|request|call|response)|\b(?:HTTP|status)\D{0,12}\b[45]\d\d\b|gateway|upstream|time(?:d )?out`},
 	{BlameSetUp, `(?i)usage|argument|option|flag|command|config|setting|variable|required|missing|invalid|must |` +
 		`credential|token|key\b|password|log ?in|auth|connect|no such file|not exist|not found`},
 }
@@ -50,6 +52,8 @@ func (b Blame) Sentence() string {
 		return text.T("Most likely something on this computer is in its way. IT can help with a report.")
 	case BlameApp:
 		return text.T("Most likely the fault is in how the AI app starts it. Restart that app first.")
+	case BlameService:
+		return text.T("Most likely the service behind it turns it away, or is down. Look at your account there, and try again.")
 	case BlameServer:
 	}
 	return text.T("Most likely the fault is in the server itself. Send its maker a report.")

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ const maxQuote = 300
 // The kinds of line in a server's output.
 var (
 	fillerLine = lazy.Regexp(`^(?:\PL*$|at |File "|Node\.js v|throw |Traceback |Require stack|Caused by:$|note: run with|` +
-		`goroutine \d|Try '.* for help|For more information, try|See '.* --help|npm (?:warn|notice)|` +
+		`#+ Error$|goroutine \d|Try '.* for help|For more information, try|See '.* --help|npm (?:warn|notice)|` +
 		`npm (?:error|ERR!) (?:A complete log|path|command|code))|(?i:^warning|\wWarning:)`)
 	exceptionLine = lazy.Regexp(`^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S|panic: |thread '.*panicked at)`)
 	failureLine   = lazy.Regexp(`(?i)^(?:\S+ ){0,3}\W*(?:error|fatal)\W{0,2}(?::|\] )`)
@@ -25,16 +26,18 @@ var (
 	reasonLine = lazy.Regexp(`(?i)^(?:╰─▶|\[?cause\]?:|caused by: |reason:|detail:)`)
 	adviceLine = lazy.Regexp(`(?i)^\W*(?:(?:help|hint|tip|fix|solution):|please |make sure |did you |to fix |` +
 		`(?:try|run|use|set|install|enable|ensure) |请)`)
-	stepLine = lazy.Regexp(`\pL.*(?:\.\.\.|…)(?:$| \|)|\d%`)
+	stepLine     = lazy.Regexp(`\pL.*(?:\.\.\.|…)(?:$| \|)|\d%`)
+	onlyStarting = lazy.Regexp(`(?i)^(?:\[.*\] )?starting(?: (?:\S+ ){0,3}server)?(?:\.\.\.|…)$`)
 
-	timeInFront = lazy.Regexp(`^\[?\d{4}-\d\d-\d\d[T ][\d:.,]+Z?\]?[ |-]*`)
+	// preamble is a time, or the protocol's code for any error at all.
+	preamble = lazy.Regexp(`^\[?\d{4}-\d\d-\d\d[T ][\d:.,]+Z?\]?[ |-]*|MCP error -32603: `)
 )
 
 // linesOf returns those of some output that say something.
 func linesOf(output string) (lines []string) {
 	for line := range strings.Lines(text.WithoutColours(output)) {
 		line = strings.Trim(line, " \t\r\n|│║")
-		line = timeInFront().ReplaceAllString(line, "")
+		line = preamble().ReplaceAllString(line, "")
 		if !fillerLine().MatchString(line) {
 			lines = append(lines, line)
 		}
@@ -62,15 +65,29 @@ func Quote(output string) string {
 // QuoteOn is Quote for a known cause. If that lacks the cause's sign, it gives the line that has it.
 func QuoteOn(code Code, output string) string {
 	quote, lines := Quote(output), linesOf(output)
-	for i, r := range Rules {
-		if r.Code != code || r.Sign == "" || r.Installing {
-			continue
-		}
-		if at := lastOf(lines, signs()[i].MatchString, -1); at >= 0 && !signs()[i].MatchString(quote) {
-			return shortened(withSequel(lines[at], lines[at+1:]))
-		}
+	patterns := patternsOf(code)
+	showsIt := func(line string) bool {
+		return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(line) })
+	}
+	if at := lastOf(lines, showsIt, -1); at >= 0 && !showsIt(quote) {
+		return shortened(withSequel(lines[at], lines[at+1:]))
 	}
 	return quote
+}
+
+// patternsOf are a cause's signs and shapes.
+func patternsOf(code Code) (patterns []*regexp.Regexp) {
+	for i, r := range Rules {
+		if r.Code == code && r.Sign != "" && !r.Installing {
+			patterns = append(patterns, signs()[i])
+		}
+	}
+	for i, s := range shapes {
+		if s.code == code {
+			patterns = append(patterns, shapePatterns()[i]...)
+		}
+	}
+	return patterns
 }
 
 // withSequel adds to an error what the lines after it give as its point, its reason or its remedy.
@@ -100,7 +117,8 @@ func Complaint(output string) string {
 // LastStep returns the last line in which a server has told of work under way, or "".
 func LastStep(output string) string {
 	lines := linesOf(output)
-	if at := lastOf(lines, stepLine().MatchString, -1); at >= 0 {
+	isWork := func(line string) bool { return stepLine().MatchString(line) && !onlyStarting().MatchString(line) }
+	if at := lastOf(lines, isWork, -1); at >= 0 {
 		return shortened(lines[at])
 	}
 	return ""

@@ -78,7 +78,7 @@ var lastErrors = map[string]string{
 	"Error [ERR_REQUIRE_ESM]: require() of ES Module /a/b.js not supported":     "module-format",
 	`TypeError [ERR_UNKNOWN_FILE_EXTENSION]: Unknown file extension ".ts"`:      "started-wrongly",
 	"SyntaxError: The requested module 'zod' does not provide an export named":  "library-mismatch zod",
-	"TypeError: App.__init__() got an unexpected keyword argument 'port'":       "library-mismatch",
+	"TypeError: App.__init__() got an unexpected keyword argument 'port'":       "library-mismatch App",
 	"ReferenceError: TOOL_LIST is not defined":                                  "server-bug",
 	"/a/node_modules/.bin/notes: 1: import: not found":                          "script-header",
 	`/usr/bin/env: ‘node\r’: No such file or directory`:                         "script-header",

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"mcptray/internal/base/lazy"
 	"mcptray/internal/base/text"
 )
 
@@ -149,6 +150,9 @@ func Recognise(e Evidence) *Problem {
 	return nil
 }
 
+// errorCode is written as a variable's name is, and is a service's word for a failure.
+var errorCode = lazy.Regexp(`^(?:ERR|ERROR|INVALID|MISSING)_|_(?:REQUIRED|MISSING|ERROR|FAILED|DENIED|EXCEEDED|INVALID|FOUND)$`)
+
 // shownBy returns the rule's problem if a pattern is in some output, and else nil.
 func (r Rule) shownBy(pattern *regexp.Regexp, title, output string) *Problem {
 	const around = 100
@@ -157,6 +161,9 @@ func (r Rule) shownBy(pattern *regexp.Regexp, title, output string) *Problem {
 		return nil
 	}
 	p := r.naming(title, strings.TrimSpace(strings.Join(pattern.FindStringSubmatch(output)[1:], "")))
+	if r.Code == TokenMissing && errorCode().MatchString(p.Setting) {
+		return nil
+	}
 	start := strings.LastIndexByte(output[:at[0]], '\n') + 1
 	line, _, _ := strings.Cut(output[start:], "\n")
 	if skipped := at[0] - around - start; skipped > 0 {

@@ -120,6 +120,12 @@ var entryRules = []Rule{
 		Next:    "Replace that with your own value.",
 	},
 	{
+		Code:    OthersPath,
+		Message: "The set-up of %s has a path in the home folder of someone who is not on this computer.",
+		Naming:  "The set-up of %s gives %s a path in the home folder of someone who is not on this computer.",
+		Next:    "It was most likely copied from a guide or another computer. Put your own path in its place.",
+	},
+	{
 		Code:    ReferenceUnset,
 		Message: "The set-up of %s takes a value from a variable that this computer does not have.",
 		Naming:  "The set-up of %s takes a value from the variable %s, which this computer does not have.",

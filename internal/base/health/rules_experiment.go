@@ -3,7 +3,7 @@ package health
 // provedRules are what an experiment can show.
 var provedRules = []Rule{
 	{
-		Code:    OwnData,
+		Code: OwnData, Quotes: true,
 		Message: "%s starts with an empty home folder, so something that it keeps or reads in your folders stops it.",
 		Next:    "See in its instructions where it keeps its settings, and move those aside.",
 	},

@@ -63,6 +63,22 @@ var handshakeRules = []Rule{
 		Sign: `ECONNREFUSED (?:127\.0\.0\.1|::1|localhost):\d{3,5}`,
 	},
 	{
+		Code: CompanionBusy, Quotes: true, InUse: true,
+		Message: "The app that %s works with is busy, and turns it away.",
+		Next:    "Close any dialog that is open in that app, and finish any edit. Then restart the AI app.",
+		Sign:    `RPC_E_CALL_REJECTED|RPC_E_SERVERCALL_RETRYLATER|rejected by callee|-2147418111`,
+	},
+	{
+		Code:    AddressSilent,
+		Message: "The server at the address of %s takes the connection, and never answers.",
+		Next:    "Restart it, or the app that it is a part of. If that does not help, update it or tell its maker.",
+	},
+	{
+		Code: NeverServes, Quotes: true,
+		Message: "%s ends with no error, and never acts as a server.",
+		Next:    "Its command or its script is most likely for other work. Compare its set-up with its instructions.",
+	},
+	{
 		Code: AddressNotRead, Quotes: true,
 		Message: "%s asks at another address than its set-up gives, so it does not read that setting.",
 		Next:    "Compare the names of its variables and options with the instructions for this version.",
@@ -78,7 +94,8 @@ var handshakeRules = []Rule{
 		Naming:  "%s waits for web requests, and answers the AI app only if it is given %s.",
 		Next:    "Give it its option for stdio. If it has none, start it yourself, and give the AI app its address.",
 		Sign: `(?i)(?:listening|running|started|serving|(?:HTTP|SSE) server|transport \S+) (?:on|` +
-			`at):? (?:port:? \d+|https?://|[\w.]*:\d{4})|(?:start|running).{0,40}\bin (?:HTTP|SSE) mode|Tomcat started`,
+			`at):? (?:port:? \d+|https?://|[\w.]*:\d{4})|(?:start|running).{0,40}\bin (?:HTTP|SSE) mode|Tomcat started|` +
+			`https?://` + localHost + `:\d+/(?:mcp|sse)\b.{0,40}endpoint|running on (?:HTTP|SSE) at`,
 		When: func(e Evidence) bool { return !e.failed },
 	},
 	{
@@ -141,7 +158,8 @@ var handshakeRules = []Rule{
 		Code:    SessionLost,
 		Message: "%s has restarted, and its AI app still uses the connection from before.",
 		Next:    "Switch it off and on in that app, or restart the app.", InUse: true,
-		Sign: `POSTing to endpoint.*(?:No valid session ID|Session not found)|request before initialization was complete`,
+		Sign: either(`(?:POSTing to endpoint|status sending message to).*(?i:no valid session|session (?:not found|expired))`,
+			`request before initialization was complete`),
 	},
 	{
 		Code: StdoutNoise, Fixes: []Fix{FixLetRun},

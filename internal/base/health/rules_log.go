@@ -37,9 +37,16 @@ var logRules = []Rule{
 		Sign:    `-32001\b.*[Tt]imed? ?out|"reason":".*Request timed out|timed out awaiting tools/call`,
 	},
 	{
+		Code:    CallTimeout,
+		Message: "The last call to %s has gone on for over a minute with no answer.",
+		Next:    "Stop it, and ask for less at once. If a small request hangs too, restart the server or try another version.",
+		Sign:    `still running \((?:[6-9]\d|\d{3,})s elapsed\)\s*\z`, InUse: true, When: isLogged,
+	},
+	{
 		Code: ServiceSilent, InUse: true, When: isLogged, Quotes: true,
 		Message: "%s starts, but the app or service behind it did not answer in time.",
-		Next:    "Close any second copy of the server, such as one in a terminal. Then restart that app or service.",
+		Next: "If the job is a long one, ask for less, or raise the server's own time limit. " +
+			"Otherwise close any second copy of the server, and restart that app or service.",
 		Sign: either(`(?i:error.*time(?:d )?out (?:while )?waiting for .{0,40}(?:response|reply|answer))`,
 			`(?:ERROR|Error (?:executing|in)).*(?i:\btool\b.*time(?:d )?out)`),
 	},
@@ -48,7 +55,7 @@ var logRules = []Rule{
 		Message: "%s gives answers that do not fit what it has promised, so its AI app refuses them.",
 		Next:    makersJob,
 		Sign: either(`output schema but (?:did not return|no structured)|outputSchema defined but no structured`,
-			`does not match (?:the )?tool(?:'s)? output schema|Output validation error`),
+			`does not match (?:the )?tool(?:'s)? output schema|Output validation error|Invalid tools/call result`),
 	},
 	{
 		Code: LocalhostIPv6, Fixes: []Fix{FixAmend},
@@ -68,8 +75,13 @@ var logRules = []Rule{
 		Next:    "Try its latest version, or else an earlier one, or send its maker a report.",
 	},
 	{
+		Code:    CopyStuck,
+		Message: "A call to %s has failed in its AI app, and the same call works in a new copy of it.",
+		Next:    "Try again. If it still fails, the copy that is running is stuck: restart the AI app.",
+	},
+	{
 		Code: CallsFail, Quotes: true,
 		Message: "%s starts and lists its tools, but its calls fail.",
-		Next:    "Check its settings and its token. If they are right, try another version, or send its maker a report.",
+		Next:    "Restart the AI app, and check the server's settings and token. Then try another version, or tell its maker.",
 	},
 }

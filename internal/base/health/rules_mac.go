@@ -24,6 +24,7 @@ var macRules = []Rule{
 		Link: privacyPane,
 		Sign: `\(-1743\)|Not authori[sz]ed to send Apple events|not allowed (?:assistive access|to send keystrokes)|` +
 			`(?i:denied|not granted|not authori[sz]ed).{0,200}(?:` + privacyName + `)|` +
+			`(?:Reminders|EventKit) access (?:is )?(?:denied|not (?:granted|authorized))|` +
 			`NSCocoaErrorDomain Code=257|(?i:EPERM|denied|not permitted|cannot access).*` + appData,
 	},
 	{

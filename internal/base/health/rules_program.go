@@ -15,6 +15,18 @@ var programRules = []Rule{
 		Next:    "Put that folder in each of its paths.",
 	},
 	{
+		Code:    PackageAsCommand,
+		Message: "The set-up of %s has a package's name as its command.",
+		Naming:  "The set-up of %s has a package's name, %s, as its command.",
+		Next:    "Make npx its command, and put -y and that name first among its arguments.",
+	},
+	{
+		Code:    OptionAsCommand,
+		Message: "The set-up of %s has an option as its command, so its program has been left out.",
+		Naming:  "The set-up of %s has the option %s as its command, so its program has been left out.",
+		Next:    "Make that program its command, most often npx, and put the option first among its arguments.",
+	},
+	{
 		Code:    CommandMisplaced,
 		Message: "The set-up of %s has its program among its arguments, and another word as its command.",
 		Naming:  "The set-up of %s has its program, %s, among its arguments, and another word as its command.",

@@ -236,7 +236,7 @@ var readingRules = quoting([]Rule{
 		Code: LibraryMismatch, Fixes: experiments, Blame: BlameServer,
 		Message: "%s does not fit the version of a library that it has.",
 		Naming:  "%s asks %s for something that the installed version does not have.",
-		Next:    makersJob,
+		Next:    "That library is most likely newer than the server. Use an earlier version of it, or the server's latest.",
 		Sign: either(`\._parse is not a function|reading '_(?:zod|def)'|expected a Zod schema`,
 			`Server does not support \w+ \(required for|Schema (?:is missing a )?method literal`),
 		InUse: true,

@@ -41,8 +41,8 @@ var serviceRules = []Rule{
 	{
 		Code: ResultTooLarge, Fixes: []Fix{FixSwap, FixLetRun},
 		Message: "%s gave an answer that is too large for a chat.",
-		Next:    "Ask for less at once, such as one frame. When MCP Tray runs it, the AI is told to.", InUse: true,
-		Sign: `exceeds maximum length of 1048576|Tool result is too large`,
+		Next:    "Ask for less at once, such as one page or frame. When MCP Tray runs it, the AI is told to.", InUse: true,
+		Sign: `exceeds maximum length of 1048576|Tool result is too large|exceeds maximum allowed tokens`,
 	},
 	{
 		Code: BrowserUnavailable, Fixes: []Fix{FixIsolated}, Quotes: true,

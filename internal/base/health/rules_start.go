@@ -49,7 +49,13 @@ var startRules = []Rule{
 		Code: ProgramWrong, Fixes: []Fix{FixProved, FixExperiment},
 		Message: "The package for %s has no program of the name that its set-up starts.",
 		Next:    "Compare its set-up with the server's own instructions.",
-		Sign:    `could not determine executable to run|is not provided by package|does not provide any executables`,
+		Sign:    `is not provided by package`,
+	},
+	{
+		Code: ProgramWrong, Fixes: []Fix{FixProved, FixExperiment},
+		Message: "The package for %s does not say which program to start, or has none.",
+		Next:    "Check its name against the server's instructions. If that is right, its maker has published it wrongly.",
+		Sign:    `could not determine executable to run|does not provide any executables`,
 	},
 	{
 		Code: ProjectLacks, Fixes: []Fix{FixCorrect},
@@ -65,10 +71,17 @@ var startRules = []Rule{
 		Next:    "Take that word out. npx and uvx install and run a package by themselves.",
 	},
 	{
+		Code: VersionMissing, Fixes: []Fix{FixProved, FixExperiment}, Quotes: true,
+		Message: "The registry does not have the version that %s, or one of its libraries, asks for.",
+		Next:    "Check the version in its set-up, or use the latest. A mirror may lack one that npm or PyPI itself has.",
+		Sign:    `No matching version found|code ETARGET|there\s+is\s+no\s+version\s+of`,
+	},
+	{
 		Code: PackageMissing, Fixes: []Fix{FixInstall, FixCorrect},
 		Message: "The package for %s does not exist.",
+		Naming:  "%s is to come from the package %s, or one that this needs, which does not exist.",
 		Next:    "Check its name against the server's own instructions, and whether they start it with npx or with uvx.",
-		Sign:    `code E404|is not in this registry|code ETARGET|not\s+found\s+in\s+the\s+package\s+registry`,
+		Sign:    `code E404|is not in this registry|not\s+found\s+in\s+the\s+package\s+registry`,
 	},
 	{
 		Code: BuildFailed, Quotes: true,
@@ -110,7 +123,7 @@ var startRules = []Rule{
 		Many:    "The packages for %d servers cannot be downloaded.",
 		Next:    "Check the connection. In mainland China, use a mirror.",
 		Sign: either(`npm (?:error|ERR!) code (?:ETIMEDOUT|ECONN|ENOTFOUND|EAI_AGAIN|CERT_HAS_EXPIRED)`,
-			`(?:error:|×|▶) Failed to (?:fetch:|download) .`),
+			`(?:error:|×|▶) Failed to (?:fetch:|download) .|error: Request failed after \d+ retries`),
 	},
 	{
 		Code:    DownloadBlocked,
@@ -142,6 +155,13 @@ var startRules = []Rule{
 		Sign:    `ZoneInfoNotFoundError|No time zone found|UnknownTimeZoneError`,
 	},
 	{
+		Code: ExtraMissing, Quotes: true,
+		Message: "%s needs an optional part of its package, which its set-up does not ask for.",
+		Naming:  "%s needs its package as %s, with the optional part in brackets.",
+		Next:    "Write the package's name that way in its set-up: with uvx, after --from. Or install it so in its Python.",
+		Sign:    `\b(?:install|uv add)\b.{0,30}?([A-Za-z][\w.-]*\[[a-z][\w,-]*\])`,
+	},
+	{
 		Code: ModuleMissing, Fixes: []Fix{FixProved, FixExperiment},
 		Message: "%s is started with a Python that lacks its packages.",
 		Naming:  "%s is started with a Python that lacks %s.",
@@ -161,7 +181,7 @@ var startRules = []Rule{
 		Naming:  "%s starts the program %s, and cannot find it.",
 		Next:    "Install that program. If it is there already, let MCP Tray run the server as a terminal would.",
 		Sign: `(?m)\b(?:ba|z)?sh: (?:(?:line )?\d+: )?(?:exec: )?([\w.-]+): (?:command )?not found|` +
-			`env: \W?([\w.-]+)\W?: No such file|` +
+			`env: \W?([\w.-]+)\W?: No such file|Failed to spawn process: No such file|` +
 			`Error: spawn ([\w.-]+) ENOENT|'([\w.-]+)' is not recognized as|` +
 			`(?s:subprocess\.py.*No such file or directory: '([\w-]+)')`,
 	},

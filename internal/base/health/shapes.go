@@ -37,9 +37,12 @@ var shapes = []shape{
 	{VersionsDiffer, []string{
 		`(?i)Unknown command type|Communication error with .*has no attribute|version mismatch|wire version`,
 		`(?i)\b(?:plugin|add-?on|extension|API version)\b.{0,40}\b(?:outdated|out of date|too old|incompatible)`,
+		`(?i)compatible-with=\d|(?:unsupported|incompatible) (?:API|server|client|database) version|client version .{0,20}too`,
+		`(?i)do not support this unknown product|(?:server|database|cluster) version .{0,30}(?:not supported|too old)`,
 	}},
 	{LibraryMismatch, []string{
 		`module '([^'./][^']*)' does not provide an export|cannot import name '\w+' from '([\w.]+)'`,
+		`\b([A-Z]\w+)(?:\.\w+)?\(\) (?:got an unexpected keyword argument|no longer accepts)`,
 		`ERR_PACKAGE_PATH_NOT_EXPORTED|module '([\w.]+)' has no attribute|unexpected keyword argument|no longer accepts`,
 		`NoSuchMethodError|NoClassDefFoundError|MissingMethodException|PydanticUserError|PydanticImportError`,
 		`cannot specify both default|binary incompatibility|issubclass\(\) arg 1 must be a class|PydanticSchemaGenerationError`,
@@ -52,11 +55,13 @@ var shapes = []shape{
 		`nil pointer dereference|index out of range \[|Already running asyncio|cannot be called from a running event loop`,
 		`does not provide an export|(?i:tool \S+ is already registered)|Maximum call stack size|RecursionError`,
 		`is not JSON serializable|serialize a BigInt|circular structure|'coroutine' object|missing \d+ required positional`,
+		`takes \d+ positional arguments? but|from partially initialized module`,
 	}},
 	{ProtocolVersion, []string{`(?i)(?:unsupported|invalid|unknown) (?:MCP )?protocol[ _]?version`}},
 	{NeedsTerminal, []string{
 		`EOF when reading a line|Raw mode is not supported|setRawMode is not a function|/dev/tty`,
 		`(?i)\bnot a (?:tty|terminal)|inappropriate ioctl|requires? (?:an interactive|a tty|a terminal)`,
+		`Cannot read keys when|console input has been redirected|(?i:please enter (?:your|the) .{1,60}: )`,
 	}},
 
 	// Its arguments, in the words of argparse, click, commander, yargs, flag, cobra, clap and picocli.
@@ -64,6 +69,7 @@ var shapes = []shape{
 		`(?i)(?:unrecogni[sz]ed|unknown|unexpected|no such|bad|illegal|unmatched) (?:shorthand |extra )?` +
 			`(?:argument|option|flag|(?:sub)?command)s?(?: \(|` + anOption + `)`,
 		`flag provided but not defined` + anOption + `|too many arguments|Found argument '([^']+)' which wasn't expected`,
+		`no commands defined in the "([\w-]+)" namespace|Command "([\w:-]+)" is not defined`,
 	}},
 	{ValueWrong, []string{
 		`argument ([\w/-]+): invalid|(?i:invalid value) for '?([\w-]+)|invalid (?:value|` +
@@ -81,7 +87,7 @@ var shapes = []shape{
 
 	// Its variables and its own settings.
 	{TokenMissing, []string{
-		`(?i:missing|requires?|required|(?:please|must|need to) (?:set|provide|specify|define|export)|\bset\b|` +
+		`(?i:missing|requires?|required|(?:please|must|need to) (?:set|provide|specify|define|export)|\bset\b|try setting|` +
 			`缺少|请设置|必须设置|未设置|未找到)[^\n]{0,60}?` + aVariable,
 		aVariable + `[^\n]{0,70}?(?i:\b(?:required|missing|undefined|empty|unset|NotPresent)\b|` +
 			`not (?:been )?(?:set|defined|provided|configured|found|specified)|must be (?:set|provided|defined|` +
@@ -95,7 +101,8 @@ var shapes = []shape{
 	{SettingAbsent, []string{
 		`(?m)^([\w.]+)\s+Field required`,
 		`(?i)must specify a (region)|(region) is missing|environment variables?(?: are| is)? (?:missing|not set|required)`,
-		`(?i)missing (?:required )?(?:environment variables?|config(?:uration)?\b|settings?\b)`,
+		`(?i)missing (?:required )?(?:environment variables?|config(?:uration)?\b|settings?\b)|no configuration (?:has|was)`,
+		`(?i)missing (?:\w+ ){0,2}credentials|credentials (?:are )?(?:missing|required|not (?:set|provided|configured))`,
 	}},
 	{TokenGarbled, []string{
 		`convert argument to a ByteString|(?i:(?:invalid|illegal) (?:character in )?header (?:field )?(?:value|content))`,
@@ -125,7 +132,7 @@ var shapes = []shape{
 	}},
 	{KeychainAbsent, []string{`NoKeyringError|org\.freedesktop\.secrets|Cannot autolaunch D-Bus|KeyringLocked`}},
 	{DeviceAbsent, []string{
-		`(?i)(?:\bno|find any) (?:\w+ ){0,2}(?:devices?|emulators?|simulators?)\b|device (?:not found|offline)`,
+		`(?i)(?:\bno|find any) (?:\w+ ){0,2}(?:devices?|emulators?|simulators?)\b|device (?:\S+ )?(?:not found|not online|offline)`,
 	}},
 	{TooManyFiles, []string{`EMFILE|[Tt]oo many open files|number of file watchers|inotify \w+ limit`}},
 	{OutsideAllowed, []string{
@@ -141,7 +148,7 @@ var shapes = []shape{
 	}},
 	{Locked, []string{
 		`(?i)database is locked|SQLITE_BUSY|\bEBUSY\b|(?:acquire|obtain|set|get) (?:the |a )?(?:\w+ )?lock|lock ?file`,
-		`(?i)(?:another|an) instance|already running|(?:used|accessed|locked|held) by another|os error 32`,
+		`(?i)(?:another|an|only one \w+) instance|already running|(?:used|accessed|locked|held) by another|os error 32`,
 	}},
 	{DiskFull, []string{`ENOSPC|No space left on device`}},
 	{OutOfMemory, []string{`(?i)out of memory|OutOfMemoryError|\bMemoryError|ENOMEM`}},
@@ -163,12 +170,13 @@ var shapes = []shape{
 	{DatabaseAbsent, []string{`(?i)(?:database|role) \S+ does not exist|Unknown database|Cannot open database "|ORA-1251[04]`}},
 	{CreditSpent, []string{
 		`(?i)Payment Required|(?:status|HTTP|code)\D{0,12}\b402\b|insufficient[ _](?:quota|credits?|balance|funds)|余额不足`,
-		`(?i)exceeded your (?:current )?quota|out of credits|credit balance`,
-		`(?i)(?:requires?|only available).{0,30}\b(?:paid|premium|pro)\b`,
+		`(?i)exceeded your (?:current )?quota|out of credits|credit balance|quota (?:exceeded|exhausted)`,
+		`(?i)(?:trial|subscription|plan) (?:has |is )?(?:ended|expired)|billing (?:is not enabled|has been disabled)`,
+		`(?i)(?:requires?|only available).{0,30}\b(?:paid|premium|pro)\b|(?:premium|subscription)[ _]required`,
 	}},
 	{FeatureOff, []string{
-		`SERVICE_DISABLED|has not been used in project|(?i:\bin read.?only mode)`,
-		`(?i)\b(?:API|feature|access|plugin|operations?|tools?|MCP)\b[^\n.]{0,30} (?:is|are) (?:not enabled|disabled|turned off)`,
+		`SERVICE_DISABLED|has not been used in project|(?i:\bin read.?only mode|not authorized to use this API|is disabled in (?:the )?config)`,
+		`(?i)\b(?:API|app|feature|access|plugin|operations?|tools?|MCP)\b[^\n.]{0,30} (?:is|are) (?:not enabled|disabled|turned off)`,
 	}},
 	{ServiceChanged, []string{
 		`(?i)\b410\b.{0,20}Gone|(?:status|HTTP)\D{0,12}\b410\b|model_not_found|\bmodels?\b.{1,60} (?:is not found|does not exist)`,
@@ -178,12 +186,13 @@ var shapes = []shape{
 	{TokenScope, []string{
 		`(?i)insufficient[ _](?:\w+ )?(?:scopes?|permissions?|privileges)|SCOPE_INSUFFICIENT|not authorized to perform`,
 		`(?i)(?:missing|required|lacks?)[^\n.]{0,30}\bscopes?\b|permission denied for (?:table|schema|database|relation)`,
+		`(?i)(?:disallowed|privileged) (?:gateway )?intents?|(?:do|does)(?: not|n't) have (?:the )?(?:\w+ )?permissions?`,
 	}},
 	{LoginNeeded, []string{
 		`Unable to locate credentials|NoCredentialsError|DefaultCredentialsError|CredentialUnavailable|ProfileNotFound`,
 		`(?i)(?:could not|failed to|unable to) (?:load|find) (?:the )?(?:\w+ )?credentials|credentials (?:were )?not found`,
 		`(?i)not (?:logged|signed) in|not authenticated|run .{0,40}\b(?:login|auth)\b|invalid_grant|SSO session`,
-		`ExpiredToken|security token included in the request is|(?i:re-?authenticat)`,
+		`ExpiredToken|security token included in the request is|(?i:re-?authenticat(?:e|ion)\b|user authentication (?:is )?required)`,
 	}},
 	{PasswordRefused, []string{
 		`(?i)password authentication failed|Access denied for user|Login failed for user|WRONGPASS|NOAUTH|bad auth`,
@@ -197,7 +206,7 @@ var shapes = []shape{
 		`(?:令牌|密钥|鉴权|认证)(?:无效|失败|错误)`,
 	}},
 	{HostRefused, []string{`(?i)Invalid (?:Host|Origin)\b|Misdirected Request`}},
-	{AccessRefused, []string{`(?i)\b403\b.{0,20}Forbidden|(?:status|HTTP|code)\D{0,12}\b403\b`}},
+	{AccessRefused, []string{`(?i)\b403\b.{0,20}Forbidden|(?:status|HTTP|code|error)\D{0,12}\b403\b`}},
 	{NotAServer, []string{`(?i)(?:POSTing to endpoint|SSE error|Streamable HTTP error).{0,60}\b40[45]\b`}},
 	{CertificateInvalid, []string{`(?i)certificate (?:has expired|is not valid for)|CERT_HAS_EXPIRED|CERT_ALTNAME_INVALID`}},
 	{CertificateUntrusted, []string{`(?i)certificate.{0,30}(?:expired|verif|valid|trust)|self.signed cert|x509:|CERT_`}},
@@ -212,6 +221,7 @@ var shapes = []shape{
 			`[^\n]{0,80}` + localHost,
 		`(?i)(?:make sure|ensure|check that|is) [^\n]{1,50} (?:is )?running[.?]?\s*$`,
 		`(?i)\bno (?:working|running|connected|active) [\w ]{1,30}(?:found|available)|No connection to|Not connected to`,
+		`(?i)\b(?:editor|bridge|app|browser|client|studio|IDE) (?:is )?not connected`,
 		`(?i)(?:can't|cannot|could not|failed to|unable to) connect to (?:your|the) [\w ]{0,20}(?:editor|app|IDE|plugin)\b`,
 	}},
 	{HostUnknown, []string{
@@ -224,9 +234,15 @@ var shapes = []shape{
 		`(?i)connect(?:ion)? ?(?:timed out|timeout)|ServerSelectionTimeout|(?:can't|cannot|could not|failed to|` +
 			`unable to) connect`,
 	}},
-	{ServiceFails, []string{`(?i)(?:status|HTTP|code)\D{0,12}\b50[0234]\b|Bad Gateway|Service Unavailable`}},
+	{ServiceFails, []string{`(?i)(?:status|HTTP|code)\D{0,12}\b50[0234]\b|Bad Gateway|Gateway Time-?out|Service Unavailable`}},
 
-	{ConnectionCut, []string{`RemoteDisconnected|Server disconnected without|socket hang up|Connection reset by peer`}},
+	{ConnectionCut, []string{
+		`RemoteDisconnected|Server disconnected without|socket hang up|other side closed|Connection reset by peer`,
+		`(?i)(?:server|peer) closed the connection|connection (?:was )?(?:closed|terminated|lost) (?:unexpectedly|before)`,
+	}},
+	{ServiceSilent, []string{
+		`(?i)(?:command|operation|request|read|query) (?:has )?time(?:d )?out|aborted due to timeout|deadline exceeded|ReadTimeout`,
+	}},
 	{AnswerIsPage, []string{`Unexpected token '?<|invalid character '<'|unexpected mimetype: text/html`}},
 	{ServiceLacks, []string{`(?i)\b404\b.{0,20}Not Found|(?:status|HTTP|code)\D{0,12}\b404\b`}},
 
@@ -234,7 +250,7 @@ var shapes = []shape{
 		`Cannot (?:read|destructure|set) propert|Cannot convert undefined`,
 		`is not (?:a function|iterable|a constructor)|is not valid JSON|\[object Object\]`,
 		`object (?:has no attribute|is not (?:subscriptable|callable|iterable))|\b(?:Key|Index|Type|Attribute)Error\b`,
-		`NullPointerException|NullReferenceException|name '\w+' is not defined`,
+		`NullPointerException|NullReferenceException|name '\w+' is not defined|syntax error: .*\(-274[01]\)`,
 	}},
 	{UsageShown, []string{`(?im)^\s*usage(?:(?: of \S+)?:|\s*$)`}},
 }

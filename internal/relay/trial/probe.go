@@ -31,14 +31,14 @@ const InvalidMessage = "(an invalid message)"
 // A Probe is one start of a server, as far as its tool list. No launcher stands between, so it sees what an AI app
 // that starts the server itself would.
 type Probe struct {
-	As   clientconfig.Handshake // how it opens the session
-	Call string                 // if set, it goes on to call this tool, with no arguments
+	As      clientconfig.Handshake // how it opens the session
+	Request Request                // if set, it goes on to make this
 
 	// These are set when Run returns.
 	Greeting wire.Message // the answer to that
 	Listed   bool
 	Tools    []json.RawMessage
-	Answer   wire.Message    // to the Call, with any secret in it
+	Answer   wire.Message    // to the Request, with any secret in it
 	Early    string          // its stderr before it was told to end, which many do untidily
 	Exit     string          // how it ended, if it did so by itself
 	Problem  *health.Problem // what MCP Tray's own bridge said
@@ -124,13 +124,13 @@ func (p *Probe) list(server *launcher.Child, builtIn bool) (answered bool) {
 		p.Tools = list.Tools
 	}
 	p.Listed = true
-	return p.Call == "" || p.call(server, params)
+	return p.Request.Tool == "" || p.call(server, params)
 }
 
 // call reports false if the server ended before it answered.
 func (p *Probe) call(server *launcher.Child, params string) (answered bool) {
-	params = wire.Set(params, "name", wire.Encode(p.Call))
-	p.Answer, answered = ask(server, `"call"`, wire.MethodCall, wire.Set(params, "arguments", "{}"))
+	params = wire.Set(params, "name", wire.Encode(p.Request.Tool))
+	p.Answer, answered = ask(server, `"call"`, wire.MethodCall, wire.Set(params, "arguments", p.Request.Arguments))
 	return answered
 }
 

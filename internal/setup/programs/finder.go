@@ -40,12 +40,18 @@ var (
 		"~/.volta/tools/image/node/*/bin", "~/.local/share/mise/installs/node/*/bin", "~/.asdf/installs/nodejs/*/bin",
 		"~/.npm-global/bin", "~/go/bin", "~/.dotnet/tools",
 		"/Applications/Docker.app/Contents/Resources/bin", "/usr/bin", "/bin",
+		"~/*conda3/bin", "~/miniforge3/bin", "/opt/*conda3/bin", "~/opt/*conda3/bin", "~/.pyenv/shims",
+		"~/Library/Python/*/bin", "/Library/Frameworks/Python.framework/Versions/*/bin",
+		"~/Library/pnpm", "~/.local/share/pnpm", "~/.orbstack/bin", "~/.rd/bin", "/snap/bin",
+		"~/Library/Android/sdk/platform-tools", "~/Android/Sdk/platform-tools",
 	}
 	windowsFolders = []string{
 		"$ProgramFiles/nodejs", "$APPDATA/npm", "~/.local/bin", "~/.cargo/bin", "~/.bun/bin", "~/scoop/shims",
 		"$APPDATA/nvm/v*", "$LOCALAPPDATA/nvm/v*", "$APPDATA/fnm/node-versions/*/installation",
 		"$LOCALAPPDATA/Volta/tools/image/node/*",
 		"$LOCALAPPDATA/Microsoft/WinGet/Links", "$ProgramFiles/Docker/Docker/resources/bin",
+		"$LOCALAPPDATA/Programs/Python/Python*/Scripts", "$APPDATA/Python/Python*/Scripts", "~/*conda3/Scripts",
+		"$LOCALAPPDATA/pnpm", "$LOCALAPPDATA/Android/Sdk/platform-tools",
 	}
 )
 
