@@ -157,7 +157,7 @@ func plainLine(line string) string {
 	record := gjson.Parse(line)
 	words := record.Get("debug").Str + record.Get("error").Str
 	if record.Get("debug").Exists() && !strings.HasPrefix(words, stderrMark) {
-		words = "[info] " + words
+		words = "[info] " + strings.ReplaceAll(words, "\n", " ")
 	}
 	return record.Get("timestamp").Str + " " + words + "\n"
 }

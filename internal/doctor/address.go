@@ -7,10 +7,12 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
@@ -28,6 +30,8 @@ type answer struct {
 	kind   string // its media type, if it is a success
 	body   string // its beginning, if it is a failure
 	err    error
+
+	wasSent bool // the request had gone out when it failed
 }
 
 func (a answer) isSuccess() bool { return a.err == nil && a.status < http.StatusBadRequest }
@@ -41,9 +45,11 @@ func knock(ctx context.Context, in definition.Invocation, transport clientconfig
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	reply, err := send(ctx, in, method, body)
+	var sent atomic.Bool
+	trace := &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }}
+	reply, err := send(httptrace.WithClientTrace(ctx, trace), in, method, body)
 	if err != nil {
-		return answer{err: err}
+		return answer{err: err, wasSent: sent.Load()}
 	}
 	defer reply.Body.Close()
 	if reply.StatusCode < http.StatusBadRequest {
@@ -78,6 +84,8 @@ func (a answer) cause() health.Code {
 		return health.EncryptionMismatch
 	case a.status == http.StatusMisdirectedRequest, strings.Contains(body, "invalid host"):
 		return health.HostRefused
+	case a.wasSent && errors.Is(a.err, context.DeadlineExceeded):
+		return health.AddressSilent
 	case errors.Is(a.err, io.EOF):
 		return health.ConnectionCut
 	case a.status == http.StatusTooManyRequests:
@@ -121,13 +129,10 @@ func (p *patient) whyUnreached(ctx context.Context) *health.Problem {
 		}
 		address = in.URL
 	}
-	if said.Code != health.Offline || !isOnThisComputer(address) {
-		return said
+	if said.Code == health.Offline && isOnThisComputer(address) {
+		return health.Explain(health.CompanionClosed, p.title)
 	}
-	if ports := portsIn(address); len(ports) > 0 && listens(ctx, "localhost:"+ports[0]) {
-		return health.Explain(health.AddressSilent, p.title).WithDetails(said.Details)
-	}
-	return health.Explain(health.CompanionClosed, p.title)
+	return said
 }
 
 func isOnThisComputer(address string) bool {
@@ -152,8 +157,6 @@ func (p *patient) examineAddress(ctx context.Context, in definition.Invocation) 
 	case cause == health.CertificateUntrusted && isOnThisComputer(in.URL):
 		cause = health.CertificateOwn
 	case cause != "":
-	case regexp.MustCompile(`\b50[0234]\b`).MatchString(p.probe.Problem.Details): // as a gateway says after a while
-		cause = health.ServiceFails
 	case said == health.TokenRejected && p.answersAt(ctx, withBearer(in)):
 		cause = health.BearerMissing
 	case said == health.TokenMissing && knock(ctx, in, clientconfig.OnlySSE).kind == "text/html":

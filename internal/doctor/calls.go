@@ -25,7 +25,11 @@ func (p *patient) failedCalls(log string) *health.Problem {
 		return health.About(health.PortOfAnother, p.title, "localhost:"+ports[0])
 	}
 	p.output = last.Said
+	_, stderr := clientconfig.Stop(log)
 	read := p.readCall(last.Said)
+	if told := p.readCall(health.Errors(stderr)); isUnreached(told) && read != nil && read.Code == health.TokenRejected {
+		p.output, read = stderr, told // a sign-in that never got to its service says nothing of the token
+	}
 	repeats := len(calls) > 1 && calls[len(calls)-2].Said == last.Said
 	isLasting := repeats || !p.mayBeOfRequest(last.Tool, read)
 	switch {
@@ -36,12 +40,15 @@ func (p *patient) failedCalls(log string) *health.Problem {
 			health.Quote(last.Said))
 		return nil
 	}
-	_, stderr := clientconfig.Stop(log)
 	if told := p.readCall(stderr); told != nil {
 		p.output = stderr
 		return told
 	}
 	return health.Explain(health.CallsFail, p.title)
+}
+
+func isUnreached(problem *health.Problem) bool {
+	return problem != nil && (problem.Code == health.HostUnknown || slices.Contains(unreachedCauses, problem.Code))
 }
 
 // readCall returns the cause that some words of a failed call show, or nil.

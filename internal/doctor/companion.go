@@ -72,9 +72,9 @@ var (
 // atLocalPorts narrows a cause down by what listens on this computer. It gives nil if that shows nothing.
 func (p *patient) atLocalPorts(ctx context.Context, read *health.Problem) *health.Problem {
 	complaint := health.Complaint(p.output)
-	isUnreached := slices.Contains(unreachedCauses, read.Code) ||
+	mayBeClosed := slices.Contains(unreachedCauses, read.Code) ||
 		slices.Contains(unexplained, read.Code) && failedToReach().MatchString(complaint)
-	if p.isInDocker() || p.isBuiltIn() || !isUnreached && !slices.Contains(quietCauses, read.Code) {
+	if p.isInDocker() || p.isBuiltIn() || !mayBeClosed && !slices.Contains(quietCauses, read.Code) {
 		return nil
 	}
 	if p.isHosted() {

@@ -119,9 +119,10 @@ func (p *patient) stopIn(app apps.App, log string) *health.Problem {
 	p.output = output
 	problem := health.Recognise(health.Evidence{Title: p.title, Output: log, Logged: true})
 	if problem == nil || problem.Code == health.HTTPMode {
-		problem = cmp.Or(
-			health.Read(health.Evidence{Title: p.title, Output: p.output}),
-			health.Read(health.Evidence{Title: p.title, Output: stop}))
+		problem = health.Read(health.Evidence{Title: p.title, Output: output})
+	}
+	if read := health.Read(health.Evidence{Title: p.title, Output: stop}); problem == nil && read != nil {
+		problem, p.output = read, stop
 	}
 	switch {
 	case problem == nil && clientconfig.EndedInCall(log):

@@ -132,10 +132,11 @@ func (p *patient) ask(ctx context.Context, command launcher.Command, request tri
 
 // failedAnswer reads a tool's error. What went wrong as the server started may be behind it, and so comes first.
 func (p *patient) failedAnswer(said, stderr string) outcome {
-	if p.readCall(said) == nil && health.WantsInput(said) {
+	read := p.readCall(said)
+	if read == nil && health.WantsInput(said) {
 		return outcome{isUnclear: true}
 	}
-	if early := health.Errors(p.probe.Early); p.readCall(early) != nil {
+	if early := health.Errors(p.probe.Early); p.readCall(early) != nil && !isUnreached(read) {
 		return p.failure(health.CallsFail, early)
 	}
 	return p.failure(health.CallsFail, said, health.Complaint(stderr))

@@ -15,7 +15,7 @@ const maxQuote = 300
 // The kinds of line in a server's output.
 var (
 	fillerLine = lazy.Regexp(`^(?:\PL*$|at |File "|Node\.js v|throw |Traceback |Require stack|Caused by:$|note: run with|` +
-		`#+ Error$|goroutine \d|Try '.* for help|For more information, try|See '.* --help|npm (?:warn|notice)|` +
+		`goroutine \d|Try '.* for help|For more information, try|See '.* --help|npm (?:warn|notice)|` +
 		`npm (?:error|ERR!) (?:A complete log|path|command|code))|(?i:^warning|\wWarning:)`)
 	exceptionLine = lazy.Regexp(`^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S|panic: |thread '.*panicked at)`)
 	failureLine   = lazy.Regexp(`(?i)^(?:\S+ ){0,3}\W*(?:error|fatal)\W{0,2}(?::|\] )`)
@@ -29,8 +29,9 @@ var (
 	stepLine     = lazy.Regexp(`\pL.*(?:\.\.\.|…)(?:$| \|)|\d%`)
 	onlyStarting = lazy.Regexp(`(?i)^(?:\[.*\] )?starting(?: (?:\S+ ){0,3}server)?(?:\.\.\.|…)$`)
 
-	// preamble is a time, or the protocol's code for any error at all.
-	preamble = lazy.Regexp(`^\[?\d{4}-\d\d-\d\d[T ][\d:.,]+Z?\]?[ |-]*|MCP error -32603: `)
+	// preamble is a time, or what is put before any error at all.
+	preamble = lazy.Regexp(`^\[?\d{4}-\d\d-\d\d[T ][\d:.,]+Z?\]?[ |-]*|` +
+		`MCP error -32603: |^#+ Error\b ?|^Error calling tool: `)
 )
 
 // linesOf returns those of some output that say something.

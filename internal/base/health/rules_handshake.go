@@ -71,7 +71,7 @@ var handshakeRules = []Rule{
 	{
 		Code:    AddressSilent,
 		Message: "The server at the address of %s takes the connection, and never answers.",
-		Next:    "Restart it, or the app that it is a part of. If that does not help, update it or tell its maker.",
+		Next:    "Try again later. If it runs on this computer, restart or update it, or the app that it is a part of.",
 	},
 	{
 		Code: NeverServes, Quotes: true,

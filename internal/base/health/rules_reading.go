@@ -88,7 +88,7 @@ var readingRules = quoting([]Rule{
 	},
 	{
 		Code:    Locked,
-		Message: "%s needs a file that another program, or another copy of it, is holding.",
+		Message: "%s needs a file or a connection that another program, or another copy of it, is holding.",
 		Next:    "Quit that program, or use the server in one AI app at a time.",
 	},
 	{
