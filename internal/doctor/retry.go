@@ -67,6 +67,7 @@ var retries = []struct {
 	{[]health.Code{health.FolderUnwritable}, (*patient).inWritableFolder},
 	{bridgeCauses, (*patient).pastTheBridge},
 	{vagueCauses, (*patient).withServingWord},
+	{[]health.Code{health.FileMissing}, (*patient).withServingWordForFolder},
 	{slices.Concat(unexplained, greetingCauses), (*patient).withPlainGreeting},
 	{slices.Concat(unexplained, greetingCauses), (*patient).withOlderProtocol},
 	{surroundingCauses, (*patient).inOwnFolder},

@@ -56,6 +56,14 @@ func (p *patient) withServingWord(ctx context.Context) *health.Problem {
 	return problem
 }
 
+// withServingWordForFolder is for a program that has taken such a word for the name of a file or a folder.
+func (p *patient) withServingWordForFolder(ctx context.Context) *health.Problem {
+	if _, given := p.withoutSubcommands(); !slices.ContainsFunc(given, servingWord().MatchString) {
+		return nil
+	}
+	return p.withServingWord(ctx)
+}
+
 // withoutSubcommands takes the plain words with which a patient's own arguments begin out of its command.
 func (p *patient) withoutSubcommands() (_ launcher.Command, words []string) {
 	command, own := p.started, p.ownArguments()

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -16,6 +17,10 @@ import (
 // variableProblem compares what a patient's failure says with the variables in its entry. It gives nil if that shows
 // nothing more.
 func (p *patient) variableProblem(read *health.Problem) *health.Problem {
+	isOfOurStart := (p.failed() || p.requested != "") && !p.isInDocker() && !slices.Contains(interpreters, p.program())
+	if read.Code == health.TokenMissing && isOfOurStart && valueIn(p.started, read.Setting) != "" {
+		return p.besideGiven(read.Setting)
+	}
 	if read.Code == health.TokenMissing || read.Code == health.SettingAbsent {
 		return p.misnamed([]string{read.Setting}, p.output)
 	}
@@ -26,6 +31,17 @@ func (p *patient) variableProblem(read *health.Problem) *health.Problem {
 		}
 	}
 	return nil
+}
+
+// besideGiven is for a patient that asks for a variable that it has. It lacks another that it names in the same line,
+// or else cannot use the value.
+func (p *patient) besideGiven(given string) *health.Problem {
+	for _, name := range variableName().FindAllString(health.QuoteOn(health.TokenMissing, p.output), -1) {
+		if valueIn(p.started, name) == "" {
+			return cmp.Or(p.misnamed([]string{name}, p.output), health.About(health.TokenMissing, p.title, name))
+		}
+	}
+	return health.About(health.ValueWrong, p.title, given)
 }
 
 // misnamed finds a wanted variable that a patient's entry has under a similar name. known is the server's own words,

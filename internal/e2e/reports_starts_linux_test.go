@@ -78,7 +78,19 @@ func TestReportsOnProgramsThatDoNotServeAreNamed(t *testing.T) {
 		// rashidazarang/airtable-mcp#9: it was given one of the two values that it lists.
 		{name: "one-of-two", want: "env-missing NOTES_BASE", build: func(c *clinic, name string) {
 			const says = "Error: Missing Notes credentials\nEnvironment variables: NOTES_USER and NOTES_BASE"
-			c.put(inClaude, name, c.script(name, fmt.Sprintf("console.error(%q); process.exit(1)", says), "--user", "ann"))
+			c.put(inClaude, name, c.script(name, exitsIf("true", says), "--user", "ann"))
+		}},
+		{name: "second-of-two", want: "env-missing needs NOTES_TEAM", build: func(c *clinic, name string) {
+			const says = "Please set NOTES_USER and NOTES_TEAM environment variables"
+			c.put(inClaude, name, c.script(name, exitsIf("true", says)).with("NOTES_USER", "ann"))
+		}},
+		{name: "given-but-wrong", want: "value-wrong for NOTES_SITE", build: func(c *clinic, name string) {
+			c.put(inClaude, name, c.script(name, exitsIf("true", "Bad format. Set NOTES_SITE")).with("NOTES_SITE", "shop"))
+		}},
+		{name: "word-as-folder", want: "argument-unknown with --mcp", build: func(c *clinic, name string) {
+			c.put(inClaude, name, c.script(name, `if (process.argv[2] === "--mcp") serve();
+				else if (process.argv[2] === "--help") console.log("Options:\n  --mcp  Run as a server");
+				else require("fs").readdirSync(process.argv[2])`, "mcp", "serve"))
 		}},
 		// cbcoutinho/nextcloud-mcp-server#551: its database is in a folder that only its container has.
 		{name: "container-folder", want: "access-denied /app", build: func(c *clinic, name string) {

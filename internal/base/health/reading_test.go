@@ -72,6 +72,7 @@ var lastErrors = map[string]string{
 	"Error: Already connected to a transport":                                   "one-client-only",
 	"Error: Missing required variables:\n  - SHOP_URL\n  - SHOP_KEY":            "env-missing SHOP_URL",
 
+	"Error (401): API key must be provided as a variable (NOTES_API_KEY)":  "env-missing NOTES_API_KEY",
 	"Error: Your free trial has ended":                                     "credit-spent",
 	"Error: Premium required, reason: PREMIUM_REQUIRED":                    "credit-spent",
 	"Error: Disallowed gateway intents were provided":                      "token-scope",

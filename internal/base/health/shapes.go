@@ -87,7 +87,7 @@ var shapes = []shape{
 
 	// Its variables and its own settings.
 	{TokenMissing, []string{
-		`(?i:missing|requires?|required|(?:please|must|need to) (?:set|provide|specify|define|export)|\bset\b|` +
+		`(?i:missing|requires?|required|(?:please|must|need to) (?:set|provide|specify|define|export)|\bset\b|must be provided|` +
 			`缺少|请设置|必须设置|未设置|未找到)[^\n]{0,60}?` + aVariable,
 		aVariable + `[^\n]{0,70}?(?i:\b(?:required|missing|undefined|empty|unset|NotPresent)\b|` +
 			`not (?:been )?(?:set|defined|provided|configured|found|specified)|must be (?:set|provided|defined|` +
