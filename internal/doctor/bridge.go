@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"mcptray/clientconfig"
 	"mcptray/internal/base/health"
@@ -25,6 +26,15 @@ func (p *patient) bridgedAddress() (_ definition.Invocation, isBridge bool) {
 	}
 	return definition.Invocation{URL: p.started.Args[at]}, true
 }
+
+// lacksAllowHTTP reports whether mcp-remote would refuse a subject's address, which our own bridge takes in its place.
+func (s subject) lacksAllowHTTP() bool {
+	in, isBridge := snippet.Bridged(s.starts)
+	isPlain := strings.HasPrefix(in.URL, "http://") && !strings.Contains(in.URL, "${") && !isOnThisComputer(in.URL)
+	return isBridge && isPlain && !strings.Contains(strings.Join(s.command(), " "), allowHTTP)
+}
+
+const allowHTTP = "--allow-http"
 
 // bridgeCauses leave open whether it is the bridge or the server.
 var bridgeCauses = slices.Concat(unexplained, muteCauses, []health.Code{health.Offline, health.ConnectionCut})

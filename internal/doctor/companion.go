@@ -61,7 +61,7 @@ var (
 	unreachedCauses = []health.Code{
 		health.CompanionClosed, health.ServiceClosed, health.Offline, health.ProxyIgnored, health.ConnectionCut,
 	}
-	quietCauses = []health.Code{health.CallsFail, health.CallTimeout, health.ServiceSilent, health.NoTools}
+	quietCauses = []health.Code{health.CallsFail, health.CallTimeout, health.ServiceSilent, health.NoTools, health.SilentExit}
 
 	failedToReach = lazy.Regexp(`(?i)fetch failed|refused|connection error|no response|unreachable|` +
 		`(?:not|n't|failed to|unable to) (?:connect|reach)`)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -129,8 +130,10 @@ func (s *scratchFolder) variables(env []string, named map[string]string) (change
 
 // valueIn returns a variable as a command gets it.
 func valueIn(command launcher.Command, name string) string {
+	ignoresCase := runtime.GOOS == "windows" || strings.HasPrefix(name, "npm_") // as npm does
 	for _, variable := range slices.Backward(command.Env) {
-		if found, value, _ := strings.Cut(variable, "="); strings.EqualFold(found, name) {
+		found, value, _ := strings.Cut(variable, "=")
+		if found == name || ignoresCase && strings.EqualFold(found, name) {
 			return value
 		}
 	}

@@ -180,6 +180,8 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		return health.Explain(health.TokenWhitespace, s.title)
 	case slices.Contains(runnerVerbs, programs.SpecIn(s.unwrapped())):
 		return health.About(health.RunnerVerb, s.title, programs.SpecIn(s.unwrapped()))
+	case s.lacksAllowHTTP():
+		return health.About(health.ArgumentMissing, s.title, allowHTTP)
 	case s.garbled() != "":
 		return health.About(health.TokenGarbled, s.title, s.garbled())
 	}

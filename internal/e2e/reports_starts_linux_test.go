@@ -36,6 +36,12 @@ func TestReportsOnSlipsInAnEntryAreNamed(t *testing.T) {
 		{name: "no-scheme", want: "address-form", build: func(c *clinic, name string) {
 			c.put(inClaude, name, c.script(name, `new URL(process.argv[2]); serve()`, "docs.example/mcp"))
 		}},
+		{name: "plain-http", want: "argument-missing --allow-http", build: func(c *clinic, name string) {
+			c.put(inClaude, name, entry{Command: "npx", Args: []string{"-y", "mcp-remote", "http://intranet.example/mcp"}})
+		}},
+		{name: "small-letters", want: "variable-misnamed notes_user", build: func(c *clinic, name string) {
+			c.put(inClaude, name, c.script(name, exitsIf("!process.env.NOTES_USER", "NOTES_USER is not set")).with("notes_user", "ann"))
+		}},
 		// jerhadf/linear-mcp-server#10: the command starts with a shell's assignment.
 		{name: "assignment", want: "shell-syntax NOTES_MODE", build: func(c *clinic, name string) {
 			c.put(inCursor, name, entry{Command: "NOTES_MODE=fast npx -y notes"})
@@ -91,6 +97,11 @@ func TestReportsOnProgramsThatDoNotServeAreNamed(t *testing.T) {
 			c.put(inClaude, name, c.script(name, `if (process.argv[2] === "--mcp") serve();
 				else if (process.argv[2] === "--help") console.log("Options:\n  --mcp  Run as a server");
 				else require("fs").readdirSync(process.argv[2])`, "mcp", "serve"))
+		}},
+		{name: "quiet-database", want: "companion-app-closed nothing answers", build: func(c *clinic, name string) {
+			e := c.script(name, "process.exit(1)")
+			e.Env = map[string]string{"DB_HOST": "127.0.0.1", "DB_PORT": portOfNothing()}
+			c.put(inClaude, name, e)
 		}},
 		// cbcoutinho/nextcloud-mcp-server#551: its database is in a folder that only its container has.
 		{name: "container-folder", want: "access-denied /app", build: func(c *clinic, name string) {

@@ -20,7 +20,7 @@ var (
 	exceptionLine = lazy.Regexp(`^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S|panic: |thread '.*panicked at)`)
 	failureLine   = lazy.Regexp(`(?i)^(?:\S+ ){0,3}\W*(?:error|fatal)\W{0,2}(?::|\] )`)
 	complaintLine = lazy.Regexp(`(?i)error|fatal|fail|cannot|can't|could not|unable|invalid|missing|unknown|` +
-		`required|must |not found|not defined|denied|refused|错误|失败`)
+		`required|must |should |not found|not defined|denied|refused|错误|失败`)
 	markedLine = lazy.Regexp(`^.{0,60}?(?:\b(?:ERROR|FATAL|CRITICAL)\b|"level":"error"|level=error)|❌|(?i:can.t start)`)
 	usageLine  = lazy.Regexp(`(?i)^usage(?:(?: of \S+)?:|$)`)
 	reasonLine = lazy.Regexp(`(?i)^(?:╰─▶|\[?cause\]?:|caused by: |reason:|detail:)`)

@@ -111,10 +111,11 @@ var shapes = []shape{
 	{ValueWrong, []string{
 		`(?m)^([\w.]+)\s+(?:Input should be|Value error|Extra inputs are not)|error parsing value for field "(\w+)"`,
 		`(?i:invalid|unsupported|unknown|malformed|(?:failed to|cannot|could not) parse)[^\n]{0,30}?` + aVariable,
-		aVariable + `[^\n]{0,40}?(?i:must (?:be|start|end|contain)|is (?:invalid|not (?:a )?valid)|should be)`,
+		aVariable + `[^\n]{0,40}?(?i:(?:must|should) (?:only |not )?(?:be|start|end|contain)|is (?:invalid|not (?:a )?valid))`,
 		`Invalid URL|ERR_INVALID_URL|invalid literal for int|could not convert string|NumberFormatException|Unknown level`,
 		`Failed to parse URL|Only absolute URLs|missing an 'http://'|No scheme supplied|unsupported protocol scheme`,
 		`(?i)invalid (?:connection string|port|dsn|uri|scheme|time ?zone|log[ _]level)|Could not parse .{0,20}URL`,
+		`(?i)unsupported (?:database|transport|provider|region|mode|auth\w*)\b`,
 	}},
 	{OwnSettingsBroken, []string{
 		`TOMLDecodeError|YAMLException|yaml\.\w+\.\w+Error|yaml: line \d`,
