@@ -21,8 +21,8 @@ func (p *checkupPage) offerRequests(askable []doctor.Verdict) {
 	for _, v := range askable {
 		plan = append(plan, text.T("%s: %s", v.Name(), text.Words(v.Tool)))
 	}
-	about := ui.Paragraph(text.T("Each server gets one request, for a tool that only reads by its name or its own word."))
-	cost := ui.Caption(text.T("A search is for the word “test”. It may count against a service's limit. Only an error is kept."))
+	about := ui.Paragraph(text.T("Each server is asked to use one tool. Going by its name or label, that tool only reads."))
+	cost := ui.Caption(text.T("This may count against a service's limit. A search looks for “test”. Only errors are kept."))
 	proceed := ui.Primary(text.T("Try it"), func() { p.begin(doctor.Options{Requests: true}) })
 	p.window.Ask(text.T("Try a request?"), ui.Stack(ui.GapSmall, about, ui.ChangeBox(plan), cost), proceed)
 }

@@ -11,6 +11,7 @@ import (
 
 	"mcptray/internal/base/health"
 	"mcptray/internal/base/redact"
+	"mcptray/internal/base/text"
 	"mcptray/internal/setup/programs"
 	"mcptray/internal/state/definition"
 )
@@ -30,6 +31,11 @@ func (c *checkup) notFound(title, program string) *health.Problem {
 	if isOption(program) {
 		return health.About(health.OptionAsCommand, title, program)
 	}
+	if hasArgumentsBehind(program) {
+		problem := health.Explain(health.ArgumentsJoined, title)
+		problem.Message = text.T("The set-up of %s has its arguments behind its program's path, in its command.", title)
+		return problem
+	}
 	if python := c.Host.Finder().OtherPython(program); python != "" {
 		return health.About(health.ProgramMisnamed, title, filepath.Base(python)).WithDetails(python)
 	}
@@ -38,6 +44,19 @@ func (c *checkup) notFound(title, program string) *health.Problem {
 	}
 	shown := redact.MaskShapes(program)
 	return cmp.Or(c.Host.Finder().Missing(title, program), health.About(health.ProgramMissing, title, shown)).WithDetails(shown)
+}
+
+// hasArgumentsBehind reports whether a full path that leads nowhere is that of a file, as far as one of its spaces.
+func hasArgumentsBehind(program string) bool {
+	for at, letter := range program {
+		if letter != ' ' || !filepath.IsAbs(program) {
+			continue
+		}
+		if info, err := os.Stat(program[:at]); err == nil && info.Mode().IsRegular() {
+			return true
+		}
+	}
+	return false
 }
 
 // lacksRuntime reports whether the program that a script could not find is the one that was to run it.

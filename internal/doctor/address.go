@@ -19,6 +19,7 @@ import (
 	"mcptray/internal/base/text"
 	"mcptray/internal/base/webclient"
 	"mcptray/internal/base/wire"
+	"mcptray/internal/relay/trial"
 	"mcptray/internal/state/definition"
 )
 
@@ -190,12 +191,17 @@ func (p *patient) nearAddressOf(ctx context.Context, in definition.Invocation) *
 
 // answersAt reports whether there is a server at an address, even one that asks for a sign-in.
 func (p *patient) answersAt(ctx context.Context, in definition.Invocation) bool {
+	probe := p.askAt(ctx, in)
+	return probe.Listed || probe.Problem != nil && probe.Problem.Code == health.SignInNeeded
+}
+
+// askAt goes to an address by our own bridge, as far as the tool list.
+func (p *patient) askAt(ctx context.Context, in definition.Invocation) *trial.Probe {
 	bridge, err := p.Host.Bridge(p.title, in, len(p.secrets()) > 0)
 	if err != nil {
-		return false
+		return &trial.Probe{Problem: health.From(err)}
 	}
-	probe := p.retry(ctx, bridge, patience)
-	return probe.Listed || probe.Problem != nil && probe.Problem.Code == health.SignInNeeded
+	return p.retry(ctx, bridge, patience)
 }
 
 // nearAddresses are those on the same host that someone may have meant. None sends a token unencrypted

@@ -42,15 +42,12 @@ var bridgeCauses = slices.Concat(unexplained, muteCauses, []health.Code{health.O
 // pastTheBridge asks at a patient's address without it.
 func (p *patient) pastTheBridge(ctx context.Context) *health.Problem {
 	in, isBridge := p.bridgedAddress()
-	if !isBridge || p.probe.Problem != nil {
-		return nil
-	}
-	own, err := p.Host.Bridge(p.title, in, len(p.secrets()) > 0)
-	if err != nil {
+	isOursAlready := p.probe.Problem != nil
+	if !isBridge || isOursAlready {
 		return nil
 	}
 	direct := *p
-	direct.probe = p.retry(ctx, own, patience)
+	direct.probe = p.askAt(ctx, in)
 	switch said := direct.probe.Problem; {
 	case direct.probe.Listed:
 		return health.Explain(health.BridgeTransport, p.title)

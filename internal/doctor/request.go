@@ -122,6 +122,8 @@ func (p *patient) ask(ctx context.Context, command launcher.Command, request tri
 	switch answer := probe.Answer.Result; {
 	case probe.Answer.Failed() || answer.Get("isError").Bool():
 		return outcome{isUnclear: true}
+	case answer.Get("toolResult").Exists() && !answer.Get("content").Exists(): // as in a draft of the protocol
+		return p.failure(health.ResultInvalid)
 	case regexp.MustCompile(`(?i)^\W*<(?:!doctype )?html`).MatchString(answer.Get("content.0.text").Str):
 		return p.failure(health.AnswerIsPage)
 	case noise != "" && !p.isOurs():

@@ -515,11 +515,11 @@ const (
 )
 
 // converse starts an entry as an app does, lists its tools and calls one, if one is named.
-func (c *clinic) converse(e entry, tool string) (asked, answers []string, stderr string) {
+func (c *clinic) converse(e entry, tool, arguments string) (asked, answers []string, stderr string) {
 	asked = []string{claudeGreeting, `{"method":"tools/list","params":{},"jsonrpc":"2.0","id":1}`}
 	if tool != "" {
 		asked = append(asked,
-			fmt.Sprintf(`{"method":"tools/call","params":{"name":%q,"arguments":{}},"jsonrpc":"2.0","id":2}`, tool))
+			fmt.Sprintf(`{"method":"tools/call","params":{"name":%q,"arguments":%s},"jsonrpc":"2.0","id":2}`, tool, arguments))
 	}
 	var words []string
 	for name, value := range e.Env {
@@ -536,7 +536,7 @@ func (c *clinic) converse(e entry, tool string) (asked, answers []string, stderr
 // usedIn adds an entry, runs it once, and logs that run as the app would. Either the start or the call must fail.
 func (c *clinic) usedIn(app, name string, e entry, tool string) {
 	c.put(app, name, e)
-	asked, answers, stderr := c.converse(e, tool)
+	asked, answers, stderr := c.converse(e, tool, "{}")
 	if tool == "" && len(answers) > 0 || tool != "" && len(answers) != len(asked) {
 		c.t.Fatalf("%s is not rebuilt as reported: %q, %s", name, answers, stderr)
 	}

@@ -64,10 +64,12 @@ func TestATrialRequestNamesAFaultThatShowsOnlyInACall(t *testing.T) {
 	c.put(inGemini, "throws", c.answering("throws", `return undefined.rows`))
 	c.put(inGemini, "odd", c.answering("odd", `return failed("The moon is full")`))
 	c.put(inGemini, "tells", c.answering("tells", `console.error("Error: ENOSPC"); return failed("That went wrong")`))
+	c.put(inGemini, "draft", c.answering("draft", `return { toolResult: text("found") }`))
 	c.put(inGemini, "picky", c.answering("picky", `return failed("Give either a title or a tag")`))
 	checkup := c.checkUp("--try")
 	for name, code := range map[string]string{
 		"refused": "token-rejected", "ends": "ends-in-call", "throws": "calls-hit-bug", "odd": "calls-fail", "tells": "disk-full",
+		"draft": "result-invalid",
 	} {
 		testbed.Holds(t, findingOn(checkup, name).Raw, `"`+code+`"`, `"list_notes"`)
 	}

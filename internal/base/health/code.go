@@ -105,6 +105,7 @@ const (
 	KeychainLocked       Code = "keychain-locked"
 	KeychainSlow         Code = "keychain-slow"
 	KeychainUnavailable  Code = "keychain-unavailable"
+	KeptOffline          Code = "kept-offline"
 	LibraryMismatch      Code = "library-mismatch"
 	LinkConfuses         Code = "npx-link"
 	ListFailedInApp      Code = "tool-list-failed-in-app"

@@ -39,8 +39,10 @@ var handshakeRules = []Rule{
 	{
 		Code:    SignInRefused,
 		Message: "The service behind %s lets only apps that it has approved sign in.",
-		Sign:    `"Forbidden" is not valid JSON|(?i:registration (?:rejected|failed).{0,20}HTTP 40[13])`, InUse: true,
-		Next: "Add its address in the AI app's own settings. For Figma, use MCP Tray's own server, which takes a token.",
+		Sign: either(`"Forbidden" is not valid JSON|(?i:registration (?:rejected|failed).{0,20}HTTP 40[13])`,
+			`invalid_redirect_uri|redirect_uris? (?:is|are) not (?:registered|allowed)`),
+		InUse: true,
+		Next:  "Add its address in the AI app's own settings. For Figma, use MCP Tray's own server, which takes a token.",
 	},
 	{
 		Code:    SignInStuck,

@@ -46,7 +46,7 @@ var startRules = []Rule{
 		When:    func(e Evidence) bool { return e.Misnamed },
 	},
 	{
-		Code: ProgramWrong, Fixes: []Fix{FixProved, FixExperiment},
+		Code: ProgramWrong, Fixes: []Fix{FixProved, FixExperiment}, Quotes: true,
 		Message: "The package for %s has no program of the name that its set-up starts.",
 		Next:    "Compare its set-up with the server's own instructions.",
 		Sign:    `is not provided by package`,
@@ -69,6 +69,12 @@ var startRules = []Rule{
 		Message: "The set-up of %s has a stray word where the package's name belongs.",
 		Naming:  "The set-up of %s has the word %s where the package's name belongs.",
 		Next:    "Take that word out. npx and uvx install and run a package by themselves.",
+	},
+	{
+		Code:    KeptOffline,
+		Message: "%s is told to stay offline, and its package has not been downloaded yet.",
+		Next:    "Take --offline, or the variable for it, out of its set-up for one start.",
+		Sign:    `because\s+the\s+network\s+was\s+disabled|code ENOTCACHED`,
 	},
 	{
 		Code: VersionMissing, Fixes: []Fix{FixProved, FixExperiment}, Quotes: true,

@@ -249,7 +249,7 @@ var shapes = []shape{
 
 	{CallsHitBug, []string{
 		`Cannot (?:read|destructure|set) propert|Cannot convert undefined`,
-		`is not (?:a function|iterable|a constructor)|is not valid JSON|\[object Object\]`,
+		`is not (?:a function|iterable|a constructor)|is not valid JSON`,
 		`object (?:has no attribute|is not (?:subscriptable|callable|iterable))|\b(?:Key|Index|Type|Attribute)Error\b`,
 		`NullPointerException|NullReferenceException|name '\w+' is not defined|syntax error: .*\(-274[01]\)`,
 	}},
