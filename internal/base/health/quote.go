@@ -94,6 +94,10 @@ func patternsOf(code Code) (patterns []*regexp.Regexp) {
 // withSequel adds to an error what the lines after it give as its point, its reason or its remedy.
 func withSequel(line string, after []string) string {
 	const near = 4
+	isMessage := func(next string) bool { return strings.HasPrefix(next, `"message":`) }
+	if at := slices.IndexFunc(after, isMessage); at >= 0 && strings.HasSuffix(line, ": [") { // a validator's list of faults
+		return strings.TrimSuffix(line, "[") + strings.Trim(strings.TrimPrefix(after[at], `"message":`), ` ",`)
+	}
 	after = after[:min(len(after), near)]
 	if strings.HasSuffix(line, ":") && len(after) > 0 {
 		line, after = line+" "+after[0], after[1:]

@@ -15,6 +15,7 @@ func TestTheLineThatMattersIsQuotedAndJudged(t *testing.T) {
 		"error: No luck\n  cause: the disk is asleep\n  help: wake it\nBye":                           "server error: No luck cause: the disk is asleep help: wake it",
 		"2026-01-02 10:00:00,123 - Error: no key\nPlease run notes login":                             "set-up Error: no key Please run notes login",
 		"MCP error -32603: Notes API error: too cold":                                                 "service Notes API error: too cold",
+		"ZodError: [\n  {\n    \"code\": \"custom\",\n    \"message\": \"Invalid option\"\n  }\n]":    "set-up ZodError: Invalid option",
 		"\n  \n----\n": "server ",
 	} {
 		if quote := Quote(output); string(BlameFor(quote))+" "+quote != want {

@@ -115,7 +115,7 @@ var shapes = []shape{
 		`Invalid URL|ERR_INVALID_URL|invalid literal for int|could not convert string|NumberFormatException|Unknown level`,
 		`Failed to parse URL|Only absolute URLs|missing an 'http://'|No scheme supplied|unsupported protocol scheme`,
 		`(?i)invalid (?:connection string|port|dsn|uri|scheme|time ?zone|log[ _]level)|Could not parse .{0,20}URL`,
-		`(?i)unsupported (?:database|transport|provider|region|mode|auth\w*)\b`,
+		`Invalid (?:option: expected one of|enum value)|(?i)unsupported (?:database|transport|provider|region|mode|auth\w*)\b`,
 	}},
 	{OwnSettingsBroken, []string{
 		`TOMLDecodeError|YAMLException|yaml\.\w+\.\w+Error|yaml: line \d`,
