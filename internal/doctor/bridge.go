@@ -17,6 +17,9 @@ import (
 
 // bridgedAddress returns the one that a patient passes its messages on to, if it seems to do no more.
 func (p *patient) bridgedAddress() (_ definition.Invocation, isBridge bool) {
+	if p.probe.Problem != nil { // our own bridge has already taken its place
+		return definition.Invocation{}, false
+	}
 	if in, isBridge := snippet.Bridged(p.invocation); isBridge && !p.isOurs() {
 		return in, true
 	}
@@ -42,8 +45,7 @@ var bridgeCauses = slices.Concat(unexplained, muteCauses, []health.Code{health.O
 // pastTheBridge asks at a patient's address without it.
 func (p *patient) pastTheBridge(ctx context.Context) *health.Problem {
 	in, isBridge := p.bridgedAddress()
-	isOursAlready := p.probe.Problem != nil
-	if !isBridge || isOursAlready {
+	if !isBridge {
 		return nil
 	}
 	direct := *p
