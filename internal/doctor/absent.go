@@ -48,8 +48,11 @@ func (c *checkup) notFound(title, program string) *health.Problem {
 
 // hasArgumentsBehind reports whether a full path that leads nowhere is that of a file, as far as one of its spaces.
 func hasArgumentsBehind(program string) bool {
+	if !filepath.IsAbs(program) {
+		return false
+	}
 	for at, letter := range program {
-		if letter != ' ' || !filepath.IsAbs(program) {
+		if letter != ' ' {
 			continue
 		}
 		if info, err := os.Stat(program[:at]); err == nil && info.Mode().IsRegular() {
@@ -98,8 +101,18 @@ func isForShell(program string) bool {
 	return regexp.MustCompile(`^(?:cd|source|export|set|nvm|\.)$|^\w+=|^["']|\$[\w{(]|%\w+%`).MatchString(program)
 }
 
-func firstWord(line string) string {
+// shellWordInFront returns the first word of a line that a subject's app splits by itself, if only a shell could read
+// that word, and else "".
+func (s subject) shellWordInFront() string {
+	if !s.app.Client().SplitsItself(s.starts) {
+		return ""
+	}
+	line := s.command()[0]
 	word, _, _ := strings.Cut(line, " ")
+	appFillsIn := strings.Contains(line, "${")
+	if appFillsIn || !isForShell(word) {
+		return ""
+	}
 	return word
 }
 

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -27,8 +26,10 @@ func (p *patient) failedCalls(log string) *health.Problem {
 	p.output = last.Said
 	_, stderr := clientconfig.Stop(log)
 	read := p.readCall(last.Said)
-	if told := p.readCall(health.Errors(stderr)); isUnreached(told) && read != nil && read.Code == health.TokenRejected {
-		p.output, read = stderr, told // a sign-in that never got to its service says nothing of the token
+	if read != nil && read.Code == health.TokenRejected {
+		if told := p.readCall(health.Errors(stderr)); isUnreached(told) {
+			p.output, read = stderr, told // a sign-in that never got to its service says nothing of the token
+		}
 	}
 	repeats := len(calls) > 1 && calls[len(calls)-2].Said == last.Said
 	isLasting := repeats || !p.mayBeOfRequest(last.Tool, read)
@@ -127,8 +128,10 @@ func lastCallWith(log string, problem *health.Problem) string {
 // lastFailedCall is the zero one if a log has none.
 func lastFailedCall(log string) clientconfig.FailedCall {
 	calls := clientconfig.FailedCalls(log)
-	slices.Reverse(calls)
-	return cmp.Or(calls...)
+	if len(calls) == 0 {
+		return clientconfig.FailedCall{}
+	}
+	return calls[len(calls)-1]
 }
 
 func isWebPage(said string) bool { return strings.Contains(strings.ToLower(said), "<html") }

@@ -121,8 +121,11 @@ func (p *patient) stopIn(app apps.App, log string) *health.Problem {
 	if problem == nil || problem.Code == health.HTTPMode {
 		problem = health.Read(health.Evidence{Title: p.title, Output: output})
 	}
-	if read := health.Read(health.Evidence{Title: p.title, Output: stop}); problem == nil && read != nil {
-		problem, p.output = read, stop
+	if problem == nil {
+		problem = health.Read(health.Evidence{Title: p.title, Output: stop})
+		if problem != nil {
+			p.output = stop
+		}
 	}
 	switch {
 	case problem == nil && clientconfig.EndedInCall(log):

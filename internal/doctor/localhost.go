@@ -62,9 +62,12 @@ func (p *patient) portsPaired() (ports []string) {
 
 // portsAlone are those that its variables give with no host at all, as in EDITOR_PORT.
 func (p *patient) portsAlone() (ports []string) {
+	if p.givesOtherHost() {
+		return nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(p.invocation.Env)) {
 		stem, isPort := strings.CutSuffix(name, "_PORT")
-		if isPort && !ownPlace().MatchString(name) && !p.givesOtherHost() && p.invocation.Env[stem+"_HOST"] == "" {
+		if isPort && !ownPlace().MatchString(name) && p.invocation.Env[stem+"_HOST"] == "" {
 			ports = append(ports, portsIn("localhost:"+p.invocation.Env[name])...)
 		}
 	}

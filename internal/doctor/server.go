@@ -170,8 +170,8 @@ func (c *checkup) beforeStart(s subject) *health.Problem {
 		return health.Explain(health.PlaceholderLeft, s.title).WithDetails(sample)
 	case s.starts.URL != "" && s.app.Client().OnlyCommands():
 		return health.Explain(health.URLInDesktop, s.title)
-	case s.app.Client().SplitsItself(s.starts) && isForShell(firstWord(s.command()[0])) && !strings.Contains(s.command()[0], "${"):
-		return c.notFound(s.title, firstWord(s.command()[0]))
+	case s.shellWordInFront() != "":
+		return c.notFound(s.title, s.shellWordInFront())
 	case s.app.Client().Unsplit(s.starts):
 		return health.Explain(health.CommandNotSplit, s.title)
 	case sample != "":

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -47,9 +46,13 @@ func (p *patient) afterWaiting(ctx context.Context, read *health.Problem) *healt
 	case !slices.Contains(muteCauses, read.Code):
 		return nil
 	}
-	if problem := cmp.Or(p.withoutSlips(ctx), p.pastTheBridge(ctx)); problem != nil {
-		p.output = ""
-		return problem
+	proved := p.withoutSlips(ctx)
+	if proved == nil {
+		proved = p.pastTheBridge(ctx)
+	}
+	if proved != nil {
+		p.output = "" // the proof says more than a quote would
+		return proved
 	}
 	limited, cancel := context.WithTimeout(ctx, soon)
 	defer cancel()

@@ -176,7 +176,8 @@ var shapes = []shape{
 		`(?i)(?:requires?|only available).{0,30}\b(?:paid|premium|pro)\b|(?:premium|subscription)[ _]required`,
 	}},
 	{FeatureOff, []string{
-		`SERVICE_DISABLED|has not been used in project|(?i:\bin read.?only mode|not authorized to use this API|is disabled in (?:the )?config)`,
+		`SERVICE_DISABLED|has not been used in project|(?i:\bin read.?only mode|not authorized to use this API|` +
+			`is disabled in (?:the )?config)`,
 		`(?i)\b(?:API|app|feature|access|plugin|operations?|tools?|MCP)\b[^\n.]{0,30} (?:is|are) (?:not enabled|disabled|turned off)`,
 	}},
 	{ServiceChanged, []string{
